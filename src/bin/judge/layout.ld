@@ -1,0 +1,24 @@
+/* The timed program's layout. Every mapping and every page fault costs microseconds, so all
+   that is only read shares one mapping, and what a 16x16 case runs comes first, where a single
+   fault brings it in. The only other mapping is the allocator's state. */
+ENTRY(_start)
+
+PHDRS {
+    code PT_LOAD FILEHDR PHDRS FLAGS(5);
+    state PT_LOAD FLAGS(6);
+    stack 0x6474E551 FLAGS(6); /* PT_GNU_STACK: the stack is not executable */
+}
+
+SECTIONS {
+    /DISCARD/ : { *(.data.DW.ref.* .eh_frame .eh_frame_hdr .gcc_except_table* .note.* .comment) }
+    . = 0x400000 + SIZEOF_HEADERS;
+    .rodata : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) } :code
+    .got : { *(.got .got.*) } :code
+    .text : {
+        *(.text._start .text.mem* .text.*gridlock_judge* .text.*__rust_* .text.*with_avx2*)
+        *(.text .text.*)
+    } :code
+    . = ALIGN(4096);
+    .data : { *(.data .data.*) } :state
+    .bss : { *(.bss .bss.*) } :state
+}

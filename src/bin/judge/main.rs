@@ -1,0 +1,61 @@
+//! `gridlock-judge [CASE]`: the program that a judge times. It prints a plan and nothing else.
+//!
+//! Start-up is most of its time, so on x86-64 Linux it does without a C library. Its settings
+//! are compiled in from `judge.toml`.
+#![cfg_attr(freestanding, no_std, no_main)]
+
+extern crate alloc;
+
+#[cfg_attr(freestanding, path = "linux.rs")]
+#[cfg_attr(not(freestanding), path = "hosted.rs")]
+mod system;
+
+use core::fmt::Arguments;
+
+use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::lanes::Backend;
+use gridlock_kernel::peel::greedy;
+use gridlock_kernel::plan::write_plan;
+use gridlock_kernel::read::read_case;
+
+const HEURISTICS: Heuristics = include!(concat!(env!("OUT_DIR"), "/heuristics.rs"));
+
+#[cfg(not(freestanding))]
+fn main() -> std::process::ExitCode {
+    run(std::env::args_os().skip(1)).into()
+}
+
+/// Returns the exit code.
+fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
+    let file = arguments.next().filter(|name| system::bytes(name) != b"-");
+    if arguments.next().is_some()
+        || file.as_ref().is_some_and(|name| system::bytes(name).starts_with(b"-"))
+    {
+        return refuse(format_args!(
+            "usage: gridlock-judge [CASE]; `gridlock solve` is the one with flags"
+        ));
+    }
+    let text = match system::read(file.as_ref()) {
+        Ok(text) => text,
+        Err(error) => {
+            let name = file.as_ref().map_or(&b"standard input"[..], system::bytes);
+            return refuse(format_args!("cannot read {}: {error}", name.escape_ascii()));
+        }
+    };
+    let case = match read_case(&text) {
+        Ok(case) => case,
+        Err(error) => return refuse(format_args!("{error}")),
+    };
+    let plan = greedy::plan(&case, &HEURISTICS, Backend::detect());
+    match system::print(&write_plan(&plan)) {
+        Ok(()) => 0,
+        Err(error) => refuse(format_args!("cannot write the plan: {error}")),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(cause: Arguments) -> u8 {
+    system::complain(&alloc::format!("gridlock-judge: {cause}\n"));
+    2
+}

@@ -1,0 +1,223 @@
+//! Square boards of 0s and 1s: one interface over two bit-packed storages.
+
+pub mod tile;
+mod words;
+
+use core::fmt::{self, Write};
+use core::ops::Range;
+
+use crate::lanes::{Lanes, Portable};
+use crate::moves::{Block, Move};
+use crate::symmetry::Symmetry;
+use tile::{TILE, Tile, Views};
+use words::Words;
+
+/// The largest side of a board.
+pub const MAX_SIZE: usize = 1024;
+
+/// The most cells that are read or written at once.
+pub const WORD: usize = 64;
+
+/// Splits columns into words: the first column and the count of each.
+#[inline]
+pub fn chunks(columns: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, usize)> {
+    let Range { start, end } = columns;
+    (0..(end - start).div_ceil(WORD)).map(move |word| {
+        let column = start + word * WORD;
+        (column, WORD.min(end - column))
+    })
+}
+
+/// The lowest `count` bits, for a count from 1 to 64.
+#[inline]
+pub const fn low_bits(count: usize) -> u64 {
+    u64::MAX >> (WORD - count)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Storage {
+    Tile(Tile),
+    Words(Words),
+}
+
+/// Rows and columns count from 0, and a cell given to any method must be on the board.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    size: usize,
+    storage: Storage,
+}
+
+impl Board {
+    /// A board of 0s, with a side from 1 to [`MAX_SIZE`].
+    #[inline]
+    pub fn new(size: usize) -> Self {
+        assert!((1..=MAX_SIZE).contains(&size), "a board's side is from 1 to 1,024");
+        let storage = if size <= TILE {
+            Storage::Tile(Tile::default())
+        } else {
+            Storage::Words(Words::new(size, size))
+        };
+        Self { size, storage }
+    }
+
+    /// Asks for the cells in reading order.
+    pub fn from_fn(size: usize, mut cell: impl FnMut(usize, usize) -> bool) -> Self {
+        let mut board = Self::new(size);
+        for row in 0..size {
+            for (first, count) in chunks(0..size) {
+                let bits =
+                    (0..count).fold(0, |bits, i| bits | u64::from(cell(row, first + i)) << i);
+                board.put(row, first, count, bits);
+            }
+        }
+        board
+    }
+
+    pub fn from_tile(tile: Tile) -> Self {
+        Self { size: TILE, storage: Storage::Tile(tile) }
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The board as one value, if it is small enough.
+    #[inline]
+    pub fn as_tile(&self) -> Option<Tile> {
+        match self.storage {
+            Storage::Tile(tile) => Some(tile),
+            Storage::Words(_) => None,
+        }
+    }
+
+    /// From 1 to 64 cells of a row, the first in the lowest bit.
+    #[inline]
+    pub fn bits(&self, row: usize, column: usize, count: usize) -> u64 {
+        match &self.storage {
+            Storage::Tile(tile) => u64::from(tile.0[row]) >> column & low_bits(count),
+            Storage::Words(words) => words.bits(row, column, count),
+        }
+    }
+
+    /// The reverse of [`Self::bits`]. `bits` has no 1s beyond `count`.
+    #[inline]
+    pub fn put(&mut self, row: usize, column: usize, count: usize, bits: u64) {
+        match &mut self.storage {
+            Storage::Tile(Tile(rows)) => {
+                rows[row] =
+                    rows[row] & !(low_bits(count) << column) as u16 | (bits << column) as u16;
+            }
+            Storage::Words(words) => words.put(row, column, count, bits),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize, column: usize) -> bool {
+        self.bits(row, column, 1) == 1
+    }
+
+    pub fn toggle(&mut self, row: usize, column: usize) {
+        self.put(row, column, 1, self.bits(row, column, 1) ^ 1);
+    }
+
+    /// A row's cells, a word at a time.
+    #[inline]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = u64> {
+        chunks(0..self.size).map(move |(column, count)| self.bits(row, column, count))
+    }
+
+    /// The 1s in part of a row.
+    #[inline]
+    pub fn ones_in(&self, row: usize, columns: Range<usize>) -> usize {
+        chunks(columns)
+            .map(|(column, count)| self.bits(row, column, count).count_ones() as usize)
+            .sum()
+    }
+
+    #[inline]
+    pub fn ones(&self) -> usize {
+        match &self.storage {
+            Storage::Tile(tile) => tile.0.iter().map(|row| row.count_ones() as usize).sum(),
+            Storage::Words(_) => (0..self.size).map(|row| self.ones_in(row, 0..self.size)).sum(),
+        }
+    }
+
+    /// A block of at most 16×16 cells, at the top left of a tile.
+    pub fn cut_tile(&self, block: Block) -> Tile {
+        let [top, left, ..] = block.sides();
+        let mut tile = Tile::default();
+        for (down, row) in tile.0[..block.height()].iter_mut().enumerate() {
+            *row = self.bits(top + down, left, block.width()) as u16;
+        }
+        tile
+    }
+
+    /// The first and last column in which a row differs from that of another board.
+    pub fn span(&self, other: &Self, row: usize) -> Option<(usize, usize)> {
+        let wrong = || {
+            chunks(0..self.size)
+                .map(|(column, count)| {
+                    (column, self.bits(row, column, count) ^ other.bits(row, column, count))
+                })
+                .filter(|&(_, bits)| bits != 0)
+        };
+        let ((first, first_bits), (last, last_bits)) = (wrong().next()?, wrong().next_back()?);
+        Some((first + first_bits.trailing_zeros() as usize, last + last_bits.ilog2() as usize))
+    }
+
+    /// The bounding box of the cells that differ from those of another board.
+    pub fn wrong_box(&self, other: &Self) -> Option<Block> {
+        let spans = (0..self.size).filter_map(|row| {
+            self.span(other, row).map(|(first, last)| Block::new(row, first, row, last))
+        });
+        spans.reduce(|above, row| Block {
+            left: above.left.min(row.left),
+            right: above.right.max(row.right),
+            bottom: row.bottom,
+            ..above
+        })
+    }
+
+    pub fn transposed(&self) -> Self {
+        let storage = match &self.storage {
+            Storage::Tile(tile) => {
+                Storage::Tile(Tile(Portable::load(&tile.0).transposed().store()))
+            }
+            Storage::Words(words) => Storage::Words(words.transposed(self.size)),
+        };
+        Self { size: self.size, storage }
+    }
+
+    pub fn swap_rows(&mut self, first: usize, second: usize) {
+        for (column, count) in chunks(0..self.size) {
+            let held = self.bits(first, column, count);
+            self.put(first, column, count, self.bits(second, column, count));
+            self.put(second, column, count, held);
+        }
+    }
+
+    pub fn apply(&mut self, step: Move) {
+        match &mut self.storage {
+            Storage::Tile(Tile(rows)) => {
+                *rows = Views::new(Portable::load(rows))
+                    .after::<Portable>(Symmetry::IDENTITY, step)
+                    .store();
+            }
+            Storage::Words(words) => words.apply(step),
+        }
+    }
+}
+
+/// The plain form: a line of digits for each row.
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..self.size {
+            for column in 0..self.size {
+                out.write_char(if self.get(row, column) { '1' } else { '0' })?;
+            }
+            out.write_char('\n')?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Every weight and switch of the planner, in one table.
+//!
+//! The table drives the flags, the config files, the tuner and the timed program's build.
+
+/// One row of the table.
+#[derive(Debug)]
+pub struct Setting {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    pub help: &'static str,
+}
+
+macro_rules! heuristics {
+    ($($name:ident = $default:literal in $min:literal ..= $max:literal, $help:literal;)*) => {
+        /// A value for every setting. The planner counts on each being within its range.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Heuristics {
+            $(#[doc = $help] pub $name: i32,)*
+        }
+
+        pub const SETTINGS: [Setting; [$($default),*].len()] = [$(Setting {
+            name: stringify!($name), default: $default, min: $min, max: $max, help: $help,
+        }),*];
+
+        impl Heuristics {
+            pub const DEFAULT: Self = Self { $($name: $default),* };
+
+            /// The values, in the order of [`SETTINGS`].
+            pub const fn values(&self) -> [i32; SETTINGS.len()] {
+                [$(self.$name),*]
+            }
+
+            /// The reverse of [`Self::values`].
+            pub const fn from_values([$($name),*]: [i32; SETTINGS.len()]) -> Self {
+                Self { $($name),* }
+            }
+        }
+    };
+}
+
+heuristics! {
+    hull_bits = 430 in -2000..=2000, "Cost of a bit of entropy in the hull of the wrong cells";
+    hull_cells = 0 in -2000..=2000, "Cost of a cell in the hull";
+    box_bits = 0 in -2000..=2000, "Cost of a bit of entropy in the box of the wrong cells";
+    box_cells = 0 in -2000..=2000, "Cost of a cell in the box";
+    box_root = 5600 in -20000..=20000, "Cost of the square root of the box's entropy";
+    box_sides = 0 in -5000..=5000, "Cost of the box's height and width";
+    wrong_cells = 0 in -2000..=2000, "Cost of a wrong cell";
+    wrong_root = 500 in -20000..=20000, "Cost of the square root of the count of wrong cells";
+    edge_worth = 16 in 0..=40, "Promise of a bit that a move matches on the edge";
+    behind_worth = 16 in 0..=40, "Promise of a bit that a move matches on the line behind the edge";
+    cell_worth = 0 in 0..=40, "Promise of a matched cell, beyond its bits";
+    finish_worth = 8 in 0..=80, "Promise of finishing an edge";
+    length_worth = 12 in 0..=64, "Promise of finishing an edge, by the edge's length";
+    corner_worth = 0 in 0..=40, "Promise of a block that starts in the corner of the box";
+    candidates = 32 in 1..=512, "Candidates kept from the scan of a position, to be applied and evaluated";
+    heights = 2 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
+    slack = 1 in 0..=3, "Matched cells before the span that a block may cover";
+    cycle_widths = 2 in 0..=16, "Block widths tried for cycles along the edge";
+    flips = 1 in 0..=1, "Whether to scan flips, and cycles across the edge";
+    half_turns = 1 in 0..=1, "Whether to scan half turns";
+    squares = 1 in 0..=1, "Whether to scan the four moves that need a square block";
+    edges = 4 in 1..=4, "Edges of the box that are peeled";
+    ends = 2 in 1..=2, "2 moves the target too, and 1 only the start";
+    reach = 48 in 16..=256, "Rows and columns searched for a half turn, on boards over 16x16";
+    noise = 1500 in 0..=20000, "Largest random cost that a restart adds to a position";
+}
+
+impl Default for Heuristics {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

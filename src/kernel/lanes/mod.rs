@@ -1,0 +1,151 @@
+//! Sixteen 16-bit lanes: the one vector type that every hot loop is written over.
+//!
+//! A vector holds either a tile, one row a lane, or sixteen candidates for one line.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+pub use portable::Portable;
+
+/// The operations that a back end supplies. Each works lane by lane unless it says otherwise.
+pub trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// Runs `body` as a function of its own, compiled for this back end.
+    ///
+    /// Code gets the back end's instructions only by being inlined into such a function. So
+    /// `body`, and whatever it calls that handles vectors, is marked `#[inline(always)]`.
+    fn enter<R>(body: impl FnOnce() -> R) -> R;
+
+    fn load(lanes: &[u16; 16]) -> Self;
+    fn store(self) -> [u16; 16];
+    fn splat(lane: u16) -> Self;
+
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+    /// A shift by 16 or more leaves 0.
+    fn shift_up(self, bits: u32) -> Self;
+    /// A shift by 16 or more leaves 0.
+    fn shift_down(self, bits: u32) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+    /// The low half of the product: with powers of two, a shift up that differs by lane.
+    fn mul_low(self, other: Self) -> Self;
+    /// The high half of the product: with powers of two, a shift down that differs by lane.
+    fn mul_high(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    /// All 1s in the lanes that are the same in both.
+    fn equal(self, other: Self) -> Self;
+    fn ones_by_lane(self) -> Self;
+    /// The lanes of `self` that the lanes of `indices`, each below 16, name.
+    /// The entries must fit in a byte, and the first must be 0.
+    fn look_up(self, indices: Self) -> Self;
+
+    /// The largest lane.
+    fn greatest(self) -> u16;
+    /// Bit `i` is the highest bit of lane `i`.
+    fn high_bits(self) -> u16;
+    /// The 1s in each of four whole vectors.
+    fn count_ones(vectors: [Self; 4]) -> [u16; 4];
+
+    /// Lane `i` becomes the union of lanes `0..=i`.
+    fn union_so_far(self) -> Self;
+    /// Lane `i` becomes the union of lanes `i..16`.
+    fn union_to_come(self) -> Self;
+
+    /// The bits of each lane in reverse order.
+    fn mirrored(self) -> Self;
+    /// The lanes in reverse order.
+    fn flipped(self) -> Self;
+    /// Bit `j` of lane `i` trades places with bit `i` of lane `j`.
+    fn transposed(self) -> Self;
+
+    /// Bit `i` is set where lane `i` is at least `bar`.
+    #[inline(always)]
+    fn at_least(self, bar: u16) -> u16 {
+        self.max(Self::splat(bar)).equal(self).high_bits()
+    }
+
+    /// Sets every bit below the highest 1: `00101000` becomes `00111111`.
+    #[inline(always)]
+    fn smeared_down(self) -> Self {
+        let two = self | self.shift_down(1);
+        let four = two | two.shift_down(2);
+        let eight = four | four.shift_down(4);
+        eight | eight.shift_down(8)
+    }
+
+    /// Sets every bit above the lowest 1: `00101000` becomes `11111000`.
+    #[inline(always)]
+    fn smeared_up(self) -> Self {
+        self | Self::splat(0).wrapping_sub(self)
+    }
+
+    /// All 1s in the first `count` lanes, which must be at most 16.
+    #[inline(always)]
+    fn first_lanes(count: usize) -> Self {
+        const STEP: [u16; 32] = {
+            let mut lanes = [0; 32];
+            *lanes.first_chunk_mut().unwrap() = [u16::MAX; 16];
+            lanes
+        };
+        Self::load_at(&STEP, 16 - count)
+    }
+
+    /// The sixteen lanes that start at `lanes[start]`.
+    #[inline(always)]
+    fn load_at(lanes: &[u16], start: usize) -> Self {
+        Self::load(lanes[start..start + 16].as_array().expect("sixteen lanes"))
+    }
+}
+
+/// Work that is written once, for any back end.
+pub trait Job {
+    type Output;
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// A back end that this CPU can run. All of them give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Detected),
+}
+
+impl Backend {
+    /// The fastest back end. Asking the CPU takes microseconds, so keep the answer.
+    #[inline]
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = avx2::Detected::check() {
+            return Self::Avx2(proof);
+        }
+        Self::Portable
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+        }
+    }
+
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => Portable::enter(|| job.run::<Portable>()),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(proof) => proof.run(job),
+        }
+    }
+}
+
+/// The masks and distances of the three swaps that transpose 8×8 bits held a row a byte.
+const TRANSPOSE_8X8: [(u64, i32); 3] =
+    [(0x00AA_00AA_00AA_00AA, 7), (0x0000_CCCC_0000_CCCC, 14), (0x0000_0000_F0F0_F0F0, 28)];

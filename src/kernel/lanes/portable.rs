@@ -1,0 +1,163 @@
+//! The back end for every CPU: plain arrays, which the compiler vectorises as it can.
+
+use core::array::from_fn;
+use core::ops::{BitAnd, BitOr, BitXor};
+
+use super::{Lanes, TRANSPOSE_8X8};
+
+#[derive(Clone, Copy)]
+pub struct Portable([u16; 16]);
+
+impl Portable {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u16, u16) -> u16) -> Self {
+        Self(from_fn(|i| combine(self.0[i], other.0[i])))
+    }
+}
+
+macro_rules! bitwise {
+    ($($operator:ident $method:ident),*) => {$(
+        impl $operator for Portable {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u16::$method)
+            }
+        }
+    )*};
+}
+bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Lanes for Portable {
+    #[inline(never)]
+    fn enter<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn load(lanes: &[u16; 16]) -> Self {
+        Self(*lanes)
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u16; 16] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn splat(lane: u16) -> Self {
+        Self([lane; 16])
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(self.0.map(|lane| lane.unbounded_shl(bits)))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(self.0.map(|lane| lane.unbounded_shr(bits)))
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.zip(other, u16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        self.zip(other, u16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn mul_low(self, other: Self) -> Self {
+        self.zip(other, u16::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn mul_high(self, other: Self) -> Self {
+        self.zip(other, |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16)
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.zip(other, u16::min)
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        self.zip(other, u16::max)
+    }
+
+    #[inline(always)]
+    fn equal(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a == b { u16::MAX } else { 0 })
+    }
+
+    #[inline(always)]
+    fn ones_by_lane(self) -> Self {
+        Self(self.0.map(|lane| lane.count_ones() as u16))
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: Self) -> Self {
+        Self(indices.0.map(|index| self.0[usize::from(index) % 16]))
+    }
+
+    #[inline(always)]
+    fn greatest(self) -> u16 {
+        self.0.into_iter().fold(0, u16::max)
+    }
+
+    #[inline(always)]
+    fn high_bits(self) -> u16 {
+        (0..16).fold(0, |bits, i| bits | (self.0[i] >> 15) << i)
+    }
+
+    #[inline(always)]
+    fn count_ones(vectors: [Self; 4]) -> [u16; 4] {
+        vectors.map(|vector| vector.ones_by_lane().0.iter().sum())
+    }
+
+    #[inline(always)]
+    fn union_so_far(self) -> Self {
+        let mut union = 0;
+        Self(self.0.map(|lane| {
+            union |= lane;
+            union
+        }))
+    }
+
+    #[inline(always)]
+    fn union_to_come(self) -> Self {
+        self.flipped().union_so_far().flipped()
+    }
+
+    #[inline(always)]
+    fn mirrored(self) -> Self {
+        Self(self.0.map(u16::reverse_bits))
+    }
+
+    #[inline(always)]
+    fn flipped(self) -> Self {
+        Self(from_fn(|i| self.0[15 - i]))
+    }
+
+    fn transposed(self) -> Self {
+        let quarter = |top: usize, left: usize| {
+            let mut bits = u64::from_le_bytes(from_fn(|row| (self.0[top + row] >> left) as u8));
+            for (mask, distance) in TRANSPOSE_8X8 {
+                let differing = (bits ^ bits >> distance) & mask;
+                bits ^= differing ^ differing << distance;
+            }
+            bits.to_le_bytes()
+        };
+        let halves = [0, 8].map(|left| [quarter(0, left), quarter(8, left)]);
+        Self(from_fn(|row| u16::from_le_bytes(halves[row / 8].map(|quarter| quarter[row % 8]))))
+    }
+}

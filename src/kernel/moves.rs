@@ -1,0 +1,237 @@
+//! Blocks, the eleven operations, and the one move type.
+
+use crate::symmetry::Symmetry;
+
+/// A contiguous rectangle of cells. Both corners are inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Block {
+    pub top: u16,
+    pub left: u16,
+    pub bottom: u16,
+    pub right: u16,
+}
+
+impl Block {
+    #[inline(always)]
+    pub const fn new(top: usize, left: usize, bottom: usize, right: usize) -> Self {
+        Self { top: top as u16, left: left as u16, bottom: bottom as u16, right: right as u16 }
+    }
+
+    /// Top, left, bottom and right, ready to index with.
+    #[inline(always)]
+    pub const fn sides(self) -> [usize; 4] {
+        [self.top as usize, self.left as usize, self.bottom as usize, self.right as usize]
+    }
+
+    #[inline(always)]
+    pub const fn height(self) -> usize {
+        (self.bottom - self.top) as usize + 1
+    }
+
+    #[inline(always)]
+    pub const fn width(self) -> usize {
+        (self.right - self.left) as usize + 1
+    }
+
+    #[inline(always)]
+    pub const fn area(self) -> usize {
+        self.height() * self.width()
+    }
+
+    pub fn contains(self, row: usize, column: usize) -> bool {
+        let [top, left, bottom, right] = self.sides();
+        (top..=bottom).contains(&row) && (left..=right).contains(&column)
+    }
+
+    /// Every block of a board of this size.
+    pub fn all(size: usize) -> impl Iterator<Item = Self> {
+        let ranges =
+            move || (0..size).flat_map(move |first| (first..size).map(move |last| (first, last)));
+        ranges().flat_map(move |(top, bottom)| {
+            ranges().map(move |(left, right)| Self::new(top, left, bottom, right))
+        })
+    }
+}
+
+/// What a move does to its block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Op {
+    RotateRight,
+    RotateLeft,
+    #[default]
+    Rotate180,
+    FlipHorizontal,
+    FlipVertical,
+    FlipDiagonal,
+    FlipAntidiagonal,
+    CycleRight,
+    CycleLeft,
+    CycleDown,
+    CycleUp,
+}
+
+impl Op {
+    pub const ALL: [Self; 11] = [
+        Self::RotateRight,
+        Self::RotateLeft,
+        Self::Rotate180,
+        Self::FlipHorizontal,
+        Self::FlipVertical,
+        Self::FlipDiagonal,
+        Self::FlipAntidiagonal,
+        Self::CycleRight,
+        Self::CycleLeft,
+        Self::CycleDown,
+        Self::CycleUp,
+    ];
+
+    /// The operation's word in a plan.
+    #[inline]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::RotateRight => "rotate-right",
+            Self::RotateLeft => "rotate-left",
+            Self::Rotate180 => "rotate-180",
+            Self::FlipHorizontal => "flip-horizontal",
+            Self::FlipVertical => "flip-vertical",
+            Self::FlipDiagonal => "flip-diagonal",
+            Self::FlipAntidiagonal => "flip-antidiagonal",
+            Self::CycleRight => "cycle-right",
+            Self::CycleLeft => "cycle-left",
+            Self::CycleDown => "cycle-down",
+            Self::CycleUp => "cycle-up",
+        }
+    }
+
+    /// How the operation turns its block. A cycle does not turn it.
+    #[inline(always)]
+    pub const fn symmetry(self) -> Symmetry {
+        match self {
+            Self::RotateRight => Symmetry::new(true, false, true),
+            Self::RotateLeft => Symmetry::new(true, true, false),
+            Self::Rotate180 => Symmetry::new(false, true, true),
+            Self::FlipHorizontal => Symmetry::MIRROR,
+            Self::FlipVertical => Symmetry::FLIP,
+            Self::FlipDiagonal => Symmetry::TRANSPOSE,
+            Self::FlipAntidiagonal => Symmetry::new(true, true, true),
+            _ => Symmetry::IDENTITY,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn is_cycle(self) -> bool {
+        matches!(self, Self::CycleRight | Self::CycleLeft | Self::CycleDown | Self::CycleUp)
+    }
+
+    #[inline(always)]
+    pub const fn needs_square(self) -> bool {
+        self.symmetry().transposes()
+    }
+
+    /// The cells that a cycle passes through before it wraps.
+    #[inline(always)]
+    pub const fn cycle_length(self, block: Block) -> usize {
+        match self {
+            Self::CycleDown | Self::CycleUp => block.height(),
+            _ => block.width(),
+        }
+    }
+
+    #[inline]
+    pub const fn inverse(self) -> Self {
+        match self {
+            Self::RotateRight => Self::RotateLeft,
+            Self::RotateLeft => Self::RotateRight,
+            Self::CycleRight => Self::CycleLeft,
+            Self::CycleLeft => Self::CycleRight,
+            Self::CycleDown => Self::CycleUp,
+            Self::CycleUp => Self::CycleDown,
+            own_inverse => own_inverse,
+        }
+    }
+}
+
+/// One step of a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub op: Op,
+    pub block: Block,
+    /// How far a cycle moves, less than its length. 0 for every other operation.
+    pub amount: u16,
+}
+
+impl Move {
+    #[inline(always)]
+    pub const fn new(op: Op, block: Block) -> Self {
+        Self { op, block, amount: 0 }
+    }
+
+    #[inline(always)]
+    pub const fn cycle(op: Op, block: Block, amount: usize) -> Self {
+        Self { op, block, amount: amount as u16 }
+    }
+
+    #[inline]
+    pub const fn inverse(self) -> Self {
+        Self { op: self.op.inverse(), ..self }
+    }
+
+    /// The same move on a block that lies further down and to the right.
+    #[inline]
+    pub const fn shifted(self, rows: usize, columns: usize) -> Self {
+        let [top, left, bottom, right] = self.block.sides();
+        let block = Block::new(top + rows, left + columns, bottom + rows, right + columns);
+        Self { block, ..self }
+    }
+
+    /// The rows and columns of the block that a cycle takes off its top and left and puts back
+    /// at the other side. Both are 0 for any other move.
+    #[inline(always)]
+    pub const fn wrapped(self) -> (usize, usize) {
+        let amount = self.amount as usize;
+        match self.op {
+            Op::CycleUp => (amount, 0),
+            Op::CycleLeft => (0, amount),
+            Op::CycleDown => (self.block.height() - amount, 0),
+            Op::CycleRight => (0, self.block.width() - amount),
+            _ => (0, 0),
+        }
+    }
+
+    /// Every way to rearrange the cells of a board of this size in one step, each once.
+    pub fn distinct(size: usize) -> impl Iterator<Item = Self> {
+        Block::all(size).flat_map(Self::distinct_on)
+    }
+
+    /// How many moves [`Self::distinct`] lists.
+    pub fn count(size: usize) -> usize {
+        let shapes = (0..size)
+            .flat_map(|bottom| (0..size).map(move |right| Block::new(0, 0, bottom, right)));
+        shapes
+            .map(|shape| {
+                (size + 1 - shape.height())
+                    * (size + 1 - shape.width())
+                    * Self::distinct_on(shape).count()
+            })
+            .sum()
+    }
+
+    /// The distinct moves of one block. Those left out change nothing, or equal one that is
+    /// listed, for this block or a smaller one.
+    pub fn distinct_on(block: Block) -> impl Iterator<Item = Self> {
+        let (height, width) = (block.height(), block.width());
+        let turns = Op::ALL.into_iter().filter(move |op| match op {
+            // Flipping two lines is cycling them.
+            Op::FlipHorizontal => width > 2,
+            Op::FlipVertical => height > 2,
+            Op::Rotate180 => height > 1 && width > 1,
+            _ => op.needs_square() && height == width && height > 1,
+        });
+        let cycles =
+            move |op, length| (1..length).map(move |amount| Self::cycle(op, block, amount));
+        turns
+            .map(move |op| Self::new(op, block))
+            .chain(cycles(Op::CycleLeft, width))
+            .chain(cycles(Op::CycleUp, height))
+    }
+}

@@ -1,0 +1,163 @@
+//! The children of a position: find the box, scan its edges, apply and evaluate the best candidates.
+
+use super::evaluate::cost;
+use super::position::{End, Position, Step};
+use super::promise::{Lines, PROGRESS, Prices, Rater};
+use super::scan::{Anchor, Candidate, scan};
+use crate::board::tile::{TILE, Views, block_mask, bounding_box};
+use crate::heuristics::Heuristics;
+use crate::lanes::Lanes;
+use crate::moves::{Block, Move, Op};
+use crate::symmetry::Symmetry;
+
+/// A move that was worth evaluating.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub cost: i32,
+    end: End,
+    view: Symmetry,
+    viewed: Move,
+}
+
+impl Child {
+    /// Worse than any real child.
+    pub const NONE: Self = Self {
+        cost: i32::MAX,
+        end: End::Start,
+        view: Symmetry::IDENTITY,
+        viewed: Move::new(Op::Rotate180, Block::new(0, 0, 0, 0)),
+    };
+
+    #[inline]
+    pub fn step(self) -> Step {
+        Step { end: self.end, turn: self.view.inverse().turn_move(self.viewed, TILE) }
+    }
+}
+
+/// Eight span ends, on both boards, with the largest slack.
+const MOST_SCANS: usize = 8 * 2 * 4;
+
+/// The results of a position's scans. Made once and used again, to spare clearing it.
+pub struct Expander<L> {
+    anchors: [(End, Anchor); MOST_SCANS],
+    found: [[L; 2]; MOST_SCANS],
+}
+
+impl<L: Lanes> Expander<L> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { anchors: [Default::default(); MOST_SCANS], found: [[L::splat(0); 2]; MOST_SCANS] }
+    }
+
+    /// Visits the children of a position, in a fixed order. An open position has none.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        position: &Position,
+        heuristics: &Heuristics,
+        mut visit: impl FnMut(Child),
+    ) {
+        let [start, target] = position.lanes::<L>();
+        let Some(wrong_box) = bounding_box(start ^ target) else { return };
+        let views = [Views::new(start), Views::new(target)];
+        let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
+        let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
+        let scans = self.scan_edges(&views, wrong_box, prices, heuristics);
+        let found = self.found[..scans].as_flattened();
+        let bar = bar(found, heuristics.candidates as u32);
+
+        for (index, candidates) in found.iter().enumerate() {
+            let mut lanes = candidates.at_least(bar);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let (end, Anchor { view, room, .. }) = self.anchors[index / 2];
+                let (moved, goal) = (&views[end as usize], views[end.other() as usize].rows(view));
+                let [top, left, ..] = room.sides();
+                let matched = |down| {
+                    ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros()
+                        as usize
+                };
+                let (mut viewed, stretches) =
+                    Candidate(candidates.store()[lane]).to_move(lane, room, matched);
+                // The tallest block first, then the lowest ones.
+                let lowest = viewed.block.bottom;
+                let tries = if stretches {
+                    (room.bottom - lowest + 1).min(heuristics.heights as u16)
+                } else {
+                    1
+                };
+                for taller in 0..tries {
+                    viewed.block.bottom =
+                        if taller == 1 { room.bottom } else { lowest + taller.saturating_sub(1) };
+                    let cost = cost(moved.after::<L>(view, viewed), L::load(goal), heuristics);
+                    visit(Child { cost, end, view, viewed });
+                }
+            }
+        }
+    }
+
+    /// Scans both ends of each edge's span, and returns the number of scans.
+    #[inline(always)]
+    fn scan_edges(
+        &mut self,
+        views: &[Views; 2],
+        wrong_box: Block,
+        prices: Prices,
+        heuristics: &Heuristics,
+    ) -> usize {
+        let mut scans = 0;
+        for view in (0..2 * heuristics.edges as usize).map(Symmetry::from_index) {
+            let viewed_box = view.turn_block(wrong_box, TILE);
+            let [top, box_left, bottom, right] = viewed_box.sides();
+            let lines = |end: End| {
+                [views[end as usize].row(view, top), views[end as usize].row(view, top + 1)]
+            };
+            let (start, target) = (lines(End::Start), lines(End::Target));
+            let (wrong, wrong_behind) = (start[0] ^ target[0], start[1] ^ target[1]);
+            let first = wrong.trailing_zeros() as usize;
+            let finish =
+                heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
+
+            for left in first.saturating_sub(heuristics.slack as usize).max(box_left)..first + 1 {
+                let room = Block::new(top, left, bottom, right);
+                let anchor = Anchor { view, room, span_width: (wrong >> left).ilog2() as u8 + 1 };
+                // A wrong cell before the anchor has already ended the run behind the edge.
+                let extends_behind = top < bottom && wrong_behind.trailing_zeros() as usize >= left;
+                let open_behind =
+                    if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
+                let bonus = if left == box_left { heuristics.corner_worth } else { 0 };
+                for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
+                    let (now, goal) = (lines(end), lines(end.other()));
+                    let lines = Lines {
+                        now: now.map(|line| line >> left),
+                        goal: goal.map(|line| line >> left),
+                        open_behind,
+                    };
+                    let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
+                    self.found[scans] = scan(&views[end as usize], anchor, &rater, heuristics);
+                    self.anchors[scans] = (end, anchor);
+                    scans += 1;
+                }
+            }
+        }
+        scans
+    }
+}
+
+/// The highest bar that `wanted` candidates reach, or else one that lets all progress through.
+#[inline(always)]
+fn bar<L: Lanes>(found: &[L], wanted: u32) -> u16 {
+    let mut bar = (PROGRESS / 2) << Candidate::TAG_BITS;
+    for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 8).rev() {
+        let trial = bar + (1 << bit);
+        let mut reached = L::splat(0);
+        for &candidates in found {
+            reached = reached.wrapping_sub(candidates.max(L::splat(trial)).equal(candidates));
+        }
+        if reached.store().iter().sum::<u16>() as u32 >= wanted {
+            bar = trial;
+        }
+    }
+    bar
+}

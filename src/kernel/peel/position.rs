@@ -1,0 +1,79 @@
+//! A pair of tiles that the planner moves toward each other.
+
+use alloc::vec::Vec;
+
+use crate::board::tile::{Tile, Views, bounding_box};
+use crate::case::Case;
+use crate::lanes::Lanes;
+use crate::moves::{Block, Move};
+use crate::symmetry::Symmetry;
+
+/// Which board a move is made on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum End {
+    #[default]
+    Start,
+    Target,
+}
+
+impl End {
+    #[inline(always)]
+    pub const fn other(self) -> Self {
+        match self {
+            Self::Start => Self::Target,
+            Self::Target => Self::Start,
+        }
+    }
+}
+
+/// A move on one of the two boards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    pub end: End,
+    pub turn: Move,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position(pub [Tile; 2]);
+
+impl Position {
+    /// The case's boards, if they are tiles.
+    #[inline]
+    pub fn of(case: &Case) -> Option<Self> {
+        Some(Self([case.start().as_tile()?, case.target().as_tile()?]))
+    }
+
+    #[inline(always)]
+    pub fn wrong_box<L: Lanes>(&self) -> Option<Block> {
+        let [start, target] = self.lanes::<L>();
+        bounding_box(start ^ target)
+    }
+
+    #[inline(always)]
+    pub fn lanes<L: Lanes>(&self) -> [L; 2] {
+        [L::load(&self.0[0].0), L::load(&self.0[1].0)]
+    }
+
+    #[inline(always)]
+    pub fn apply<L: Lanes>(&mut self, step: Step) {
+        let tile = &mut self.0[step.end as usize];
+        tile.0 = Views::new(L::load(&tile.0)).after::<L>(Symmetry::IDENTITY, step.turn).store();
+    }
+}
+
+/// The plan of steps that made the boards equal: the start's moves, then the target's undone.
+#[inline]
+pub fn join(steps: &[Step]) -> Vec<Move> {
+    let mut plan = alloc::vec![Move::default(); steps.len()];
+    let (mut front, mut back) = (0, steps.len());
+    for step in steps {
+        if step.end == End::Start {
+            plan[front] = step.turn;
+            front += 1;
+        } else {
+            back -= 1;
+            plan[back] = step.turn.inverse();
+        }
+    }
+    plan
+}

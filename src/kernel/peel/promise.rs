@@ -1,0 +1,131 @@
+//! Rates sixteen moves at once from the two lines that each would leave, without applying any.
+//!
+//! A move's *promise* is the worth of the run of right cells that it leaves on the edge, plus
+//! that of the run below it on the line behind. Rare values are worth more than common ones.
+
+use super::evaluate::log2;
+use crate::heuristics::Heuristics;
+use crate::lanes::Lanes;
+
+/// Multiplying the mask of a lane's lowest 1 and the 0s below it by this number leaves a
+/// different top nibble for each length of run. That nibble is the run's *slot*.
+const PERFECT_HASH: u16 = 0x0F2D;
+
+const fn slot(run: usize) -> usize {
+    ((u16::MAX >> (15 - run)).wrapping_mul(PERFECT_HASH) >> 12) as usize
+}
+
+/// The cells of the run in each slot. A run of 15 shares its slot with a whole line.
+const RUN_CELLS: [u16; 16] = {
+    let mut cells = [u16::MAX; 16];
+    let mut run = 0;
+    while run < 15 {
+        cells[slot(run)] = (1 << run) - 1;
+        run += 1;
+    }
+    cells
+};
+
+/// What a move that shortens the span starts with. It outweighs what the line behind can lose.
+pub const PROGRESS: u16 = 64;
+
+/// The worth of a matched 0 and of a matched 1, on the edge and on the line behind it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Prices([[u16; 2]; 2]);
+
+impl Prices {
+    /// Prices are kept this many bits finer than promises.
+    const FINER: u32 = 3;
+
+    /// The prices in a region of at most 256 cells that holds both values.
+    #[inline(always)]
+    pub fn new(cells: usize, ones: usize, heuristics: &Heuristics) -> Self {
+        let bits =
+            [cells - ones, ones].map(|count| i32::from(log2(cells)) - i32::from(log2(count)));
+        let worths = [heuristics.edge_worth, heuristics.behind_worth];
+        Self(worths.map(|worth| {
+            bits.map(|bits| ((bits.max(0) + heuristics.cell_worth) * worth / 16) as u16)
+        }))
+    }
+
+    /// What matching so many cells on an edge is worth, in the prices' finer unit.
+    pub fn total(self, cells: usize, ones: usize) -> i32 {
+        let [zero, one] = self.0[0].map(i32::from);
+        (cells - ones) as i32 * zero + ones as i32 * one
+    }
+
+    #[inline(always)]
+    fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
+        let [zero, one] = self.0[line];
+        let zeros = cells.without(L::splat(goal)).ones_by_lane().mul_low(L::splat(zero));
+        let ones = (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one));
+        zeros.wrapping_add(ones).shift_down(Self::FINER)
+    }
+}
+
+/// The edge and the line behind it, from the column where the blocks start.
+pub struct Lines {
+    pub now: [u16; 2],
+    pub goal: [u16; 2],
+    /// The columns in which the line behind can add to its run.
+    pub open_behind: u16,
+}
+
+pub struct Rater<L> {
+    now: [L; 2],
+    goal: [L; 2],
+    /// For each line, the promise of a run by its slot.
+    tables: [L; 2],
+}
+
+impl<L: Lanes> Rater<L> {
+    /// The edge must have a wrong cell. Every move that shortens its span gets `bonus`, and one
+    /// that finishes the edge gets `finish` too.
+    #[inline(always)]
+    pub fn new(lines: &Lines, prices: Prices, bonus: u16, finish: u16) -> Self {
+        let Lines { now, goal, open_behind } = *lines;
+        let wrong = now[0] ^ goal[0];
+        let (first, last) = (wrong & wrong.wrapping_neg(), 1u16 << wrong.ilog2());
+        let (runs, zero) = (L::load(&RUN_CELLS), L::splat(0));
+        let whole = runs.equal(L::splat(u16::MAX));
+
+        let behind = prices.of(1, runs & L::splat(open_behind), goal[1]).min(L::splat(255));
+        let held_run = (wrong | now[1] ^ goal[1]).trailing_zeros() as usize;
+        let held = behind.store()[slot(held_run)].min(PROGRESS - 1);
+
+        let span = L::splat((last - first) | last);
+        let edge = prices.of(0, runs & span, goal[0]).wrapping_add(whole & L::splat(finish));
+        let edge = edge.wrapping_add(L::splat(PROGRESS + bonus - held)).min(L::splat(255));
+        // A run counts if it passes the span's first cell, and does not break off beyond its last.
+        let falls_short = (runs & L::splat(first)).equal(zero);
+        let sound = (runs & L::splat(last)).equal(zero) | whole;
+        Self {
+            now: [L::splat(now[0]), L::splat(now[1])],
+            goal: [L::splat(goal[0]), L::splat(goal[1])],
+            tables: [edge.without(falls_short) & sound, behind],
+        }
+    }
+
+    /// The cells from the start of the edge that `line` would get right without a break.
+    #[inline(always)]
+    pub fn matched(&self, line: L) -> L {
+        let wrong = line ^ self.goal[0];
+        wrong.wrapping_sub(L::splat(1)).without(wrong)
+    }
+
+    /// The promise of moves that put `pieces` in the `columns` of the two lines. The pieces hold
+    /// no 1s outside those columns.
+    #[inline(always)]
+    pub fn rate(&self, columns: L, pieces: [L; 2]) -> L {
+        let edge = pieces[0] ^ self.now[0].without(columns) ^ self.goal[0];
+        let behind = pieces[1] ^ self.now[1].without(columns) ^ self.goal[1];
+        self.tables[0]
+            .look_up(slots(edge))
+            .wrapping_add(self.tables[1].look_up(slots(edge | behind)))
+    }
+}
+
+#[inline(always)]
+fn slots<L: Lanes>(wrong: L) -> L {
+    (wrong ^ wrong.wrapping_sub(L::splat(1))).mul_low(L::splat(PERFECT_HASH)).shift_down(12)
+}

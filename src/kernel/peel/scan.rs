@@ -1,0 +1,221 @@
+//! The edge scan: the most promising moves that rewrite one end of one edge's span.
+//!
+//! The scan knows only the top edge and its left end. The other seven are the same in another view.
+
+use super::promise::Rater;
+use crate::board::tile::{TILE, Views};
+use crate::heuristics::Heuristics;
+use crate::lanes::Lanes;
+use crate::moves::{Block, Move, Op};
+use crate::symmetry::Symmetry;
+
+/// Where a scan's blocks start, and how far they may go.
+#[derive(Clone, Copy, Default)]
+pub struct Anchor {
+    pub view: Symmetry,
+    /// The largest block allowed. Every block shares its top left cell.
+    pub room: Block,
+    /// The columns from the anchor to the span's last cell.
+    pub span_width: u8,
+}
+
+/// A lane of a scan's result: a promise above a tag, which names a batch of sixteen moves.
+/// In lane `i` the block is `i + 2` high or wide, or the cycle is by `i + 1`.
+#[derive(Clone, Copy)]
+pub struct Candidate(pub u16);
+
+impl Candidate {
+    pub const TAG_BITS: u32 = 6;
+    // These two are followed by a tag for each width of block.
+    const HALF_TURN: u16 = 0;
+    const CYCLE_LEFT: u16 = 16;
+    // The rest, in the order of `LONE_OPS`.
+    const LONE: u16 = 32;
+    const LONE_OPS: [Op; 7] = [
+        Op::FlipHorizontal,
+        Op::FlipVertical,
+        Op::CycleUp,
+        Op::RotateRight,
+        Op::RotateLeft,
+        Op::FlipAntidiagonal,
+        Op::FlipDiagonal,
+    ];
+
+    #[inline(always)]
+    pub fn promise(self) -> u16 {
+        self.0 >> Self::TAG_BITS
+    }
+
+    #[inline(always)]
+    pub fn tag(self) -> u16 {
+        self.0 % (1 << Self::TAG_BITS)
+    }
+
+    /// The move of this candidate with the lowest block, and whether a taller block leaves the
+    /// same two lines. `matched(row)` counts the cells of the edge that a row would get right.
+    #[inline(always)]
+    pub fn to_move(
+        self,
+        lane: usize,
+        room: Block,
+        matched: impl Fn(usize) -> usize,
+    ) -> (Move, bool) {
+        let tag = self.tag();
+        let (tagged_width, reach) = (usize::from(tag % 16) + 1, lane + 2);
+        let flat = room.height().min(2);
+        let (op, height, width) = match tag {
+            Self::HALF_TURN..Self::CYCLE_LEFT => (Op::Rotate180, reach, tagged_width),
+            Self::CYCLE_LEFT..Self::LONE => (Op::CycleLeft, flat, tagged_width),
+            _ => match Self::LONE_OPS[usize::from(tag - Self::LONE)] {
+                op @ Op::FlipHorizontal => (op, flat, reach),
+                op @ (Op::FlipVertical | Op::CycleUp) => {
+                    let height = reach + usize::from(op == Op::CycleUp);
+                    (op, height, matched(lane + 1).clamp(1, room.width()))
+                }
+                square => (square, reach, reach),
+            },
+        };
+        let [top, left, ..] = room.sides();
+        let block = Block::new(top, left, top + height - 1, left + width - 1);
+        let amount = if op.is_cycle() { lane + 1 } else { 0 };
+        (Move::cycle(op, block, amount), op.is_cycle() || op == Op::FlipHorizontal)
+    }
+}
+
+/// `2^15` down to 1, then 0s.
+const HALVING: [u16; 32] = {
+    let mut powers = [0; 32];
+    let mut i = 0;
+    while i < TILE {
+        powers[i] = 0x8000 >> i;
+        i += 1;
+    }
+    powers
+};
+
+/// The two lines of a batch. A macro, as a closure would be compiled without the back end.
+macro_rules! both {
+    (|$line:ident| $piece:expr) => {
+        [
+            {
+                let $line = 0usize;
+                $piece
+            },
+            {
+                let $line = 1usize;
+                $piece
+            },
+        ]
+    };
+}
+
+/// The best candidate for each lane: among the half turns, and among all other moves.
+#[inline(always)]
+pub fn scan<L: Lanes>(
+    views: &Views,
+    anchor: Anchor,
+    rater: &Rater<L>,
+    heuristics: &Heuristics,
+) -> [L; 2] {
+    let Anchor { view, room, span_width } = anchor;
+    let [top, left, ..] = room.sides();
+    let (height, width) = (room.height().min(TILE), room.width().min(TILE));
+    let mirror = view.then(Symmetry::MIRROR);
+    let mut turns = L::splat(0);
+    let mut others = Leaders { rater, best: L::splat(0) };
+
+    if heuristics.half_turns != 0 {
+        let sources =
+            both!(|line| views.slid::<L>(mirror, top + 1 - line, 0).shift_up(left as u32));
+        turns = half_turns(rater, sources, width) & L::first_lanes(height - 1);
+    }
+
+    // Lane `i` has `i + 2` columns.
+    let columns = L::load_at(&HALVING, 0).flipped().shift_up(2).wrapping_sub(L::splat(1));
+    if heuristics.flips != 0 {
+        let own = both!(|line| reversed(L::splat(views.row(mirror, top + line) << left)));
+        others.offer(Candidate::LONE, width - 1, columns, own);
+        let [before, source] =
+            both!(|line| views.slid::<L>(view, top + line, 0).shift_down(left as u32));
+        let after = views.slid::<L>(view, top + 2, 0).shift_down(left as u32);
+        let matched = rater.matched(source) & L::splat(u16::MAX >> (TILE - width));
+        others.offer(Candidate::LONE + 1, height - 1, matched, [source, before]);
+        others.offer(Candidate::LONE + 2, height.saturating_sub(2), matched, [source, after]);
+    }
+
+    if heuristics.squares != 0 {
+        let lanes = height.min(width) - 1;
+        let across = view.then(Symmetry::TRANSPOSE);
+        let upwards = across.then(Symmetry::MIRROR);
+        let pieces = both!(|line| reversed(L::splat(views.row(upwards, left + line) << top)));
+        others.offer(Candidate::LONE + 3, lanes, columns, pieces);
+        let pieces =
+            both!(|line| views.slid::<L>(across, left + 1 - line, 0).shift_down(top as u32));
+        others.offer(Candidate::LONE + 4, lanes, columns, pieces);
+        let pieces = both!(|line| reversed(
+            views.slid::<L>(upwards, left + 1 - line, 0).shift_up(top as u32)
+        ));
+        others.offer(Candidate::LONE + 5, lanes, columns, pieces);
+        // A transpose leaves its corner alone, so it serves only an anchor before the span.
+        if heuristics.slack != 0 {
+            others.offer(
+                Candidate::LONE + 6,
+                lanes,
+                columns,
+                both!(|line| L::splat(views.row(across, left + line) >> top)),
+            );
+        }
+    }
+
+    let narrowest = usize::from(span_width).max(3);
+    for width in narrowest..(narrowest + heuristics.cycle_widths as usize).min(width + 1) {
+        let columns = L::splat(u16::MAX >> (TILE - width));
+        let pieces = both!(|line| {
+            let row = L::splat(views.row(view, top + line) >> left) & columns;
+            row.mul_high(L::load_at(&HALVING, 0)) | row.mul_low(L::load_at(&HALVING, TILE - width))
+        });
+        others.offer(Candidate::CYCLE_LEFT + width as u16 - 1, width - 1, columns, pieces);
+    }
+    [turns, others.best]
+}
+
+/// The best half turn in each lane, over every width up to `widest`. The sources are the rows
+/// that would land on the two lines, mirrored so that the anchor's column is their highest bit.
+#[inline(always)]
+fn half_turns<L: Lanes>(rater: &Rater<L>, sources: [L; 2], widest: usize) -> L {
+    let mut pieces = both!(|line| sources[line].shift_down((TILE - widest) as u32));
+    let mut columns = L::splat(u16::MAX >> (TILE - widest));
+    let mut tags = L::splat(Candidate::HALF_TURN + widest as u16 - 1);
+    let mut best = L::splat(0);
+    for _ in 0..widest {
+        best = best.max(rater.rate(columns, pieces).shift_up(Candidate::TAG_BITS) | tags);
+        pieces = both!(|line| pieces[line].shift_down(1));
+        columns = columns.shift_down(1);
+        tags = tags.wrapping_sub(L::splat(1));
+    }
+    best
+}
+
+/// The best candidate so far in each lane.
+struct Leaders<'a, L> {
+    rater: &'a Rater<L>,
+    best: L,
+}
+
+impl<L: Lanes> Leaders<'_, L> {
+    /// Offers a batch of moves, of which the first `lanes` fit the room.
+    #[inline(always)]
+    fn offer(&mut self, tag: u16, lanes: usize, columns: L, pieces: [L; 2]) {
+        let promise = self.rater.rate(columns, both!(|line| pieces[line] & columns));
+        let candidates = promise.shift_up(Candidate::TAG_BITS) | L::splat(tag);
+        self.best = self.best.max(candidates & L::first_lanes(lanes));
+    }
+}
+
+/// Brings the top `i + 2` bits of lane `i` down. On a mirrored line, that reverses its first cells.
+#[inline(always)]
+fn reversed<L: Lanes>(mirrored: L) -> L {
+    // The multiplier that shifts by 0 does not fit a lane, so that lane is copied.
+    let unshifted = L::first_lanes(15).without(L::first_lanes(14));
+    mirrored.mul_high(L::load_at(&HALVING, 0).flipped().shift_up(2)) | (mirrored & unshifted)
+}

@@ -1,0 +1,160 @@
+//! Plans as text: one step a line, `OP TOP LEFT BOTTOM RIGHT [AMOUNT]`.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::moves::{Block, Move, Op};
+use crate::read::{Quote, lines};
+
+/// The longest line: the longest name, five numbers of four digits, and the separators.
+const LONGEST_LINE: usize = 48;
+
+/// Writes a step's line, without its end. The timed program has no time for `core::fmt`.
+#[inline]
+fn write_step(step: Move, line: &mut [u8; LONGEST_LINE]) -> usize {
+    let name = step.op.name().as_bytes();
+    line[..name.len()].copy_from_slice(name);
+    let mut length = name.len();
+    let Block { top, left, bottom, right } = step.block;
+    for &number in &[top, left, bottom, right, step.amount][..4 + usize::from(step.op.is_cycle())] {
+        line[length] = b' ';
+        length +=
+            2 + usize::from(number > 9) + usize::from(number > 99) + usize::from(number > 999);
+        let (mut rest, mut place) = (number, length);
+        loop {
+            place -= 1;
+            line[place] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+            if rest == 0 {
+                break;
+            }
+        }
+    }
+    length
+}
+
+#[inline]
+pub fn write_plan(plan: &[Move]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(plan.len() * LONGEST_LINE);
+    for &step in plan {
+        let mut line = [b'\n'; LONGEST_LINE];
+        let end = text.len() + write_step(step, &mut line) + 1;
+        text.extend_from_slice(&line);
+        text.truncate(end);
+    }
+    text
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line = [0; LONGEST_LINE];
+        let length = write_step(*self, &mut line);
+        out.pad(str::from_utf8(&line[..length]).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// Why a line is not a step on this board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum BadStep {
+    UnknownOp(Quote),
+    NotANumber(Quote),
+    Arity { op: Op, found: usize },
+    Backwards,
+    OffBoard { size: usize },
+    NotSquare { op: Op, block: Block },
+}
+
+impl fmt::Display for BadStep {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownOp(word) => {
+                write!(out, "{word} is not an operation; use one of")?;
+                Op::ALL.iter().try_for_each(|op| write!(out, " {}", op.name()))
+            }
+            Self::NotANumber(word) => write!(out, "{word} is not a whole number, 0 or more"),
+            Self::Arity { op, found } => {
+                let amount = if op.is_cycle() { " AMOUNT" } else { "" };
+                write!(
+                    out,
+                    "{} takes TOP LEFT BOTTOM RIGHT{amount}, but has {found} numbers",
+                    op.name()
+                )
+            }
+            Self::Backwards => {
+                out.write_str("the block's TOP is below its BOTTOM, or its LEFT beyond its RIGHT")
+            }
+            Self::OffBoard { size } => {
+                write!(
+                    out,
+                    "the block is off the board, whose rows and columns go from 0 to {}",
+                    size - 1
+                )
+            }
+            Self::NotSquare { op, block } => {
+                write!(
+                    out,
+                    "{} needs a square block, not {}x{}",
+                    op.name(),
+                    block.height(),
+                    block.width()
+                )
+            }
+        }
+    }
+}
+
+impl core::error::Error for BadStep {}
+
+/// One line of a plan that holds a step.
+pub struct PlanLine<'a> {
+    /// Counts from 1.
+    pub number: usize,
+    pub step: Result<Move, BadStep>,
+    pub comment: &'a str,
+}
+
+/// The steps of a plan for a board of this size. Blank lines, comments and Markdown fences are passed over.
+pub fn read_plan(text: &str, size: usize) -> impl Iterator<Item = PlanLine<'_>> {
+    lines(text).zip(1..).filter_map(move |(line, number)| {
+        let (step, comment) = line.split_once('#').unwrap_or((line, ""));
+        let mut words = step.split_whitespace();
+        let name = words.next().filter(|name| !name.starts_with("```"))?;
+        Some(PlanLine { number, step: read_step(name, words, size), comment: comment.trim() })
+    })
+}
+
+fn read_step<'a>(
+    name: &str,
+    words: impl Iterator<Item = &'a str>,
+    size: usize,
+) -> Result<Move, BadStep> {
+    let op = Op::ALL.into_iter().find(|op| op.name().eq_ignore_ascii_case(name));
+    let op = op.ok_or_else(|| BadStep::UnknownOp(Quote::new(name)))?;
+    let (mut numbers, mut found) = (["0"; 5], 0);
+    for word in words {
+        if !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(BadStep::NotANumber(Quote::new(word)));
+        }
+        numbers[found.min(4)] = word;
+        found += 1;
+    }
+    if found != 4 + usize::from(op.is_cycle()) {
+        return Err(BadStep::Arity { op, found });
+    }
+    let [top, left, bottom, right, _] = numbers.map(|number| number.parse().unwrap_or(usize::MAX));
+    if top.max(left).max(bottom).max(right) >= size {
+        return Err(BadStep::OffBoard { size });
+    }
+    if top > bottom || left > right {
+        return Err(BadStep::Backwards);
+    }
+    let block = Block::new(top, left, bottom, right);
+    if op.needs_square() && block.height() != block.width() {
+        return Err(BadStep::NotSquare { op, block });
+    }
+    // Digit by digit, since an amount may be of any size.
+    let length = op.cycle_length(block);
+    let amount =
+        numbers[4].bytes().fold(0, |rest, digit| (rest * 10 + usize::from(digit - b'0')) % length);
+    Ok(Move::cycle(op, block, amount))
+}

@@ -1,0 +1,76 @@
+//! Cuts a line into stretches of words, at the punctuation that gives a text its structure.
+
+/// What ends a stretch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Open,
+    Close,
+    /// `:` or `=`, after a name.
+    Colon,
+    Arrow,
+    LineEnd,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stretch<'a> {
+    pub text: &'a str,
+    pub stop: Stop,
+    /// The text of the stop itself.
+    pub stop_text: &'a str,
+}
+
+/// A line without its comment, and the comment.
+pub fn split_comment(line: &str) -> (&str, &str) {
+    let bytes = line.as_bytes();
+    let opens =
+        |at: usize| matches!(bytes[at..], [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]);
+    let block_comment = || line.trim_end().ends_with("*/").then(|| line.find("/*")).flatten();
+    line.split_at(
+        (0..bytes.len()).find(|&at| opens(at)).or_else(block_comment).unwrap_or(line.len()),
+    )
+}
+
+/// Whether a line is blank or only a rule, such as a sudoku's `---+---+---`.
+pub fn is_rule(line: &str) -> bool {
+    line.chars().all(|c| is_separator(c) || "-+=_*~:".contains(c))
+}
+
+pub fn stretches(line: &str) -> impl Iterator<Item = Stretch<'_>> {
+    let mut rest = Some(line);
+    core::iter::from_fn(move || {
+        let text = rest.take()?;
+        let bytes = text.as_bytes();
+        let stop = (0..bytes.len()).find_map(|at| stop_at(&bytes[at..]).map(|stop| (at, stop)));
+        let (at, (stop, length)) = stop.unwrap_or((text.len(), (Stop::LineEnd, 0)));
+        rest = (stop != Stop::LineEnd).then(|| &text[at + length..]);
+        Some(Stretch { text: &text[..at], stop, stop_text: &text[at..at + length] })
+    })
+}
+
+/// The stop that starts these bytes, and its length.
+fn stop_at(bytes: &[u8]) -> Option<(Stop, usize)> {
+    Some(match bytes {
+        [b'[' | b'{' | b'(', ..] => (Stop::Open, 1),
+        [b']' | b'}' | b')', ..] => (Stop::Close, 1),
+        [b'-' | b'=', b'>', ..] => (Stop::Arrow, 2),
+        // `-->` and `→`.
+        [b'-', b'-', b'>', ..] | [0xE2, 0x86, 0x92, ..] => (Stop::Arrow, 3),
+        [b':' | b'=', ..] => (Stop::Colon, 1),
+        _ => return None,
+    })
+}
+
+pub fn is_quote(character: char) -> bool {
+    matches!(character, '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201C}' | '\u{201D}')
+}
+
+/// Blanks, list punctuation, quotes, ruling, and the byte-order mark of a file that was appended.
+fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';' | '|' | '`' | '\u{2500}'..='\u{257F}' | '\u{200B}' | '\u{FEFF}')
+        || character.is_whitespace()
+        || is_quote(character)
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}

@@ -1,0 +1,289 @@
+//! Finds the cells and rows of a text, and marks where other text stands among them.
+
+use alloc::vec::Vec;
+
+use super::lex::{Stop, Stretch, is_quote, is_rule, split_comment, stretches, words};
+use super::words::{Role, cells, names_a_board, number, roles, typo};
+use super::{Fault, ReadError, lines};
+use crate::board::MAX_SIZE;
+
+// Each limit leaves room for sizes that look like cells.
+const MOST_CELLS: usize = 2 * MAX_SIZE * MAX_SIZE + 16;
+const MOST_ROWS: usize = 2 * MAX_SIZE + 4;
+const MOST_MARKS: usize = 1 << 16;
+const DEEPEST: usize = 16;
+
+/// The cells of one line, one innermost list or one string.
+pub struct Row<'a> {
+    pub length: usize,
+    pub line: usize,
+    pub first_word: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A title, a name, or the end of a list of rows: none belongs inside a board.
+    Divider,
+    Arrow,
+    Label(Role),
+    Size(usize),
+    /// A line that may be a row of this length with a typo.
+    Typo(usize),
+}
+
+pub struct Mark<'a> {
+    pub kind: Kind,
+    /// The cells before it.
+    pub offset: usize,
+    pub text: &'a str,
+}
+
+/// The lengths of the groups that one kind of separator makes within rows.
+#[derive(Clone, Copy, Default)]
+pub struct Groups {
+    start: usize,
+    pub shortest: Option<usize>,
+    pub longest: usize,
+}
+
+impl Groups {
+    fn end(&mut self, offset: usize) {
+        let length = offset - core::mem::replace(&mut self.start, offset);
+        if length > 0 {
+            self.shortest = Some(self.shortest.map_or(length, |shortest| shortest.min(length)));
+            self.longest = self.longest.max(length);
+        }
+    }
+}
+
+/// Indices of [`Sheet::groups`], from the weakest separator to the strongest.
+const BY_WORD: usize = 0;
+const BY_SEMICOLON: usize = 1;
+const BY_LINE: usize = 2;
+
+/// All that the text says, before any boards are chosen.
+#[derive(Default)]
+pub struct Sheet<'a> {
+    pub text: &'a str,
+    /// The digits `0` and `1`, in reading order.
+    pub cells: Vec<u8>,
+    pub rows: Vec<Row<'a>>,
+    pub marks: Vec<Mark<'a>>,
+    pub groups: [Groups; 3],
+}
+
+impl<'a> Sheet<'a> {
+    /// Where a slice of the text starts.
+    fn byte_of(&self, piece: &str) -> usize {
+        piece.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
+    /// The text from a slice of it to the end.
+    pub fn text_from(&self, piece: &str) -> &'a str {
+        &self.text[self.byte_of(piece)..]
+    }
+
+    pub fn fault_at(&self, fault: Fault, piece: &str) -> ReadError {
+        fault.at(self.text, self.byte_of(piece))
+    }
+}
+
+/// What came before a stretch on its line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum After {
+    Nothing,
+    Prose,
+    /// A name such as `seed:`, whose value is not a board.
+    Property,
+}
+
+#[derive(Default)]
+struct Finder<'a> {
+    sheet: Sheet<'a>,
+    line: usize,
+    row_is_open: bool,
+    depth: usize,
+    /// Whether the list being read has only cells so far. Its line ends do not end rows.
+    in_innermost: bool,
+    /// In a plain PBM, the numbers of its header that are still to come.
+    bitmap_header: Option<usize>,
+}
+
+pub fn find(text: &str) -> Result<Sheet<'_>, ReadError> {
+    let mut finder = Finder { sheet: Sheet { text, ..Sheet::default() }, ..Finder::default() };
+    for line in lines(text) {
+        finder.line += 1;
+        finder.read_line(line)?;
+    }
+    finder.end_row();
+    Ok(finder.sheet)
+}
+
+impl<'a> Finder<'a> {
+    fn read_line(&mut self, line: &'a str) -> Result<(), ReadError> {
+        let (content, comment) = split_comment(line);
+        if is_rule(content) {
+            // A comment or heading that is only `target` still says which board follows.
+            return roles(comment, false)
+                .try_for_each(|role| self.mark(Kind::Label(role), comment));
+        }
+        let mut after = After::Nothing;
+        let mut rest = stretches(content).peekable();
+        while let Some(stretch) = rest.next() {
+            after = self.read_words(stretch, after)?;
+            // The brackets of `int board[10][10]` and `Case (1)` belong to the prose.
+            let is_aside = |inside: &Stretch| {
+                inside.stop == Stop::Close && words(inside.text).nth(1).is_none()
+            };
+            if stretch.stop != Stop::Open
+                || after != After::Prose
+                || rest.next_if(is_aside).is_none()
+            {
+                self.read_stop(stretch)?;
+                after = if stretch.stop == Stop::Colon { after } else { After::Nothing };
+            }
+        }
+        Ok(())
+    }
+
+    fn read_stop(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
+        match stretch.stop {
+            Stop::Open if self.depth == DEEPEST => {
+                return Err(self.sheet.fault_at(Fault::TooDeep, stretch.stop_text));
+            }
+            Stop::Open => {
+                self.end_row();
+                (self.depth, self.in_innermost) = (self.depth + 1, true);
+            }
+            Stop::Close => {
+                self.end_row();
+                self.depth = self.depth.saturating_sub(1);
+                if !core::mem::take(&mut self.in_innermost) {
+                    self.mark(Kind::Divider, stretch.stop_text)?;
+                }
+            }
+            Stop::Arrow => self.mark(Kind::Arrow, stretch.stop_text)?,
+            Stop::LineEnd if self.bitmap_header.is_some() => {}
+            Stop::LineEnd if self.in_innermost => self.end_groups(BY_LINE),
+            Stop::LineEnd | Stop::Colon => self.end_row(),
+        }
+        Ok(())
+    }
+
+    fn read_words(&mut self, stretch: Stretch<'a>, after: After) -> Result<After, ReadError> {
+        let Some(last) = words(stretch.text).next_back() else { return Ok(after) };
+        if stretch.stop != Stop::Colon {
+            return self.read_values(stretch.text, after, stretch.stop);
+        }
+        // Values may run up to a name, as in `0110 1001 target:` or `"0110", "target":`.
+        let (values, name) =
+            stretch.text.split_at(self.sheet.byte_of(last) - self.sheet.byte_of(stretch.text));
+        let has_values = last.starts_with(char::is_alphabetic)
+            && (self.depth > 0
+                || words(values).all(|word| cells(word).is_some() || number(word).is_some()));
+        if has_values {
+            self.read_values(values, after, Stop::Colon)?;
+        }
+        let name = if has_values { name } else { stretch.text };
+        self.read_prose(name, true)?;
+        Ok(if names_a_board(name) { After::Nothing } else { After::Property })
+    }
+
+    fn read_values(&mut self, text: &'a str, after: After, stop: Stop) -> Result<After, ReadError> {
+        let mut rest = words(text);
+        let Some(first) = rest.clone().next() else { return Ok(after) };
+        let count = rest.clone().count();
+        let all_cells = rest.clone().all(|word| cells(word).is_some());
+        if after == After::Property && (!all_cells || (count == 1 && first.len() < 16)) {
+            return Ok(After::Prose);
+        }
+        if first == "P1" {
+            self.end_row();
+            self.bitmap_header = Some(2);
+            rest.next();
+        }
+        // Sizes stand alone, or lead the first cells.
+        let alone = count <= 2 && rest.clone().all(|word| number(word).is_some());
+        let leading =
+            self.sheet.cells.is_empty() && rest.clone().skip(2).all(|word| cells(word).is_some());
+        let mut sizes = rest
+            .clone()
+            .take(2)
+            .take_while(|word| number(word).is_some() && (alone || cells(word).is_none()))
+            .count();
+        if let Some(wanted) = &mut self.bitmap_header {
+            sizes = rest.clone().take(*wanted).take_while(|word| number(word).is_some()).count();
+            *wanted -= sizes;
+        } else if all_cells || !(alone || leading) {
+            sizes = 0;
+        }
+        if rest.clone().skip(sizes).all(|word| cells(word).is_some()) {
+            for word in rest.by_ref().take(sizes) {
+                self.mark(Kind::Size(number(word).unwrap_or(0)), word)?;
+            }
+            rest.try_for_each(|word| self.add_cells(word))?;
+            return Ok(After::Nothing);
+        }
+        match typo(text) {
+            Some((length, wrong)) => self.mark(Kind::Typo(length), wrong)?,
+            None => {
+                self.read_prose(text, stop == Stop::Open && text.ends_with(char::is_alphabetic))?
+            }
+        }
+        Ok(After::Prose)
+    }
+
+    fn read_prose(&mut self, text: &'a str, is_name: bool) -> Result<(), ReadError> {
+        self.end_row();
+        self.mark(Kind::Divider, text.trim())?;
+        roles(text, is_name).try_for_each(|role| self.mark(Kind::Label(role), text.trim()))
+    }
+
+    fn add_cells(&mut self, word: &'a str) -> Result<(), ReadError> {
+        let digits = cells(word).unwrap_or_default();
+        if self.sheet.cells.len() + digits.len() > MOST_CELLS || self.sheet.rows.len() > MOST_ROWS {
+            return Err(self.sheet.fault_at(Fault::TooLarge, word));
+        }
+        match self.sheet.rows.last_mut() {
+            Some(row) if self.row_is_open => row.length += digits.len(),
+            _ => self.sheet.rows.push(Row {
+                length: digits.len(),
+                line: self.line,
+                first_word: word,
+            }),
+        }
+        self.row_is_open = true;
+        self.sheet.cells.extend_from_slice(digits);
+        let next = &self.sheet.text_from(word)[word.len()..];
+        if self.depth > 0 && digits.len() > 1 && next.starts_with(is_quote) {
+            self.end_row();
+            self.in_innermost = false;
+        } else if next.trim_start_matches(|c| c == ' ' || is_quote(c)).starts_with(';') {
+            self.end_groups(BY_SEMICOLON);
+        } else {
+            self.end_groups(BY_WORD);
+        }
+        Ok(())
+    }
+
+    fn end_groups(&mut self, strongest: usize) {
+        let offset = self.sheet.cells.len();
+        self.sheet.groups[..=strongest].iter_mut().for_each(|groups| groups.end(offset));
+    }
+
+    fn end_row(&mut self) {
+        self.end_groups(BY_LINE);
+        self.row_is_open = false;
+    }
+
+    fn mark(&mut self, kind: Kind, text: &'a str) -> Result<(), ReadError> {
+        let (offset, marks) = (self.sheet.cells.len(), &mut self.sheet.marks);
+        if marks.len() == MOST_MARKS {
+            return Err(self.sheet.fault_at(Fault::TooMuchText, text));
+        }
+        if marks.last().is_none_or(|last| (last.kind, last.offset) != (kind, offset)) {
+            marks.push(Mark { kind, offset, text });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+mod exact;
+mod generate;
+mod referee;
+mod search;

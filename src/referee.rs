@@ -1,0 +1,111 @@
+//! Checks a plan cell by cell. It shares no move code with the planner, so it can catch the planner out.
+
+use std::fmt;
+
+use gridlock_kernel::board::Board;
+use gridlock_kernel::case::Case;
+use gridlock_kernel::moves::{Move, Op};
+use gridlock_kernel::plan::{BadStep, read_plan};
+use gridlock_kernel::read::{ReadError, decode};
+
+/// A board with a byte for each cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cells {
+    size: usize,
+    cells: Vec<bool>,
+}
+
+impl Cells {
+    pub fn new(board: &Board) -> Self {
+        let size = board.size();
+        Self {
+            size,
+            cells: (0..size * size).map(|index| board.get(index / size, index % size)).collect(),
+        }
+    }
+
+    pub fn apply(&mut self, step: Move) {
+        let [top, left, ..] = step.block.sides();
+        let (height, width, amount) =
+            (step.block.height(), step.block.width(), usize::from(step.amount));
+        let rows = self.cells.chunks_exact_mut(self.size).skip(top).take(height);
+        let mut rows: Vec<_> = rows.map(|row| &mut row[left..left + width]).collect();
+        let old = rows.concat();
+        let (last_row, last_column) = (height - 1, width - 1);
+        // Each arm names the cell that lands at row `r` and column `c` of the block.
+        match step.op {
+            Op::RotateRight => fill(&mut rows, &old, |r, c| (last_row - c, r)),
+            Op::RotateLeft => fill(&mut rows, &old, |r, c| (c, last_column - r)),
+            Op::Rotate180 => fill(&mut rows, &old, |r, c| (last_row - r, last_column - c)),
+            Op::FlipHorizontal => fill(&mut rows, &old, |r, c| (r, last_column - c)),
+            Op::FlipVertical => fill(&mut rows, &old, |r, c| (last_row - r, c)),
+            Op::FlipDiagonal => fill(&mut rows, &old, |r, c| (c, r)),
+            Op::FlipAntidiagonal => fill(&mut rows, &old, |r, c| (last_column - c, last_row - r)),
+            Op::CycleRight => fill(&mut rows, &old, |r, c| (r, (c + width - amount) % width)),
+            Op::CycleLeft => fill(&mut rows, &old, |r, c| (r, (c + amount) % width)),
+            Op::CycleDown => fill(&mut rows, &old, |r, c| ((r + height - amount) % height, c)),
+            Op::CycleUp => fill(&mut rows, &old, |r, c| ((r + amount) % height, c)),
+        }
+    }
+}
+
+fn fill(rows: &mut [&mut [bool]], old: &[bool], source: impl Fn(usize, usize) -> (usize, usize)) {
+    for (r, row) in rows.iter_mut().enumerate() {
+        let width = row.len();
+        for (c, cell) in row.iter_mut().enumerate() {
+            let (from_row, from_column) = source(r, c);
+            *cell = old[from_row * width + from_column];
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    #[error(transparent)]
+    NotText(#[from] ReadError),
+    #[error("line {line}: {cause}")]
+    BadLine { line: usize, cause: BadStep },
+    #[error("after {steps} steps, {wrong}")]
+    NotOpen { steps: usize, wrong: WrongCells },
+}
+
+/// The cells that a plan left wrong, as rows and columns.
+#[derive(Debug)]
+pub struct WrongCells {
+    size: usize,
+    cells: Vec<(usize, usize)>,
+}
+
+impl fmt::Display for WrongCells {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LISTED: usize = 12;
+        const LARGEST_DRAWN: usize = 64;
+        write!(out, "{} cells are still wrong, at (row, column)", self.cells.len())?;
+        self.cells.iter().take(LISTED).try_for_each(|cell| write!(out, " {cell:?}"))?;
+        out.write_str(if self.cells.len() > LISTED { " and more" } else { "" })?;
+        for row in (0..self.size).filter(|_| self.size <= LARGEST_DRAWN) {
+            let mark =
+                |column| if self.cells.binary_search(&(row, column)).is_ok() { 'x' } else { '.' };
+            write!(out, "\n  {}", (0..self.size).map(mark).collect::<String>())?;
+        }
+        Ok(())
+    }
+}
+
+/// The steps of a plan that opens the lock.
+pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Rejection> {
+    let size = case.size();
+    let (mut board, target) = (Cells::new(case.start()), Cells::new(case.target()));
+    let mut steps = 0;
+    for line in read_plan(&decode(plan)?, size) {
+        board.apply(line.step.map_err(|cause| Rejection::BadLine { line: line.number, cause })?);
+        steps += 1;
+    }
+    let wrong = (0..size * size).filter(|&index| board.cells[index] != target.cells[index]);
+    let cells: Vec<_> = wrong.map(|index| (index / size, index % size)).collect();
+    if cells.is_empty() {
+        Ok(steps)
+    } else {
+        Err(Rejection::NotOpen { steps, wrong: WrongCells { size, cells } })
+    }
+}

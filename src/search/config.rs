@@ -1,0 +1,100 @@
+//! The table of heuristics as text: config files, and single values from flags.
+//!
+//! `build.rs` includes this file too, to read `judge.toml`.
+
+use std::fmt::Write;
+
+use gridlock_kernel::heuristics::{Heuristics, SETTINGS, Setting};
+use gridlock_kernel::read::{Quote, ReadError, decode, lines};
+
+/// The version of the config format. A file that states none has this first one.
+const VERSION: i64 = 1;
+
+/// No config comes near this, and it keeps the TOML parser's memory small.
+const LARGEST: usize = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error(transparent)]
+    Text(#[from] ReadError),
+    #[error("a config is at most 1 MiB")]
+    TooLarge,
+    #[error("line {line}: {cause}; write each setting as `key = value`")]
+    Toml { line: usize, cause: String },
+    #[error("config version {0} is unknown; this release reads version {VERSION}")]
+    Version(Quote),
+    #[error("unknown key {0}; `gridlock solve --print-config` lists the keys")]
+    UnknownKey(Quote),
+    #[error("`{0}` is given twice")]
+    Twice(String),
+    #[error("`{key}` must be a whole number from {min} to {max}, not {value}")]
+    Value { key: String, min: i32, max: i32, value: Quote },
+}
+
+/// A setting's name as a flag or a key.
+pub fn key(setting: &Setting) -> String {
+    setting.name.replace('_', "-")
+}
+
+/// Reads one value. A switch also takes `true` and `false`.
+pub fn value(setting: &Setting, text: &str) -> Result<i32, ConfigError> {
+    let Setting { min, max, .. } = *setting;
+    let number = match text.to_ascii_lowercase().parse::<bool>() {
+        Ok(on) if (min, max) == (0, 1) => Some(f64::from(on)),
+        _ => text.trim().parse::<f64>().ok(),
+    };
+    let number = number.filter(|number| {
+        number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(number)
+    });
+    number.map(|number| number as i32).ok_or_else(|| ConfigError::Value {
+        key: key(setting),
+        min,
+        max,
+        value: Quote::new(text),
+    })
+}
+
+/// Reads a config. Keys that it leaves out keep their defaults.
+pub fn read(bytes: &[u8]) -> Result<Heuristics, ConfigError> {
+    if bytes.len() > LARGEST {
+        return Err(ConfigError::TooLarge);
+    }
+    let text: String = lines(&decode(bytes)?)
+        .map(|line| if line.trim_start().starts_with("```") { "" } else { line.trim() })
+        .map(|line| line.to_lowercase().replace('\u{A0}', " ") + "\n")
+        .collect();
+    let mut table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        let source = Quote::new(text.lines().nth(line - 1).unwrap_or_default());
+        ConfigError::Toml { line, cause: format!("{source}: {}", error.message().escape_debug()) }
+    })?;
+    let as_text =
+        |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    if let Some(version) = table.remove("version").map(|version| as_text(&version))
+        && version.parse() != Ok(VERSION as f64)
+    {
+        return Err(ConfigError::Version(Quote::new(&version)));
+    }
+    let mut given = [None; SETTINGS.len()];
+    for (name, entry) in &table {
+        let index = SETTINGS.iter().position(|setting| setting.name == name.replace('-', "_"));
+        let index = index.ok_or_else(|| ConfigError::UnknownKey(Quote::new(name)))?;
+        if given[index].replace(value(&SETTINGS[index], &as_text(entry))?).is_some() {
+            return Err(ConfigError::Twice(key(&SETTINGS[index])));
+        }
+    }
+    Ok(Heuristics::from_values(std::array::from_fn(|index| {
+        given[index].unwrap_or(SETTINGS[index].default)
+    })))
+}
+
+/// A config with every key, each under its help and range.
+pub fn write(heuristics: &Heuristics) -> String {
+    let mut text = format!("version = {VERSION}\n");
+    for (setting, value) in SETTINGS.iter().zip(heuristics.values()) {
+        let Setting { help, min, max, .. } = setting;
+        let _ = write!(text, "\n# {help} ({min} to {max})\n{} = {value}\n", key(setting));
+    }
+    text
+}

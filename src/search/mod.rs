@@ -1,0 +1,107 @@
+//! The full planner: a greedy plan first, then as much search as the options call for.
+
+mod beam;
+pub mod config;
+mod effort;
+mod meet;
+mod monitor;
+mod node;
+mod policy;
+mod run;
+mod shortcut;
+mod workers;
+
+#[cfg(test)]
+mod tests;
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use gridlock_kernel::case::Case;
+use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::moves::Move;
+
+pub use meet::Limit;
+pub use monitor::Monitor;
+
+pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(1);
+pub const DEFAULT_MEMORY: usize = 1 << 30;
+/// How long a proof may take when no time is given.
+pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(5);
+
+/// With none of `time`, `beam`, `restarts` and `optimal`, the effort is chosen by the score.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub heuristics: Heuristics,
+    pub time: Option<Duration>,
+    pub overhead: Duration,
+    pub beam: Option<NonZero<usize>>,
+    pub restarts: Option<u32>,
+    pub optimal: bool,
+    pub threads: Option<NonZero<usize>>,
+    pub seed: u64,
+    pub memory: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            heuristics: Heuristics::DEFAULT,
+            time: None,
+            overhead: DEFAULT_OVERHEAD,
+            beam: None,
+            restarts: None,
+            optimal: false,
+            threads: None,
+            seed: 0,
+            memory: DEFAULT_MEMORY,
+        }
+    }
+}
+
+impl Options {
+    /// The time that the whole search may take, if it has a limit.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time.or(self.optimal.then_some(DEFAULT_PROOF_TIME))
+    }
+}
+
+pub struct Outcome {
+    pub plan: Vec<Move>,
+    /// No plan has fewer steps.
+    pub at_least: usize,
+    /// What kept a proof from going further.
+    pub limit: Option<Limit>,
+    /// What was searched, and why.
+    pub effort: String,
+}
+
+impl Outcome {
+    pub fn is_optimal(&self) -> bool {
+        self.plan.len() == self.at_least
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    #[error("a beam of width {width} may need {} MiB, over the limit of {} MiB; use --beam {widest} or less, or raise --memory", needed.div_ceil(1 << 20), memory >> 20)]
+    TooWide { width: usize, widest: usize, needed: usize, memory: usize },
+    #[error("internal fault: the plan does not open the lock; please report this case")]
+    WrongPlan,
+}
+
+/// Plans, and replays the plan. Time limits count from `began`.
+pub fn solve(
+    case: &Case,
+    options: &Options,
+    began: Instant,
+    monitor: &Monitor,
+) -> Result<Outcome, SearchError> {
+    let outcome = effort::spend(run::Run::new(case, options, began, monitor))?;
+    if case.is_opened_by(&outcome.plan) { Ok(outcome) } else { Err(SearchError::WrongPlan) }
+}
+
+/// [`solve`], starting now and unwatched.
+pub fn solve_now(case: &Case, options: &Options) -> Result<Outcome, SearchError> {
+    solve(case, options, Instant::now(), &Monitor::default())
+}
