@@ -41,23 +41,23 @@ macro_rules! heuristics {
 }
 
 heuristics! {
-    hull_bits = 430 in -2000..=2000, "Cost of a bit of entropy in the hull of the wrong cells";
-    hull_cells = 0 in -2000..=2000, "Cost of a cell in the hull";
-    box_bits = 0 in -2000..=2000, "Cost of a bit of entropy in the box of the wrong cells";
-    box_cells = 0 in -2000..=2000, "Cost of a cell in the box";
-    box_root = 5600 in -20000..=20000, "Cost of the square root of the box's entropy";
-    box_sides = 0 in -5000..=5000, "Cost of the box's height and width";
-    wrong_cells = 0 in -2000..=2000, "Cost of a wrong cell";
-    wrong_root = 500 in -20000..=20000, "Cost of the square root of the count of wrong cells";
-    edge_worth = 16 in 0..=40, "Promise of a bit that a move matches on the edge";
-    behind_worth = 16 in 0..=40, "Promise of a bit that a move matches on the line behind the edge";
-    cell_worth = 0 in 0..=40, "Promise of a matched cell, beyond its bits";
-    finish_worth = 8 in 0..=80, "Promise of finishing an edge";
-    length_worth = 12 in 0..=64, "Promise of finishing an edge, by the edge's length";
+    hull_bits = 754 in -2000..=2000, "Cost of a bit of entropy in the hull of the wrong cells";
+    hull_cells = -57 in -2000..=2000, "Cost of a cell in the hull";
+    box_bits = 44 in -2000..=2000, "Cost of a bit of entropy in the box of the wrong cells";
+    box_cells = 23 in -2000..=2000, "Cost of a cell in the box";
+    box_root = 7514 in -20000..=20000, "Cost of the square root of the box's entropy";
+    box_sides = 524 in -5000..=5000, "Cost of the box's height and width";
+    wrong_cells = 19 in -2000..=2000, "Cost of a wrong cell";
+    wrong_root = 1248 in -20000..=20000, "Cost of the square root of the count of wrong cells";
+    edge_worth = 15 in 0..=40, "Promise of a bit that a move matches on the edge";
+    behind_worth = 23 in 0..=40, "Promise of a bit that a move matches on the line behind the edge";
+    cell_worth = 2 in 0..=40, "Promise of a matched cell, beyond its bits";
+    finish_worth = 16 in 0..=80, "Promise of finishing an edge";
+    length_worth = 8 in 0..=64, "Promise of finishing an edge, by the edge's length";
     corner_worth = 0 in 0..=40, "Promise of a block that starts in the corner of the box";
     candidates = 32 in 1..=512, "Candidates kept from the scan of a position, to be applied and evaluated";
-    heights = 2 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
-    slack = 1 in 0..=3, "Matched cells before the span that a block may cover";
+    heights = 4 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
+    slack = 2 in 0..=3, "Matched cells before the span that a block may cover";
     cycle_widths = 2 in 0..=16, "Block widths tried for cycles along the edge";
     flips = 1 in 0..=1, "Whether to scan flips, and cycles across the edge";
     half_turns = 1 in 0..=1, "Whether to scan half turns";

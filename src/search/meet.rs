@@ -50,6 +50,8 @@ impl Side {
 pub enum Limit {
     Time,
     Memory,
+    /// The boards are not tiles.
+    Size,
 }
 
 pub struct Meet {

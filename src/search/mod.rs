@@ -26,6 +26,8 @@ pub use monitor::Monitor;
 
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(1);
 pub const DEFAULT_MEMORY: usize = 1 << 30;
+/// No duration is longer, so that sums of them cannot overflow.
+pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 /// How long a proof may take when no time is given.
 pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(5);
 
@@ -71,7 +73,7 @@ pub struct Outcome {
     /// No plan has fewer steps.
     pub at_least: usize,
     /// What kept a proof from going further.
-    pub limit: Option<Limit>,
+    pub limit: Limit,
     /// What was searched, and why.
     pub effort: String,
 }

@@ -66,7 +66,7 @@ impl<V: FnMut(usize, i32, Step)> Job for Expand<'_, V> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self) {
-        let mut expander = Expander::<L>::new();
+        let mut expander = Expander::<L>::default();
         for (index, position) in self.nodes.iter().enumerate() {
             expander.expand(position, self.heuristics, |child| {
                 if child.cost <= self.ceiling {

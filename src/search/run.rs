@@ -74,7 +74,12 @@ impl<'a> Run<'a> {
     }
 
     pub fn finish(self, effort: String) -> Outcome {
-        Outcome { plan: self.plan, at_least: self.at_least, limit: self.limit, effort }
+        Outcome {
+            plan: self.plan,
+            at_least: self.at_least,
+            limit: self.limit.unwrap_or(Limit::Time),
+            effort,
+        }
     }
 
     /// Whether there is no point, or no time, to search on.
@@ -201,7 +206,7 @@ impl<'a> Run<'a> {
 
     /// Meets in the middle, for as long as each further depth should take at most `patience`.
     pub fn run_proof(&mut self, patience: Duration) {
-        let Some(position) = Position::of(self.case) else { return };
+        let Some(position) = Position::of(self.case) else { return self.limit = Some(Limit::Size) };
         if self.is_over() || self.limit.is_some() {
             return;
         }

@@ -32,7 +32,7 @@ const LOG_FACTORIAL: [u16; 257] = {
         while log < (whole as u64) << 16 {
             mantissa = (mantissa * mantissa) >> 30;
             log = log << 1 | mantissa >> 31;
-            mantissa >>= mantissa >> 31;
+            mantissa >>= log & 1;
         }
         sum += log;
         table[n] = ((sum * SCALE as u64) >> 16) as u16;

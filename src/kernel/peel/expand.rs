@@ -43,12 +43,14 @@ pub struct Expander<L> {
     found: [[L; 2]; MOST_SCANS],
 }
 
-impl<L: Lanes> Expander<L> {
+impl<L: Lanes> Default for Expander<L> {
     #[inline(always)]
-    pub fn new() -> Self {
+    fn default() -> Self {
         Self { anchors: [Default::default(); MOST_SCANS], found: [[L::splat(0); 2]; MOST_SCANS] }
     }
+}
 
+impl<L: Lanes> Expander<L> {
     /// Visits the children of a position, in a fixed order. An open position has none.
     #[inline(always)]
     pub fn expand(

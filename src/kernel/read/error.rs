@@ -6,27 +6,31 @@ use core::fmt;
 use super::{MAX_INPUT, lines};
 use crate::board::MAX_SIZE;
 
-/// A piece of the user's text, cut short and with control characters escaped.
+/// The user's text with control characters shown, so that a terminal does not obey them.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        let invisible = matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}');
+        if character.is_control() || invisible {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A piece of the user's text for a message: short, and [`printable`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quote(String);
 
 impl Quote {
     pub fn new(text: &str) -> Self {
-        const LONGEST: usize = 40;
-        let mut rest = text.chars();
-        let mut quoted = String::new();
-        for character in rest.by_ref().take(LONGEST) {
-            let invisible = matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}');
-            if character.is_control() || invisible {
-                quoted.extend(character.escape_default());
-            } else {
-                quoted.push(character);
-            }
-        }
-        if rest.next().is_some() {
-            quoted.push_str("...");
-        }
-        Self(quoted)
+        const LONGEST: usize = 60;
+        Self(match text.char_indices().nth(LONGEST) {
+            Some((cut, _)) => printable(&text[..cut]) + "...",
+            None => printable(text),
+        })
     }
 }
 

@@ -20,7 +20,7 @@ mod words;
 use crate::board::Board;
 use crate::case::Case;
 pub use decode::{decode, lines};
-pub use error::{Fault, Quote, ReadError};
+pub use error::{Fault, Quote, ReadError, printable};
 use words::Role;
 
 /// The largest input, in bytes.

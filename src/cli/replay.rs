@@ -1,0 +1,75 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use gridlock_kernel::plan::write_plan;
+use gridlock_kernel::read::decode;
+
+use super::files::{self, Output, note};
+use super::flags::CaseFlags;
+use super::{Ending, Exit};
+use crate::picture::story::Story;
+use crate::picture::{page, strip, terminal};
+use crate::search::{self, Options};
+
+/// Show a plan step by step, in the terminal or on a page
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gridlock replay case.txt\n  gridlock replay case.txt plan.txt --html replay.html"
+)]
+pub struct Replay {
+    #[command(flatten)]
+    case: CaseFlags,
+    /// The plan; `-` is standard input [default: make one]
+    plan: Option<PathBuf>,
+    /// Write an animated page that needs no network
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a still picture of every step
+    #[arg(long, value_name = "FILE", conflicts_with = "html")]
+    svg: Option<PathBuf>,
+}
+
+impl Replay {
+    pub fn run(self) -> Ending {
+        let output = Output::new(
+            self.html.as_deref().or(self.svg.as_deref()),
+            self.case.paths().chain(&self.plan),
+        )?;
+        let case = self.case.read()?;
+        let plan = match &self.plan {
+            Some(path) => files::read(path, "a plan")?,
+            None => {
+                // Someone who is looking will not miss a few milliseconds.
+                let options = Options {
+                    overhead: std::time::Duration::from_millis(200),
+                    ..Options::default()
+                };
+                write_plan(&search::solve_now(&case, &options)?.plan)
+            }
+        };
+        let plan = decode(&plan).context("the plan")?;
+        let story = Story::new(&case, &plan);
+        output.write(if self.html.is_some() {
+            let title = if files::is_stdin(&self.case.case) {
+                files::name(&self.case.case)
+            } else {
+                files::file_name(&self.case.case)
+            };
+            page::draw(&story, &title)?
+        } else if self.svg.is_some() {
+            strip::draw(&story)?
+        } else {
+            let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
+            let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+            terminal::draw(
+                &story,
+                std::io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb,
+            )?
+        })?;
+        Ok(story.failure.map_or(Exit::Answered, |failure| {
+            note(format_args!("gridlock: {failure}"));
+            Exit::SaidNo
+        }))
+    }
+}

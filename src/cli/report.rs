@@ -1,0 +1,129 @@
+//! The subcommands of `bench` that read kept runs.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::files::{self, Output, note, print};
+use super::{Ending, Exit, flags};
+use crate::contest::journal;
+use crate::contest::record::Record;
+use crate::contest::solver::CLOCK;
+use crate::contest::summary::summarise;
+use crate::contest::table::{self, Format};
+use crate::picture::plot::{self, Point};
+
+#[derive(clap::Subcommand)]
+pub enum Kept {
+    /// Print the table of kept runs
+    #[command(after_help = "Example:\n  gridlock bench report runs.jsonl --format csv")]
+    Report {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        presentation: Presentation,
+    },
+    /// Compare two kept runs on the cases that they share
+    #[command(after_help = "Example:\n  gridlock bench compare before.jsonl after.jsonl")]
+    Compare {
+        before: PathBuf,
+        after: PathBuf,
+        #[command(flatten)]
+        presentation: Presentation,
+    },
+    /// Join the shards of a sweep in one file
+    #[command(after_help = "Example:\n  gridlock bench merge shard-*.jsonl --output sweep.jsonl")]
+    Merge {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// The file to write; runs that it holds already are kept [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Presentation {
+    /// Add a judge's own overhead to every time
+    #[arg(long, value_name = "D", default_value = "0", value_parser = flags::duration)]
+    overhead: Duration,
+    /// How to print the table
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Also draw steps against time, as an SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+impl Kept {
+    pub fn run(self) -> Ending {
+        match self {
+            Self::Report { files, presentation } => presentation.show(&merged(&files)?, &files),
+            Self::Compare { before, after, presentation } => {
+                let (paths, mut records) = ([before, after], Vec::<Record>::new());
+                for path in &paths {
+                    let first_place = records
+                        .iter()
+                        .map(|record| record.place.saturating_add(1))
+                        .max()
+                        .unwrap_or(0);
+                    records.extend(read(path)?.into_iter().map(|mut record| {
+                        record.entrant.name =
+                            format!("{}: {}", path.display(), record.entrant.name);
+                        Record { place: first_place.saturating_add(record.place), ..record }
+                    }));
+                }
+                presentation.show(&records, &paths)
+            }
+            Self::Merge { mut files, output } => {
+                files.extend(output.clone().filter(|path| path.is_file()));
+                let text: String = merged(&files)?.iter().map(journal::to_line).collect();
+                Output::new(output.as_deref(), [])?.write(text).map(|()| Exit::Answered)
+            }
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<Record>> {
+    journal::read(path).with_context(|| format!("cannot read {}", files::name(path)))
+}
+
+/// The runs of all the files. One that is in several counts once.
+fn merged(paths: &[PathBuf]) -> Result<Vec<Record>> {
+    let mut records = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.concat();
+    let mut seen = HashSet::new();
+    records.retain(|record| seen.insert(journal::to_line(record)));
+    ensure!(!records.is_empty(), "there are no runs in those files");
+    Ok(records)
+}
+
+impl Presentation {
+    /// Says no if any run failed.
+    pub fn show(&self, records: &[Record], sources: &[PathBuf]) -> Ending {
+        let groups = summarise(records, self.overhead);
+        if let Some(path) = &self.plot {
+            let [group] = &groups[..] else {
+                anyhow::bail!("a plot needs the runs of one machine, as times are never pooled")
+            };
+            let points: Vec<_> = group
+                .rows
+                .iter()
+                .filter_map(|row| {
+                    Some(Point { name: &row.name, seconds: row.seconds?, steps: row.steps? })
+                })
+                .collect();
+            let svg = plot::draw("Steps against time", &points).map_err(|error| anyhow!(error))?;
+            Output::new(Some(path), sources)?.write(svg)?;
+        }
+        print(table::render(&groups, self.format))?;
+        note(format_args!(
+            "clock: {CLOCK}, plus {:?} of overhead; each case counts its median; ± is a 95% interval",
+            self.overhead
+        ));
+        let failed =
+            groups.iter().flat_map(|group| &group.rows).any(|row| !row.failures.is_empty());
+        Ok(if failed { Exit::SaidNo } else { Exit::Answered })
+    }
+}

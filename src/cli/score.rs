@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use gridlock_kernel::case::Case;
+
+use super::files::{self, note, print};
+use super::{Ending, Exit, flags, progress};
+use crate::contest::score::{self, measure};
+use crate::contest::solver::{CLOCK, Process, Solver, Verdict};
+
+/// Time a solver as a whole process, verify its plans, and print steps × wall time
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gridlock score case.txt\n  gridlock score case.txt --solver 'gridlock solve --quiet --overhead 200ms' --overhead 200ms"
+)]
+pub struct Score {
+    /// The case; `-` is standard input
+    #[arg(default_value = "-")]
+    case: PathBuf,
+    #[command(flatten)]
+    scoring: Scoring,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// The flags of `score`, which `check` has too.
+#[derive(clap::Args)]
+pub struct Scoring {
+    /// The solver, run without a shell and given the case on standard input
+    #[arg(long, value_name = "COMMAND", default_value = "gridlock-judge")]
+    solver: String,
+    /// Timed runs [default: 200, or as many as take 2 s, but 3 at least]
+    #[arg(long, value_name = "N", value_parser = flags::positive::<usize>)]
+    runs: Option<usize>,
+    /// Add a judge's own overhead to every run
+    #[arg(long, value_name = "D", default_value = "0", value_parser = flags::duration)]
+    overhead: Duration,
+    /// End a run that takes longer
+    #[arg(long, value_name = "D", default_value = "60s", value_parser = flags::duration)]
+    timeout: Duration,
+}
+
+impl Scoring {
+    pub fn solver(&self) -> Result<Solver> {
+        Ok(Solver::parse(&self.solver)?)
+    }
+
+    pub fn measure(
+        &self,
+        solver: &Solver,
+        case: &Case,
+        text: &[u8],
+    ) -> Result<Result<score::Score, Verdict>> {
+        let mut stopwatch = Process { timeout: self.timeout, monitor: progress::monitor() };
+        Ok(measure(&mut stopwatch, solver, (case, text), self.runs, self.overhead)?)
+    }
+
+    pub fn clock(&self) -> String {
+        format!("{CLOCK}, plus {:?} of overhead", self.overhead)
+    }
+}
+
+impl Score {
+    pub fn run(self) -> Ending {
+        let solver = self.scoring.solver()?;
+        let text = files::read(&self.case, "a case")?;
+        let score =
+            match self.scoring.measure(&solver, &files::parse_case(&self.case, &text)?, &text)? {
+                Ok(score) => score,
+                Err(verdict) => {
+                    note(format_args!("gridlock: the solver failed: {verdict}"));
+                    return Ok(Exit::SaidNo);
+                }
+            };
+        let (wall, clock) = (score.wall_seconds, self.scoring.clock());
+        print(if self.json {
+            let report = serde_json::json!({
+                "version": 1, "steps": score.steps, "runs": score.runs, "score": score.score, "clock": clock,
+                "wall_seconds": wall.value, "wall_seconds_low": wall.low, "wall_seconds_high": wall.high,
+            });
+            format!("{report}\n")
+        } else {
+            format!("{score}\nclock: {clock}\n")
+        })?;
+        Ok(Exit::Answered)
+    }
+}

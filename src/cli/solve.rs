@@ -1,0 +1,139 @@
+use std::io::IsTerminal;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use gridlock_kernel::plan::write_plan;
+use serde_json::json;
+
+use super::files::{self, Output, note};
+use super::flags::{self, CaseFlags, HeuristicFlags};
+use super::{Ending, Exit, progress};
+use crate::search::{self, Limit, Options, config};
+
+/// Find a plan that opens a lock
+///
+/// With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gridlock solve case.txt\n  gridlock solve case.txt --time 1s --output plan.txt\n  gridlock solve small.txt --optimal"
+)]
+pub struct Solve {
+    #[command(flatten)]
+    case: CaseFlags,
+    /// Find the shortest plan that this time allows, such as 100ms or 2m
+    #[arg(long, value_name = "D", value_parser = flags::duration)]
+    time: Option<Duration>,
+    /// What the judge's clock adds outside the process [default: 1ms]
+    #[arg(long, value_name = "D", value_parser = flags::duration)]
+    overhead: Option<Duration>,
+    /// Run a beam of this width; 1 is the greedy planner
+    #[arg(long, value_name = "W", value_parser = flags::positive::<usize>)]
+    beam: Option<usize>,
+    /// Run the beam this many more times, with random noise
+    #[arg(long, value_name = "R")]
+    restarts: Option<u32>,
+    /// Prove the plan shortest within --time (5s unless given), or exit with 1
+    #[arg(long)]
+    optimal: bool,
+    /// Workers [default: one a core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The seed of the restarts' noise
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// The most memory that the search may use [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
+    memory: Option<usize>,
+    /// Read the heuristics from a TOML file; flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Print the heuristics in force as a config, and stop
+    #[arg(long)]
+    print_config: bool,
+    /// Print one JSON object in place of the plan
+    #[arg(long)]
+    json: bool,
+    /// Write to this file, whole or not at all
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Leave out the report and the progress bar
+    #[arg(long)]
+    quiet: bool,
+    #[command(flatten)]
+    heuristics: HeuristicFlags,
+}
+
+impl Solve {
+    pub fn run(self, began: Instant) -> Ending {
+        let heuristics = self.heuristics.over(flags::read_config(self.config.as_deref())?);
+        if self.print_config {
+            Output::new(self.output.as_deref(), self.case.paths())?
+                .write(config::write(&heuristics))?;
+            return Ok(Exit::Answered);
+        }
+        let options = Options {
+            heuristics,
+            time: self.time,
+            overhead: self.overhead.unwrap_or(search::DEFAULT_OVERHEAD),
+            beam: self.beam.and_then(NonZero::new),
+            restarts: self.restarts,
+            optimal: self.optimal,
+            threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
+            seed: self.seed,
+            memory: self.memory.unwrap_or(search::DEFAULT_MEMORY),
+        };
+        let output = Output::new(self.output.as_deref(), self.case.paths().chain(&self.config))?;
+        let case = self.case.read()?;
+        // The time that a user takes to paste a case is not the solver's.
+        let is_typed = files::is_stdin(&self.case.case) && std::io::stdin().is_terminal();
+        let began = if is_typed { Instant::now() } else { began };
+
+        let monitor = progress::monitor();
+        let search = || search::solve(&case, &options, began, monitor);
+        let outcome = if self.quiet {
+            search()
+        } else {
+            progress::watch(began, options.time_limit(), search)
+        }?;
+        let (steps, wall) = (outcome.plan.len(), began.elapsed());
+        let score = steps as f64 * wall.as_secs_f64();
+        if self.json {
+            let plan: Vec<_> = outcome.plan.iter().map(ToString::to_string).collect();
+            let report = json!({
+                "version": 1, "steps": steps, "plan": plan, "optimal": outcome.is_optimal(), "at_least": outcome.at_least,
+                "wall_seconds": wall.as_secs_f64(), "score": score, "effort": outcome.effort,
+            });
+            output.write(format!("{report}\n"))?;
+        } else {
+            output.write(write_plan(&outcome.plan))?;
+        }
+
+        if !self.quiet {
+            let proven = if outcome.is_optimal() { " (proven shortest)" } else { "" };
+            note(format_args!(
+                "{steps} steps{proven} × {:.6} s wall time = score {score:.6}\neffort: {}\n\
+                 clock: from entering main to the replayed plan; `gridlock score` times the whole process",
+                wall.as_secs_f64(),
+                outcome.effort,
+            ));
+        }
+        if monitor.is_interrupted() {
+            note("gridlock: interrupted; the plan is the best so far");
+            return Ok(Exit::Interrupted);
+        }
+        if self.optimal && !outcome.is_optimal() {
+            let cause = match outcome.limit {
+                Limit::Time => "the next depth does not fit the time (--time)",
+                Limit::Memory => "the next depth does not fit the memory (--memory)",
+                Limit::Size => "proofs stop at 16x16",
+            };
+            note(format_args!(
+                "gridlock: not proven shortest: at least {}, at most {steps} steps; {cause}",
+                outcome.at_least
+            ));
+            return Ok(Exit::SaidNo);
+        }
+        Ok(Exit::Answered)
+    }
+}

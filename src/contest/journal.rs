@@ -1,0 +1,122 @@
+//! Versioned JSON Lines that are appended as work finishes, so that a killed run can resume.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A kind of line. Each line starts with its `format` and `version`.
+pub trait Entry: Serialize + DeserializeOwned {
+    const FORMAT: &str;
+    const VERSION: u32;
+}
+
+#[derive(Serialize)]
+struct Line<'a, T> {
+    format: &'a str,
+    version: u32,
+    #[serde(flatten)]
+    entry: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Stamp {
+    format: String,
+    version: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JournalError {
+    #[error(transparent)]
+    System(#[from] io::Error),
+    #[error("another run is writing to it; give each run a file of its own")]
+    InUse,
+    #[error("it is not a regular file")]
+    NotAFile,
+    #[error("line {line} is not a {format} record of version {version}: {cause}")]
+    BadLine { line: usize, format: &'static str, version: u32, cause: String },
+}
+
+pub fn to_line<T: Entry>(entry: &T) -> String {
+    serde_json::to_string(&Line { format: T::FORMAT, version: T::VERSION, entry })
+        .expect("plain data")
+        + "\n"
+}
+
+fn from_line<T: Entry>(line: &[u8]) -> Result<T, String> {
+    match serde_json::from_slice(line).map_err(|error| error.to_string())? {
+        Stamp { format, version } if format == T::FORMAT && version == T::VERSION => {
+            serde_json::from_slice(line).map_err(|error| error.to_string())
+        }
+        Stamp { format, version } => Err(format!("it is {format:?} of version {version}")),
+    }
+}
+
+/// The entries, and the length of the text without a torn last line.
+fn parse<T: Entry>(text: &[u8]) -> Result<(Vec<T>, usize), JournalError> {
+    let opening = format!("{{\"format\":\"{}\"", T::FORMAT).into_bytes();
+    let (mut entries, mut whole) = (Vec::new(), 0);
+    for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        let is_torn = !line.ends_with(b"\n")
+            && line.iter().zip(&opening).all(|(found, wanted)| found == wanted);
+        match from_line(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)) {
+            Ok(entry) => entries.push(entry),
+            Err(_) if line.trim_ascii().is_empty() => {}
+            Err(_) if is_torn => break,
+            Err(cause) => {
+                return Err(JournalError::BadLine {
+                    line: number,
+                    format: T::FORMAT,
+                    version: T::VERSION,
+                    cause,
+                });
+            }
+        }
+        whole += line.len();
+    }
+    Ok((entries, whole))
+}
+
+fn contents(mut file: &File) -> Result<Vec<u8>, JournalError> {
+    let mut text = Vec::new();
+    if !file.metadata()?.is_file() {
+        return Err(JournalError::NotAFile);
+    }
+    file.read_to_end(&mut text)?;
+    Ok(text)
+}
+
+pub fn read<T: Entry>(path: &Path) -> Result<Vec<T>, JournalError> {
+    Ok(parse(&contents(&File::open(path)?)?)?.0)
+}
+
+pub struct Journal<T> {
+    file: File,
+    pub entries: Vec<T>,
+}
+
+impl<T: Entry> Journal<T> {
+    /// Opens or creates a journal, and drops a torn last line. Any other file is left untouched.
+    pub fn open(path: &Path) -> Result<Self, JournalError> {
+        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+        // A file system without locks is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(JournalError::InUse);
+        }
+        let text = contents(&file)?;
+        let (entries, whole) = parse(&text)?;
+        file.set_len(whole as u64)?;
+        if text[..whole].last().is_some_and(|&byte| byte != b'\n') {
+            file.write_all(b"\n")?;
+        }
+        Ok(Self { file, entries })
+    }
+
+    pub fn append(&mut self, entry: T) -> Result<(), JournalError> {
+        self.file.write_all(to_line(&entry).as_bytes())?;
+        self.entries.push(entry);
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! Tunes the table of heuristics by racing.
+//!
+//! Each round, the champion meets some variations of itself on fresh cases, a batch at a time.
+//! All meet the same cases, and one that is clearly behind the leader drops out.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::journal::Entry;
+use super::statistics::Estimate;
+use crate::generate::{Generator, Shape};
+use crate::search::{self, Options, SearchError};
+
+const CHALLENGERS: usize = 15;
+/// The cases of a round's first batch. Each later batch doubles the cases met.
+const FIRST_BATCH: u64 = 24;
+const BATCHES: u32 = 7;
+/// Rounds take their cases from disjoint ranges of seeds, and the confirmation from one beyond them all.
+const SEEDS_A_ROUND: u64 = FIRST_BATCH << BATCHES;
+const UNSEEN: u64 = 1 << 39;
+
+/// What is being tuned. A journal resumes only the same job.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    /// With an overhead, the objective is steps × (planning time + overhead). Without, it is steps.
+    pub overhead: Option<Duration>,
+    pub beam: NonZero<usize>,
+    pub shape: Shape,
+    pub seed: u32,
+    /// The keys that may change.
+    pub keys: Vec<String>,
+    /// The config to start from.
+    pub start: String,
+}
+
+/// A finished round.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Round {
+    pub job: Job,
+    /// The champion's config.
+    pub champion: String,
+    pub seconds: f64,
+}
+
+impl Entry for Round {
+    const FORMAT: &str = "gridlock-tune";
+    const VERSION: u32 = 1;
+}
+
+impl Job {
+    fn first_seed(&self) -> u64 {
+        (u64::from(self.seed) + 1) << 40
+    }
+
+    /// Each entrant's objective on each case. Lower is better.
+    fn trials(
+        &self,
+        entrants: &[Heuristics],
+        seeds: Range<u64>,
+    ) -> Result<Vec<Vec<f64>>, SearchError> {
+        let on_case = |seed: u64| {
+            let case = Generator::from_seed(self.first_seed().wrapping_add(seed)).case(self.shape);
+            let mut values = vec![0.0; entrants.len()];
+            // The first run on a case is the slowest, so the entrants take turns at it.
+            for index in (0..entrants.len()).map(|turn| (turn + seed as usize) % entrants.len()) {
+                let options = Options {
+                    heuristics: entrants[index],
+                    beam: Some(self.beam),
+                    threads: NonZero::new(1),
+                    ..Options::default()
+                };
+                let began = Instant::now();
+                let steps = search::solve_now(&case, &options)?.plan.len() as f64;
+                values[index] = steps
+                    * self
+                        .overhead
+                        .map_or(1.0, |overhead| (began.elapsed() + overhead).as_secs_f64() * 1e3);
+            }
+            Ok(values)
+        };
+        // Timed trials never compete for a core.
+        let by_case: Result<Vec<_>, _> = if self.overhead.is_some() {
+            seeds.map(on_case).collect()
+        } else {
+            seeds.into_par_iter().map(on_case).collect()
+        };
+        let by_case = by_case?;
+        Ok((0..entrants.len())
+            .map(|index| by_case.iter().map(|values| values[index]).collect())
+            .collect())
+    }
+
+    /// The champion with a few settings moved, by steps that are fine or coarse.
+    fn vary(&self, champion: Heuristics, random: &mut Generator) -> Heuristics {
+        let mut values = champion.values();
+        let open: Vec<_> = (0..SETTINGS.len())
+            .filter(|&index| self.keys.contains(&search::config::key(&SETTINGS[index])))
+            .collect();
+        for _ in 0..=random.below(3) {
+            let index = open[random.below(open.len())];
+            let (min, max) = (SETTINGS[index].min, SETTINGS[index].max);
+            let longest = ((max - min) >> (1 + random.below(6))).max(1);
+            let stride = 1 + random.below(longest as usize) as i32;
+            let moved =
+                if random.below(2) == 0 { values[index] + stride } else { values[index] - stride };
+            values[index] = moved.clamp(min, max);
+        }
+        Heuristics::from_values(values)
+    }
+
+    /// The winner of a round, or `None` if `is_due` cut it short.
+    pub fn race(
+        &self,
+        champion: Heuristics,
+        round: u64,
+        is_due: impl Fn() -> bool,
+    ) -> Result<Option<Heuristics>, SearchError> {
+        let mut random = Generator::from_seed(!self.first_seed().wrapping_add(round));
+        let mut field = vec![(champion, Vec::new())];
+        for challenger in (0..CHALLENGERS).map(|_| self.vary(champion, &mut random)) {
+            if field.iter().all(|(entrant, _)| *entrant != challenger) {
+                field.push((challenger, Vec::new()));
+            }
+        }
+        let mut seed = round * SEEDS_A_ROUND;
+        for batch in 0..BATCHES {
+            let entrants: Vec<_> = field.iter().map(|(entrant, _)| *entrant).collect();
+            while seed < round * SEEDS_A_ROUND + (FIRST_BATCH << batch) {
+                if is_due() {
+                    return Ok(None);
+                }
+                let fresh = self.trials(&entrants, seed..seed + FIRST_BATCH)?;
+                field.iter_mut().zip(fresh).for_each(|((_, values), fresh)| values.extend(fresh));
+                seed += FIRST_BATCH;
+            }
+            field.sort_by(|(_, one), (_, other)| {
+                one.iter().sum::<f64>().total_cmp(&other.iter().sum())
+            });
+            let leader = field[0].1.clone();
+            field.retain(|(_, values)| {
+                Estimate::paired(values, &leader).is_some_and(Estimate::is_noise)
+            });
+            // Once the champion is out, the leader is a clear gain.
+            if field.len() == 1 || field.iter().all(|(entrant, _)| *entrant != champion) {
+                return Ok(Some(field[0].0));
+            }
+            // Ties would use up the time, so the field narrows even without clear losers.
+            let room = (CHALLENGERS >> (batch / 2)).max(2);
+            let mut place = 0;
+            field.retain(|(entrant, _)| {
+                place += 1;
+                place <= room || *entrant == champion
+            });
+        }
+        Ok(Some(champion))
+    }
+
+    /// How much worse the winner is than each rival, in per cent, on cases that no round has met;
+    /// and how many cases that took before `is_due`.
+    pub fn confirm(
+        &self,
+        winner: Heuristics,
+        rivals: [Heuristics; 2],
+        is_due: impl Fn() -> bool,
+    ) -> Result<([Estimate; 2], usize), SearchError> {
+        let mut values = [Vec::new(), Vec::new(), Vec::new()];
+        for first in (UNSEEN..UNSEEN + 2 * SEEDS_A_ROUND).step_by(FIRST_BATCH as usize) {
+            let fresh = self.trials(&[winner, rivals[0], rivals[1]], first..first + FIRST_BATCH)?;
+            values.iter_mut().zip(fresh).for_each(|(values, fresh)| values.extend(fresh));
+            if is_due() {
+                break;
+            }
+        }
+        let against = |rival: &Vec<f64>| {
+            let base = Estimate::mean(rival).expect("a batch was run").value.max(f64::MIN_POSITIVE);
+            Estimate::paired(&values[0], rival).expect("a batch was run").scaled(100.0 / base)
+        };
+        Ok(([against(&values[1]), against(&values[2])], values[0].len()))
+    }
+}
