@@ -55,10 +55,11 @@ heuristics! {
     finish_worth = 16 in 0..=80, "Promise of finishing an edge";
     length_worth = 8 in 0..=64, "Promise of finishing an edge, by the edge's length";
     corner_worth = 0 in 0..=40, "Promise of a block that starts in the corner of the box";
-    candidates = 32 in 1..=512, "Candidates kept from the scan of a position, to be applied and evaluated";
-    heights = 4 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
-    slack = 2 in 0..=3, "Matched cells before the span that a block may cover";
-    cycle_widths = 2 in 0..=16, "Block widths tried for cycles along the edge";
+    candidates = 14 in 1..=512, "Candidates kept from the scan of a position, to be applied and evaluated";
+    favour = 11 in 0..=15, "The power, in sixteenths, by which a beam's better positions keep more candidates";
+    heights = 16 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
+    slack = 3 in 0..=15, "Matched cells before the span that a block may cover";
+    cycle_widths = 6 in 0..=16, "Block widths tried for cycles along the edge";
     flips = 1 in 0..=1, "Whether to scan flips, and cycles across the edge";
     half_turns = 1 in 0..=1, "Whether to scan half turns";
     squares = 1 in 0..=1, "Whether to scan the four moves that need a square block";

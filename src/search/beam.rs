@@ -16,7 +16,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::monitor::Stop;
-use super::node::{Engine, Node};
+use super::node::{Demand, Engine, Node};
 use super::policy::Speed;
 use super::workers::map_chunks;
 
@@ -142,7 +142,8 @@ impl Beam<'_> {
                 let mut found =
                     Vec::with_capacity(if ceiling == i32::MAX { 64 * nodes.len() } else { 64 });
                 if !stop.is_due() {
-                    N::expand(nodes, engine, ceiling, |index, cost, step| {
+                    let demand = Demand { rank: first + offset, width: keep / SURPLUS, ceiling };
+N::expand(nodes, engine, demand, |index, cost, step| {
                         let cost = cost
                             + salt.map_or(0, |salt| noise(salt, cost, engine.heuristics.noise));
                         found.push((cost, Link { parent: (first + offset + index) as u32, step }));

@@ -17,12 +17,36 @@ pub struct Engine {
     pub backend: Backend,
 }
 
+/// Which children of some neighbouring nodes of a depth are wanted.
+#[derive(Clone, Copy)]
+pub struct Demand {
+    /// The first node's place in its depth, where the cheapest is 0.
+    pub rank: usize,
+    /// The width of the next depth.
+    pub width: usize,
+    /// The most that a child may cost.
+    pub ceiling: i32,
+}
+
+impl Demand {
+    /// A good position has middling children that beat the best children of a poor one. So the
+    /// candidates grow with a power of how far ahead its place is.
+    fn candidates(self, index: usize, heuristics: &Heuristics) -> usize {
+        let lead = (self.width as f64 / (self.rank + index + 1) as f64).max(1.0);
+        // Roots are exact on every platform, and `powf` is not.
+        let (power, _) = (0..4).fold((1.0, lead), |(power, root): (f64, f64), bit| {
+            (if heuristics.favour & (8 >> bit) != 0 { power * root.sqrt() } else { power }, root.sqrt())
+        });
+        (f64::from(heuristics.candidates) * power) as usize
+    }
+}
+
 pub trait Node: Eq + Hash + Send + Sync + Sized {
-    /// Visits each child that costs at most `ceiling`, with the index of its parent.
+    /// Visits each wanted child, with its parent's index in `nodes`, its cost and its step.
     fn expand(
         nodes: &mut [Self],
         engine: &Engine,
-        ceiling: i32,
+        demand: Demand,
         visit: impl FnMut(usize, i32, Step),
     );
     fn after(&self, step: Step, engine: &Engine) -> Self;
@@ -35,10 +59,10 @@ impl Node for Position {
     fn expand(
         nodes: &mut [Self],
         engine: &Engine,
-        ceiling: i32,
+        demand: Demand,
         visit: impl FnMut(usize, i32, Step),
     ) {
-        engine.backend.run(Expand { nodes, heuristics: &engine.heuristics, ceiling, visit });
+        engine.backend.run(Expand { nodes, heuristics: &engine.heuristics, demand, visit });
     }
 
     fn after(&self, step: Step, engine: &Engine) -> Self {
@@ -57,7 +81,7 @@ impl Node for Position {
 struct Expand<'a, V> {
     nodes: &'a [Position],
     heuristics: &'a Heuristics,
-    ceiling: i32,
+    demand: Demand,
     visit: V,
 }
 
@@ -66,10 +90,10 @@ impl<V: FnMut(usize, i32, Step)> Job for Expand<'_, V> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self) {
-        let mut expander = Expander::<L>::default();
+        let mut expander = Expander::<L>::new(self.heuristics);
         for (index, position) in self.nodes.iter().enumerate() {
-            expander.expand(position, self.heuristics, |child| {
-                if child.cost <= self.ceiling {
+            expander.expand(position, self.demand.candidates(index, self.heuristics), |child| {
+                if child.cost <= self.demand.ceiling {
                     (self.visit)(index, child.cost, child.step());
                 }
             });
@@ -100,14 +124,14 @@ impl Node for Wide {
     fn expand(
         nodes: &mut [Self],
         engine: &Engine,
-        ceiling: i32,
+        demand: Demand,
         mut visit: impl FnMut(usize, i32, Step),
     ) {
         for (index, node) in nodes.iter_mut().enumerate() {
             let children = node.children(&engine.heuristics, engine.backend);
             children
                 .into_iter()
-                .filter(|&(cost, _)| cost <= ceiling)
+                .filter(|&(cost, _)| cost <= demand.ceiling)
                 .for_each(|(cost, step)| visit(index, cost, step));
         }
     }

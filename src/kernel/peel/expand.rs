@@ -1,5 +1,7 @@
 //! The children of a position: find the box, scan its edges, apply and evaluate the best candidates.
 
+use alloc::vec::Vec;
+
 use super::evaluate::cost;
 use super::position::{End, Position, Step};
 use super::promise::{Lines, PROGRESS, Prices, Rater};
@@ -34,64 +36,51 @@ impl Child {
     }
 }
 
-/// Eight span ends, on both boards, with the largest slack.
-const MOST_SCANS: usize = 8 * 2 * 4;
-
-/// The results of a position's scans. Made once and used again, to spare clearing it.
-pub struct Expander<L> {
-    anchors: [(End, Anchor); MOST_SCANS],
-    found: [[L; 2]; MOST_SCANS],
+/// The result of one scan.
+struct Scanned<L> {
+    found: [L; 2],
+    end: End,
+    anchor: Anchor,
 }
 
-impl<L: Lanes> Default for Expander<L> {
+/// Expands positions, keeping its memory from one to the next.
+pub struct Expander<'a, L> {
+    heuristics: &'a Heuristics,
+    scans: Vec<Scanned<L>>,
+}
+
+impl<'a, L: Lanes> Expander<'a, L> {
     #[inline(always)]
-    fn default() -> Self {
-        Self { anchors: [Default::default(); MOST_SCANS], found: [[L::splat(0); 2]; MOST_SCANS] }
+    pub fn new(heuristics: &'a Heuristics) -> Self {
+        Self { heuristics, scans: Vec::with_capacity(16) }
     }
-}
 
-impl<L: Lanes> Expander<L> {
-    /// Visits the children of a position, in a fixed order. An open position has none.
+    /// Visits the children that come of about so many candidates, in a fixed order.
+    /// An open position has none.
     #[inline(always)]
-    pub fn expand(
-        &mut self,
-        position: &Position,
-        heuristics: &Heuristics,
-        mut visit: impl FnMut(Child),
-    ) {
+    pub fn expand(&mut self, position: &Position, candidates: usize, mut visit: impl FnMut(Child)) {
+        let heuristics = self.heuristics;
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
         let views = [Views::new(start), Views::new(target)];
         let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
-        let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
-        let scans = self.scan_edges(&views, wrong_box, prices, heuristics);
-        let found = self.found[..scans].as_flattened();
-        let bar = bar(found, heuristics.candidates as u32);
+        self.scan_edges(&views, wrong_box, Prices::new(wrong_box.area(), ones.into(), heuristics));
+        let bar = self.bar(candidates);
 
-        for (index, candidates) in found.iter().enumerate() {
-            let mut lanes = candidates.at_least(bar);
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize;
-                lanes &= lanes - 1;
-                let (end, Anchor { view, room, .. }) = self.anchors[index / 2];
-                let (moved, goal) = (&views[end as usize], views[end.other() as usize].rows(view));
-                let [top, left, ..] = room.sides();
-                let matched = |down| {
-                    ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros()
-                        as usize
-                };
-                let (mut viewed, stretches) =
-                    Candidate(candidates.store()[lane]).to_move(lane, room, matched);
-                // The tallest block first, then the lowest ones.
+        for &Scanned { ref found, end, anchor: Anchor { view, room, .. } } in &self.scans {
+            let (moved, goal) = (&views[end as usize], views[end.other() as usize].rows(view));
+            let [top, left, ..] = room.sides();
+            let matched = |down| ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros() as usize;
+            let mut passed = u32::from(found[0].at_least(bar)) | u32::from(found[1].at_least(bar)) << TILE;
+            while passed != 0 {
+                let (vector, lane) = (passed.trailing_zeros() as usize / TILE, passed.trailing_zeros() as usize % TILE);
+                passed &= passed - 1;
+                let (mut viewed, stretches) = Candidate(found[vector % 2].store()[lane]).to_move(lane, room, matched);
                 let lowest = viewed.block.bottom;
-                let tries = if stretches {
-                    (room.bottom - lowest + 1).min(heuristics.heights as u16)
-                } else {
-                    1
-                };
-                for taller in 0..tries {
-                    viewed.block.bottom =
-                        if taller == 1 { room.bottom } else { lowest + taller.saturating_sub(1) };
+                let heights = if stretches { (room.bottom - lowest + 1).min(heuristics.heights as u16) } else { 1 };
+                for turn in 0..heights {
+                    // The tallest block comes second, as it does the most to the other edges.
+                    viewed.block.bottom = if turn == 1 { room.bottom } else { lowest + turn.saturating_sub(1) };
                     let cost = cost(moved.after::<L>(view, viewed), L::load(goal), heuristics);
                     visit(Child { cost, end, view, viewed });
                 }
@@ -99,16 +88,11 @@ impl<L: Lanes> Expander<L> {
         }
     }
 
-    /// Scans both ends of each edge's span, and returns the number of scans.
+    /// Scans both ends of each edge's span.
     #[inline(always)]
-    fn scan_edges(
-        &mut self,
-        views: &[Views; 2],
-        wrong_box: Block,
-        prices: Prices,
-        heuristics: &Heuristics,
-    ) -> usize {
-        let mut scans = 0;
+    fn scan_edges(&mut self, views: &[Views; 2], wrong_box: Block, prices: Prices) {
+        let heuristics = self.heuristics;
+        self.scans.clear();
         for view in (0..2 * heuristics.edges as usize).map(Symmetry::from_index) {
             let viewed_box = view.turn_block(wrong_box, TILE);
             let [top, box_left, bottom, right] = viewed_box.sides();
@@ -137,29 +121,26 @@ impl<L: Lanes> Expander<L> {
                         open_behind,
                     };
                     let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
-                    self.found[scans] = scan(&views[end as usize], anchor, &rater, heuristics);
-                    self.anchors[scans] = (end, anchor);
-                    scans += 1;
+                    self.scans.push(Scanned { found: scan(&views[end as usize], anchor, &rater, heuristics), end, anchor });
                 }
             }
         }
-        scans
     }
-}
 
-/// The highest bar that `wanted` candidates reach, or else one that lets all progress through.
-#[inline(always)]
-fn bar<L: Lanes>(found: &[L], wanted: u32) -> u16 {
-    let mut bar = (PROGRESS / 2) << Candidate::TAG_BITS;
-    for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 8).rev() {
-        let trial = bar + (1 << bit);
-        let mut reached = L::splat(0);
-        for &candidates in found {
-            reached = reached.wrapping_sub(candidates.max(L::splat(trial)).equal(candidates));
+    /// The highest bar that `wanted` candidates reach, or else one that lets all progress through.
+    #[inline(always)]
+    fn bar(&self, wanted: usize) -> u16 {
+        let mut bar = (PROGRESS / 2) << Candidate::TAG_BITS;
+        for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 8).rev() {
+            let trial = bar + (1 << bit);
+            let mut reached = L::splat(0);
+            for &candidates in self.scans.iter().flat_map(|scanned| &scanned.found) {
+                reached = reached.wrapping_sub(candidates.max(L::splat(trial)).equal(candidates));
+            }
+            if usize::from(reached.store().iter().sum::<u16>()) >= wanted {
+                bar = trial;
+            }
         }
-        if reached.store().iter().sum::<u16>() as u32 >= wanted {
-            bar = trial;
-        }
+        bar
     }
-    bar
 }

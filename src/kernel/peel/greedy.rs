@@ -54,7 +54,7 @@ impl Job for Descent<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let Self { mut position, heuristics, steps } = self;
-        let mut expander = Expander::<L>::default();
+        let mut expander = Expander::<L>::new(heuristics);
         let (mut area, mut stalled) = (0, 0);
         while let Some(wrong_box) = position.wrong_box::<L>() {
             stalled = if wrong_box.area() == area { stalled + 1 } else { 0 };
@@ -63,7 +63,7 @@ impl Job for Descent<'_> {
             if stalled < PATIENCE {
                 expander.expand(
                     &position,
-                    heuristics,
+                    heuristics.candidates as usize,
                     #[inline(always)]
                     |child| {
                         if child.cost < best.cost {

@@ -167,7 +167,7 @@ pub fn scan<L: Lanes>(
         }
     }
 
-    let narrowest = usize::from(span_width).max(3);
+    let narrowest = usize::from(span_width).saturating_sub(heuristics.cycle_widths as usize / 3).max(3);
     for width in narrowest..(narrowest + heuristics.cycle_widths as usize).min(width + 1) {
         let columns = L::splat(u16::MAX >> (TILE - width));
         let pieces = both!(|line| {
