@@ -58,7 +58,11 @@ heuristics! {
     candidates = 14 in 1..=512, "Candidates kept from the scan of a position, to be applied and evaluated";
     favour = 11 in 0..=15, "The power, in sixteenths, by which a beam's better positions keep more candidates";
     heights = 16 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
-    slack = 3 in 0..=15, "Matched cells before the span that a block may cover";
+    anchors = 32 in 1..=32, "Places on the edges from which a position is scanned, likeliest first";
+    narrowest = 1 in 1..=16, "x";
+ open_worth = 9 in 0..=30, "x";
+ skip_cost = 4 in 0..=30, "x";
+   slack = 3 in 0..=3, "Matched cells before the span that a block may cover";
     cycle_widths = 6 in 0..=16, "Block widths tried for cycles along the edge";
     flips = 1 in 0..=1, "Whether to scan flips, and cycles across the edge";
     half_turns = 1 in 0..=1, "Whether to scan half turns";

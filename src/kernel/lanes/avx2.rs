@@ -169,12 +169,14 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn into_table(self) -> Self {
+        Self(detected!(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packus_epi16(self.0, self.0))))
+    }
+
+    #[inline(always)]
     fn look_up(self, indices: Self) -> Self {
         // The high byte of each index is 0, and so is the entry that it fetches.
-        detected! {
-            let bytes = _mm256_packus_epi16(self.0, self.0);
-            Self(_mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b10_00_10_00>(bytes), indices.0))
-        }
+        Self(detected!(_mm256_shuffle_epi8(self.0, indices.0)))
     }
 
     #[inline(always)]

@@ -41,8 +41,9 @@ pub trait Lanes:
     /// All 1s in the lanes that are the same in both.
     fn equal(self, other: Self) -> Self;
     fn ones_by_lane(self) -> Self;
-    /// The lanes of `self` that the lanes of `indices`, each below 16, name.
-    /// The entries must fit in a byte, and the first must be 0.
+    /// Readies the lanes for [`Self::look_up`]. Each must fit in a byte, and the first must be 0.
+    fn into_table(self) -> Self;
+    /// The entries of a table that the lanes of `indices`, each below 16, name.
     fn look_up(self, indices: Self) -> Self;
 
     /// The largest lane.

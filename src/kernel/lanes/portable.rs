@@ -105,6 +105,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn into_table(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn look_up(self, indices: Self) -> Self {
         Self(indices.0.map(|index| self.0[usize::from(index) % 16]))
     }

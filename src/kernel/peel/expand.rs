@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::anchors::Anchors;
 use super::evaluate::cost;
 use super::position::{End, Position, Step};
 use super::promise::{Lines, PROGRESS, Prices, Rater};
@@ -88,54 +89,49 @@ impl<'a, L: Lanes> Expander<'a, L> {
         }
     }
 
-    /// Scans both ends of each edge's span.
+    /// Scans both boards from each of the likeliest anchors.
     #[inline(always)]
     fn scan_edges(&mut self, views: &[Views; 2], wrong_box: Block, prices: Prices) {
         let heuristics = self.heuristics;
         self.scans.clear();
-        for view in (0..2 * heuristics.edges as usize).map(Symmetry::from_index) {
+        let mut anchors = Anchors::<L>::new(views, wrong_box, heuristics);
+        for _ in 0..heuristics.anchors {
+            let Some((view, slack)) = anchors.take() else { break };
             let viewed_box = view.turn_block(wrong_box, TILE);
-            let [top, box_left, bottom, right] = viewed_box.sides();
-            let lines = |end: End| {
-                [views[end as usize].row(view, top), views[end as usize].row(view, top + 1)]
-            };
-            let (start, target) = (lines(End::Start), lines(End::Target));
-            let (wrong, wrong_behind) = (start[0] ^ target[0], start[1] ^ target[1]);
-            let first = wrong.trailing_zeros() as usize;
-            let finish =
-                heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
-
-            for left in first.saturating_sub(heuristics.slack as usize).max(box_left)..first + 1 {
-                let room = Block::new(top, left, bottom, right);
-                let anchor = Anchor { view, room, span_width: (wrong >> left).ilog2() as u8 + 1 };
-                // A wrong cell before the anchor has already ended the run behind the edge.
-                let extends_behind = top < bottom && wrong_behind.trailing_zeros() as usize >= left;
-                let open_behind =
-                    if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
-                let bonus = if left == box_left { heuristics.corner_worth } else { 0 };
-                for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
-                    let (now, goal) = (lines(end), lines(end.other()));
-                    let lines = Lines {
-                        now: now.map(|line| line >> left),
-                        goal: goal.map(|line| line >> left),
-                        open_behind,
-                    };
-                    let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
-                    self.scans.push(Scanned { found: scan(&views[end as usize], anchor, &rater, heuristics), end, anchor });
-                }
+            let top = usize::from(viewed_box.top);
+            let lines = views.each_ref().map(|views| [views.row(view, top), views.row(view, top + 1)]);
+            let (wrong, wrong_behind) = (lines[0][0] ^ lines[1][0], lines[0][1] ^ lines[1][1]);
+            let left = wrong.trailing_zeros() as u16 - slack;
+            let room = Block { left, ..viewed_box };
+            let anchor = Anchor { view, room, span_width: (wrong >> left).ilog2() as u8 + 1 };
+            // A wrong cell before the anchor has already ended the run behind the edge.
+            let extends_behind = room.height() > 1 && wrong_behind.trailing_zeros() >= left.into();
+            let open_behind = if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
+            let bonus = if left == viewed_box.left { heuristics.corner_worth } else { 0 };
+            let finish = heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
+            let lines = lines.map(|pair| pair.map(|line| line >> left));
+            for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
+                let lines = Lines { now: lines[end as usize], goal: lines[end.other() as usize], open_behind };
+                let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
+                self.scans.push(Scanned { found: scan(&views[end as usize], anchor, &rater, heuristics), end, anchor });
             }
         }
     }
 
-    /// The highest bar that `wanted` candidates reach, or else one that lets all progress through.
+    /// The highest bar that `wanted` candidates reach, or else the lowest that is worth trying.
     #[inline(always)]
     fn bar(&self, wanted: usize) -> u16 {
-        let mut bar = (PROGRESS / 2) << Candidate::TAG_BITS;
-        for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 8).rev() {
+        let mut best = L::splat(0);
+        for scanned in &self.scans {
+            best = best.max(scanned.found[0]).max(scanned.found[1]);
+        }
+        let mut bar = Candidate(best.greatest()).promise().saturating_sub(63).max(PROGRESS / 2) << Candidate::TAG_BITS;
+        for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 6).rev() {
             let trial = bar + (1 << bit);
             let mut reached = L::splat(0);
-            for &candidates in self.scans.iter().flat_map(|scanned| &scanned.found) {
-                reached = reached.wrapping_sub(candidates.max(L::splat(trial)).equal(candidates));
+            for &Scanned { found: [turns, others], .. } in &self.scans {
+                reached = reached.wrapping_sub(turns.max(L::splat(trial)).equal(turns));
+                reached = reached.wrapping_sub(others.max(L::splat(trial)).equal(others));
             }
             if usize::from(reached.store().iter().sum::<u16>()) >= wanted {
                 bar = trial;

@@ -4,6 +4,7 @@
 //! greedy planner follows the best child, and a beam follows many. A box too large for a tile is
 //! first cut down by `wide`.
 
+mod anchors;
 pub mod evaluate;
 pub mod expand;
 mod fetch;

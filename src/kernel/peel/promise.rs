@@ -57,9 +57,8 @@ impl Prices {
     #[inline(always)]
     fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
         let [zero, one] = self.0[line];
-        let zeros = cells.without(L::splat(goal)).ones_by_lane().mul_low(L::splat(zero));
-        let ones = (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one));
-        zeros.wrapping_add(ones).shift_down(Self::FINER)
+        let ones = (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one.wrapping_sub(zero)));
+        cells.ones_by_lane().mul_low(L::splat(zero)).wrapping_add(ones).shift_down(Self::FINER)
     }
 }
 
@@ -73,7 +72,7 @@ pub struct Lines {
 
 pub struct Rater<L> {
     now: [L; 2],
-    goal: [L; 2],
+    wrong: [L; 2],
     /// For each line, the promise of a run by its slot.
     tables: [L; 2],
 }
@@ -101,24 +100,29 @@ impl<L: Lanes> Rater<L> {
         let sound = (runs & L::splat(last)).equal(zero) | whole;
         Self {
             now: [L::splat(now[0]), L::splat(now[1])],
-            goal: [L::splat(goal[0]), L::splat(goal[1])],
-            tables: [edge.without(falls_short) & sound, behind],
+            wrong: [L::splat(wrong), L::splat(now[1] ^ goal[1])],
+            tables: [(edge.without(falls_short) & sound).into_table(), behind.into_table()],
         }
+    }
+
+    /// Whether the first cell of the edge is right already.
+    #[inline(always)]
+    pub fn starts_right(&self) -> bool {
+        self.wrong[0].store()[0] & 1 == 0
     }
 
     /// The cells from the start of the edge that `line` would get right without a break.
     #[inline(always)]
     pub fn matched(&self, line: L) -> L {
-        let wrong = line ^ self.goal[0];
+        let wrong = line ^ self.now[0] ^ self.wrong[0];
         wrong.wrapping_sub(L::splat(1)).without(wrong)
     }
 
-    /// The promise of moves that put `pieces` in the `columns` of the two lines. The pieces hold
-    /// no 1s outside those columns.
+    /// The promise of moves that put `pieces` in the `columns` of the two lines.
     #[inline(always)]
     pub fn rate(&self, columns: L, pieces: [L; 2]) -> L {
-        let edge = pieces[0] ^ self.now[0].without(columns) ^ self.goal[0];
-        let behind = pieces[1] ^ self.now[1].without(columns) ^ self.goal[1];
+        let edge = self.wrong[0] ^ ((pieces[0] ^ self.now[0]) & columns);
+        let behind = self.wrong[1] ^ ((pieces[1] ^ self.now[1]) & columns);
         self.tables[0]
             .look_up(slots(edge))
             .wrapping_add(self.tables[1].look_up(slots(edge | behind)))

@@ -127,14 +127,14 @@ pub fn scan<L: Lanes>(
     if heuristics.half_turns != 0 {
         let sources =
             both!(|line| views.slid::<L>(mirror, top + 1 - line, 0).shift_up(left as u32));
-        turns = half_turns(rater, sources, width) & L::first_lanes(height - 1);
+        turns = half_turns(rater, sources, usize::from(span_width).min(heuristics.narrowest as usize), width) & L::first_lanes(height - 1);
     }
 
     // Lane `i` has `i + 2` columns.
     let columns = L::load_at(&HALVING, 0).flipped().shift_up(2).wrapping_sub(L::splat(1));
     if heuristics.flips != 0 {
         let own = both!(|line| reversed(L::splat(views.row(mirror, top + line) << left)));
-        others.offer(Candidate::LONE, width - 1, columns, own);
+        others.offer(Candidate::LONE, (width - 1).min(REVERSED_LANES), columns, own);
         let [before, source] =
             both!(|line| views.slid::<L>(view, top + line, 0).shift_down(left as u32));
         let after = views.slid::<L>(view, top + 2, 0).shift_down(left as u32);
@@ -144,7 +144,7 @@ pub fn scan<L: Lanes>(
     }
 
     if heuristics.squares != 0 {
-        let lanes = height.min(width) - 1;
+        let lanes = (height.min(width) - 1).min(REVERSED_LANES);
         let across = view.then(Symmetry::TRANSPOSE);
         let upwards = across.then(Symmetry::MIRROR);
         let pieces = both!(|line| reversed(L::splat(views.row(upwards, left + line) << top)));
@@ -157,7 +157,7 @@ pub fn scan<L: Lanes>(
         ));
         others.offer(Candidate::LONE + 5, lanes, columns, pieces);
         // A transpose leaves its corner alone, so it serves only an anchor before the span.
-        if heuristics.slack != 0 {
+        if rater.starts_right() {
             others.offer(
                 Candidate::LONE + 6,
                 lanes,
@@ -182,12 +182,12 @@ pub fn scan<L: Lanes>(
 /// The best half turn in each lane, over every width up to `widest`. The sources are the rows
 /// that would land on the two lines, mirrored so that the anchor's column is their highest bit.
 #[inline(always)]
-fn half_turns<L: Lanes>(rater: &Rater<L>, sources: [L; 2], widest: usize) -> L {
+fn half_turns<L: Lanes>(rater: &Rater<L>, sources: [L; 2], narrowest: usize, widest: usize) -> L {
     let mut pieces = both!(|line| sources[line].shift_down((TILE - widest) as u32));
     let mut columns = L::splat(u16::MAX >> (TILE - widest));
     let mut tags = L::splat(Candidate::HALF_TURN + widest as u16 - 1);
     let mut best = L::splat(0);
-    for _ in 0..widest {
+    for _ in narrowest..widest + 1 {
         best = best.max(rater.rate(columns, pieces).shift_up(Candidate::TAG_BITS) | tags);
         pieces = both!(|line| pieces[line].shift_down(1));
         columns = columns.shift_down(1);
@@ -206,16 +206,17 @@ impl<L: Lanes> Leaders<'_, L> {
     /// Offers a batch of moves, of which the first `lanes` fit the room.
     #[inline(always)]
     fn offer(&mut self, tag: u16, lanes: usize, columns: L, pieces: [L; 2]) {
-        let promise = self.rater.rate(columns, both!(|line| pieces[line] & columns));
+        let promise = self.rater.rate(columns, pieces);
         let candidates = promise.shift_up(Candidate::TAG_BITS) | L::splat(tag);
         self.best = self.best.max(candidates & L::first_lanes(lanes));
     }
 }
 
 /// Brings the top `i + 2` bits of lane `i` down. On a mirrored line, that reverses its first cells.
+/// The multiplier for a whole line does not fit a lane, so only [`REVERSED_LANES`] lanes are right.
 #[inline(always)]
 fn reversed<L: Lanes>(mirrored: L) -> L {
-    // The multiplier that shifts by 0 does not fit a lane, so that lane is copied.
-    let unshifted = L::first_lanes(15).without(L::first_lanes(14));
-    mirrored.mul_high(L::load_at(&HALVING, 0).flipped().shift_up(2)) | (mirrored & unshifted)
+    mirrored.mul_high(L::load_at(&HALVING, 0).flipped().shift_up(2))
 }
+
+const REVERSED_LANES: usize = 14;
