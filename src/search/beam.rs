@@ -143,7 +143,7 @@ impl Beam<'_> {
                     Vec::with_capacity(if ceiling == i32::MAX { 64 * nodes.len() } else { 64 });
                 if !stop.is_due() {
                     let demand = Demand { rank: first + offset, width: keep / SURPLUS, ceiling };
-N::expand(nodes, engine, demand, |index, cost, step| {
+                    N::expand(nodes, engine, demand, |index, cost, step| {
                         let cost = cost
                             + salt.map_or(0, |salt| noise(salt, cost, engine.heuristics.noise));
                         found.push((cost, Link { parent: (first + offset + index) as u32, step }));

@@ -6,7 +6,7 @@ use gridlock_kernel::board::tile::block_mask;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Backend, Job, Lanes, Portable};
 use gridlock_kernel::moves::Block;
-use gridlock_kernel::peel::expand::Expander;
+use gridlock_kernel::peel::expand::{Breadth, Expander};
 use gridlock_kernel::peel::position::{Position, Step};
 use gridlock_kernel::peel::wide::Wide;
 
@@ -30,14 +30,20 @@ pub struct Demand {
 
 impl Demand {
     /// A good position has middling children that beat the best children of a poor one. So the
-    /// candidates grow with a power of how far ahead its place is.
-    fn candidates(self, index: usize, heuristics: &Heuristics) -> usize {
+    /// breadth grows with a power of how far ahead its place is.
+    fn breadth(self, index: usize, heuristics: &Heuristics) -> Breadth {
         let lead = (self.width as f64 / (self.rank + index + 1) as f64).max(1.0);
         // Roots are exact on every platform, and `powf` is not.
         let (power, _) = (0..4).fold((1.0, lead), |(power, root): (f64, f64), bit| {
-            (if heuristics.favour & (8 >> bit) != 0 { power * root.sqrt() } else { power }, root.sqrt())
+            (
+                if heuristics.favour & (8 >> bit) != 0 { power * root.sqrt() } else { power },
+                root.sqrt(),
+            )
         });
-        (f64::from(heuristics.candidates) * power) as usize
+        Breadth {
+            anchors: (f64::from(heuristics.anchors) * power.sqrt()) as usize,
+            candidates: (f64::from(heuristics.candidates) * power) as usize,
+        }
     }
 }
 
@@ -92,7 +98,7 @@ impl<V: FnMut(usize, i32, Step)> Job for Expand<'_, V> {
     fn run<L: Lanes>(mut self) {
         let mut expander = Expander::<L>::new(self.heuristics);
         for (index, position) in self.nodes.iter().enumerate() {
-            expander.expand(position, self.demand.candidates(index, self.heuristics), |child| {
+            expander.expand(position, self.demand.breadth(index, self.heuristics), |child| {
                 if child.cost <= self.demand.ceiling {
                     (self.visit)(index, child.cost, child.step());
                 }

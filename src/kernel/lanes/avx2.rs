@@ -170,7 +170,9 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn into_table(self) -> Self {
-        Self(detected!(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packus_epi16(self.0, self.0))))
+        Self(detected!(_mm256_permute4x64_epi64::<0b10_00_10_00>(_mm256_packus_epi16(
+            self.0, self.0
+        ))))
     }
 
     #[inline(always)]

@@ -23,15 +23,18 @@ impl<L: Lanes> Anchors<L> {
             let view = Symmetry::from_index(index);
             let [top, left, ..] = view.turn_block(wrong_box, TILE).sides();
             for (line, wrong) in lines.iter_mut().enumerate() {
-                wrong[index] = (views[0].row(view, top + line) ^ views[1].row(view, top + line)) >> left;
+                wrong[index] =
+                    (views[0].row(view, top + line) ^ views[1].row(view, top + line)) >> left;
                 wrong[index + 8] = wrong[index];
             }
         }
-        let (edge, behind, zero, one) = (L::load(&lines[0]), L::load(&lines[1]), L::splat(0), L::splat(1));
+        let (edge, behind, zero, one) =
+            (L::load(&lines[0]), L::load(&lines[1]), L::splat(0), L::splat(1));
         let span = (edge.smeared_up() & edge.smeared_down()).ones_by_lane();
         let (first, low_half) = (edge & zero.wrapping_sub(edge), L::first_lanes(8));
         let in_use = L::first_lanes(2 * heuristics.edges as usize);
-        let in_use = (in_use & low_half) | L::first_lanes(8 + 2 * heuristics.edges as usize).without(low_half);
+        let in_use = (in_use & low_half)
+            | L::first_lanes(8 + 2 * heuristics.edges as usize).without(low_half);
 
         let mut anchors = [zero; 2];
         let mut cell = (first & low_half) | first.shift_down(1).without(low_half);
@@ -42,9 +45,10 @@ impl<L: Lanes> Anchors<L> {
             let likelihood = L::splat(256)
                 .wrapping_add(is_open & L::splat(heuristics.open_worth as u16))
                 .wrapping_add(cell.equal(one) & L::splat(2))
-                .wrapping_sub(slack.mul_low(L::splat(heuristics.skip_cost as u16)))
+                .wrapping_sub(slack.mul_low(L::splat(heuristics.slack_cost as u16)))
                 .wrapping_sub(span);
-            let is_allowed = slack.min(L::splat(heuristics.slack as u16)).equal(slack).without(cell.equal(zero));
+            let is_allowed =
+                slack.min(L::splat(heuristics.slack as u16)).equal(slack).without(cell.equal(zero));
             *ranks = (likelihood.shift_up(NUMBER_BITS) | numbers) & is_allowed & in_use;
             (cell, numbers) = (cell.shift_down(2), numbers.wrapping_add(L::splat(16)));
         }

@@ -37,6 +37,21 @@ impl Child {
     }
 }
 
+/// How hard a position is looked at.
+#[derive(Clone, Copy)]
+pub struct Breadth {
+    pub anchors: usize,
+    /// About how many candidates are applied; ties add some.
+    pub candidates: usize,
+}
+
+impl Breadth {
+    #[inline(always)]
+    pub fn of(heuristics: &Heuristics) -> Self {
+        Self { anchors: heuristics.anchors as usize, candidates: heuristics.candidates as usize }
+    }
+}
+
 /// The result of one scan.
 struct Scanned<L> {
     found: [L; 2],
@@ -56,32 +71,44 @@ impl<'a, L: Lanes> Expander<'a, L> {
         Self { heuristics, scans: Vec::with_capacity(16) }
     }
 
-    /// Visits the children that come of about so many candidates, in a fixed order.
-    /// An open position has none.
+    /// Visits the children in a fixed order. An open position has none.
     #[inline(always)]
-    pub fn expand(&mut self, position: &Position, candidates: usize, mut visit: impl FnMut(Child)) {
+    pub fn expand(&mut self, position: &Position, breadth: Breadth, mut visit: impl FnMut(Child)) {
         let heuristics = self.heuristics;
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
         let views = [Views::new(start), Views::new(target)];
         let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
-        self.scan_edges(&views, wrong_box, Prices::new(wrong_box.area(), ones.into(), heuristics));
-        let bar = self.bar(candidates);
+        let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
+        self.scan_edges(&views, wrong_box, prices, breadth.anchors);
+        let bar = self.bar(breadth.candidates);
 
         for &Scanned { ref found, end, anchor: Anchor { view, room, .. } } in &self.scans {
             let (moved, goal) = (&views[end as usize], views[end.other() as usize].rows(view));
             let [top, left, ..] = room.sides();
-            let matched = |down| ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros() as usize;
-            let mut passed = u32::from(found[0].at_least(bar)) | u32::from(found[1].at_least(bar)) << TILE;
+            let matched = |down| {
+                ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros() as usize
+            };
+            let mut passed =
+                u32::from(found[0].at_least(bar)) | u32::from(found[1].at_least(bar)) << TILE;
             while passed != 0 {
-                let (vector, lane) = (passed.trailing_zeros() as usize / TILE, passed.trailing_zeros() as usize % TILE);
+                let (vector, lane) = (
+                    passed.trailing_zeros() as usize / TILE,
+                    passed.trailing_zeros() as usize % TILE,
+                );
                 passed &= passed - 1;
-                let (mut viewed, stretches) = Candidate(found[vector % 2].store()[lane]).to_move(lane, room, matched);
+                let (mut viewed, stretches) =
+                    Candidate(found[vector % 2].store()[lane]).to_move(lane, room, matched);
                 let lowest = viewed.block.bottom;
-                let heights = if stretches { (room.bottom - lowest + 1).min(heuristics.heights as u16) } else { 1 };
+                let heights = if stretches {
+                    (room.bottom - lowest + 1).min(heuristics.heights as u16)
+                } else {
+                    1
+                };
                 for turn in 0..heights {
                     // The tallest block comes second, as it does the most to the other edges.
-                    viewed.block.bottom = if turn == 1 { room.bottom } else { lowest + turn.saturating_sub(1) };
+                    viewed.block.bottom =
+                        if turn == 1 { room.bottom } else { lowest + turn.saturating_sub(1) };
                     let cost = cost(moved.after::<L>(view, viewed), L::load(goal), heuristics);
                     visit(Child { cost, end, view, viewed });
                 }
@@ -91,15 +118,16 @@ impl<'a, L: Lanes> Expander<'a, L> {
 
     /// Scans both boards from each of the likeliest anchors.
     #[inline(always)]
-    fn scan_edges(&mut self, views: &[Views; 2], wrong_box: Block, prices: Prices) {
+    fn scan_edges(&mut self, views: &[Views; 2], wrong_box: Block, prices: Prices, most: usize) {
         let heuristics = self.heuristics;
         self.scans.clear();
         let mut anchors = Anchors::<L>::new(views, wrong_box, heuristics);
-        for _ in 0..heuristics.anchors {
+        for _ in 0..most {
             let Some((view, slack)) = anchors.take() else { break };
             let viewed_box = view.turn_block(wrong_box, TILE);
             let top = usize::from(viewed_box.top);
-            let lines = views.each_ref().map(|views| [views.row(view, top), views.row(view, top + 1)]);
+            let lines =
+                views.each_ref().map(|views| [views.row(view, top), views.row(view, top + 1)]);
             let (wrong, wrong_behind) = (lines[0][0] ^ lines[1][0], lines[0][1] ^ lines[1][1]);
             let left = wrong.trailing_zeros() as u16 - slack;
             let room = Block { left, ..viewed_box };
@@ -108,12 +136,21 @@ impl<'a, L: Lanes> Expander<'a, L> {
             let extends_behind = room.height() > 1 && wrong_behind.trailing_zeros() >= left.into();
             let open_behind = if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
             let bonus = if left == viewed_box.left { heuristics.corner_worth } else { 0 };
-            let finish = heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
+            let finish =
+                heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
             let lines = lines.map(|pair| pair.map(|line| line >> left));
             for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
-                let lines = Lines { now: lines[end as usize], goal: lines[end.other() as usize], open_behind };
+                let lines = Lines {
+                    now: lines[end as usize],
+                    goal: lines[end.other() as usize],
+                    open_behind,
+                };
                 let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
-                self.scans.push(Scanned { found: scan(&views[end as usize], anchor, &rater, heuristics), end, anchor });
+                self.scans.push(Scanned {
+                    found: scan(&views[end as usize], anchor, &rater, heuristics),
+                    end,
+                    anchor,
+                });
             }
         }
     }
@@ -125,7 +162,8 @@ impl<'a, L: Lanes> Expander<'a, L> {
         for scanned in &self.scans {
             best = best.max(scanned.found[0]).max(scanned.found[1]);
         }
-        let mut bar = Candidate(best.greatest()).promise().saturating_sub(63).max(PROGRESS / 2) << Candidate::TAG_BITS;
+        let mut bar = Candidate(best.greatest()).promise().saturating_sub(63).max(PROGRESS / 2)
+            << Candidate::TAG_BITS;
         for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 6).rev() {
             let trial = bar + (1 << bit);
             let mut reached = L::splat(0);

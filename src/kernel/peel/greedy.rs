@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::expand::{Child, Expander};
+use super::expand::{Breadth, Child, Expander};
 use super::fetch::fetch;
 use super::position::{End, Position, Step, join};
 use super::wide::Wide;
@@ -63,7 +63,7 @@ impl Job for Descent<'_> {
             if stalled < PATIENCE {
                 expander.expand(
                     &position,
-                    heuristics.candidates as usize,
+                    Breadth::of(heuristics),
                     #[inline(always)]
                     |child| {
                         if child.cost < best.cost {

@@ -57,7 +57,8 @@ impl Prices {
     #[inline(always)]
     fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
         let [zero, one] = self.0[line];
-        let ones = (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one.wrapping_sub(zero)));
+        let ones =
+            (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one.wrapping_sub(zero)));
         cells.ones_by_lane().mul_low(L::splat(zero)).wrapping_add(ones).shift_down(Self::FINER)
     }
 }

@@ -127,7 +127,12 @@ pub fn scan<L: Lanes>(
     if heuristics.half_turns != 0 {
         let sources =
             both!(|line| views.slid::<L>(mirror, top + 1 - line, 0).shift_up(left as u32));
-        turns = half_turns(rater, sources, usize::from(span_width).min(heuristics.narrowest as usize), width) & L::first_lanes(height - 1);
+        turns = half_turns(
+            rater,
+            sources,
+            usize::from(span_width).min(heuristics.narrowest_turn as usize),
+            width,
+        ) & L::first_lanes(height - 1);
     }
 
     // Lane `i` has `i + 2` columns.
@@ -167,7 +172,8 @@ pub fn scan<L: Lanes>(
         }
     }
 
-    let narrowest = usize::from(span_width).saturating_sub(heuristics.cycle_widths as usize / 3).max(3);
+    let narrowest =
+        usize::from(span_width).saturating_sub(heuristics.cycle_widths as usize / 3).max(3);
     for width in narrowest..(narrowest + heuristics.cycle_widths as usize).min(width + 1) {
         let columns = L::splat(u16::MAX >> (TILE - width));
         let pieces = both!(|line| {
