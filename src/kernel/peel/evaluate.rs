@@ -18,6 +18,9 @@ use crate::lanes::Lanes;
 /// Entropies and roots are kept in units of one over this.
 pub const SCALE: i32 = 32;
 
+/// The features, whose weights open the table of settings.
+pub const FEATURES: usize = 8;
+
 /// The cost of a pair that is already equal.
 pub const OPEN: i32 = i32::MIN / 2;
 
@@ -64,10 +67,9 @@ fn entropy(cells: u16, ones: u16) -> i32 {
     log(cells) - log(ones) - log(cells - ones)
 }
 
-/// The scaled features of a pair, in the order of their weights, which open the table of
-/// settings. `None` if the tiles are equal.
+/// The scaled features of a pair, in the order of their weights. `None` if the tiles are equal.
 #[inline(always)]
-pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; 8]> {
+pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; FEATURES]> {
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     let (above_up, above_down) = (above.smeared_up(), above.smeared_down());
@@ -95,7 +97,7 @@ pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; 8]> {
     ])
 }
 
-/// Lower is nearer. With the fitted weights, a step is about 10,000.
+/// Lower is nearer. With the fitted weights, a step is about 20,000.
 #[inline(always)]
 pub fn cost<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> i32 {
     let Some(features) = features(tile, goal) else { return OPEN };

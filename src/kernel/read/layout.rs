@@ -17,6 +17,9 @@ enum Layout {
     SideBySide,
 }
 
+/// A line of so many digits is no title, whatever the size of the boards.
+const LONGER_THAN_A_DATE: usize = 32;
+
 /// A sheet whose count of cells is right for its boards.
 struct Counted<'a> {
     sheet: &'a Sheet<'a>,
@@ -108,12 +111,16 @@ impl<'a> Counted<'a> {
     /// Whether a board on one line has no groups of cells that suggest rows of another length.
     fn is_evenly_grouped(&self) -> bool {
         let size = self.size;
-        self.sheet.groups.iter().all(|groups| {
-            let fits =
-                |length: usize| size.is_multiple_of(length) || length.is_multiple_of(size * size);
-            // A leading size is a group of its own, or lengthens the first.
-            let even = groups.shortest == Some(groups.longest) && fits(groups.longest);
-            even || self.skipped > 0
+        self.sheet.breaks.iter().all(|breaks| {
+            let ends = breaks.iter().map(|&end| end as usize).chain([self.sheet.cells.len()]);
+            let mut start = self.skipped;
+            let mut lengths = ends
+                .filter(|&end| end > self.skipped)
+                .map(|end| end - core::mem::replace(&mut start, end))
+                .filter(|&length| length > 0);
+            let first = lengths.next().unwrap_or(size);
+            (size.is_multiple_of(first) || first.is_multiple_of(size * size))
+                && lengths.all(|length| length == first)
         })
     }
 
@@ -147,7 +154,8 @@ impl<'a> Counted<'a> {
 
     fn is_like_a_row(&self, length: usize) -> bool {
         let last_row = self.sheet.rows.last().map_or(0, |row| row.length);
-        length.abs_diff(self.size).min(length.abs_diff(last_row)) <= 1
+        length >= LONGER_THAN_A_DATE
+            || length.abs_diff(self.size).min(length.abs_diff(last_row)) <= 1
     }
 
     fn labels_at(&self, offset: usize) -> impl Iterator<Item = Role> {

@@ -38,29 +38,6 @@ pub struct Mark<'a> {
     pub text: &'a str,
 }
 
-/// The lengths of the groups that one kind of separator makes within rows.
-#[derive(Clone, Copy, Default)]
-pub struct Groups {
-    start: usize,
-    pub shortest: Option<usize>,
-    pub longest: usize,
-}
-
-impl Groups {
-    fn end(&mut self, offset: usize) {
-        let length = offset - core::mem::replace(&mut self.start, offset);
-        if length > 0 {
-            self.shortest = Some(self.shortest.map_or(length, |shortest| shortest.min(length)));
-            self.longest = self.longest.max(length);
-        }
-    }
-}
-
-/// Indices of [`Sheet::groups`], from the weakest separator to the strongest.
-const BY_WORD: usize = 0;
-const BY_SEMICOLON: usize = 1;
-const BY_LINE: usize = 2;
-
 /// All that the text says, before any boards are chosen.
 #[derive(Default)]
 pub struct Sheet<'a> {
@@ -69,7 +46,9 @@ pub struct Sheet<'a> {
     pub cells: Vec<u8>,
     pub rows: Vec<Row<'a>>,
     pub marks: Vec<Mark<'a>>,
-    pub groups: [Groups; 3],
+    /// Two ways in which the cells are grouped, as the cells before each break: by words of
+    /// several digits, and by any separator that differs from its row's first.
+    pub breaks: [Vec<u32>; 2],
 }
 
 impl<'a> Sheet<'a> {
@@ -101,7 +80,10 @@ enum After {
 struct Finder<'a> {
     sheet: Sheet<'a>,
     line: usize,
-    row_is_open: bool,
+    /// The last word of the row being read.
+    last_word: Option<&'a str>,
+    /// The first separator of that row.
+    separator: Option<char>,
     depth: usize,
     /// Whether the list being read has only cells so far. Its line ends do not end rows.
     in_innermost: bool,
@@ -115,7 +97,6 @@ pub fn find(text: &str) -> Result<Sheet<'_>, ReadError> {
         finder.line += 1;
         finder.read_line(line)?;
     }
-    finder.end_row();
     Ok(finder.sheet)
 }
 
@@ -163,8 +144,7 @@ impl<'a> Finder<'a> {
                 }
             }
             Stop::Arrow => self.mark(Kind::Arrow, stretch.stop_text)?,
-            Stop::LineEnd if self.bitmap_header.is_some() => {}
-            Stop::LineEnd if self.in_innermost => self.end_groups(BY_LINE),
+            Stop::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
             Stop::LineEnd | Stop::Colon => self.end_row(),
         }
         Ok(())
@@ -244,36 +224,37 @@ impl<'a> Finder<'a> {
         if self.sheet.cells.len() + digits.len() > MOST_CELLS || self.sheet.rows.len() > MOST_ROWS {
             return Err(self.sheet.fault_at(Fault::TooLarge, word));
         }
-        match self.sheet.rows.last_mut() {
-            Some(row) if self.row_is_open => row.length += digits.len(),
-            _ => self.sheet.rows.push(Row {
-                length: digits.len(),
-                line: self.line,
-                first_word: word,
-            }),
-        }
-        self.row_is_open = true;
-        self.sheet.cells.extend_from_slice(digits);
-        let next = &self.sheet.text_from(word)[word.len()..];
-        if self.depth > 0 && digits.len() > 1 && next.starts_with(is_quote) {
-            self.end_row();
-            self.in_innermost = false;
-        } else if next.trim_start_matches(|c| c == ' ' || is_quote(c)).starts_with(';') {
-            self.end_groups(BY_SEMICOLON);
+        let before = self.sheet.cells.len() as u32;
+        if let (Some(last), Some(row)) = (self.last_word.replace(word), self.sheet.rows.last_mut())
+        {
+            row.length += digits.len();
+            let gap =
+                &self.sheet.text[self.sheet.byte_of(last) + last.len()..self.sheet.byte_of(word)];
+            let separator =
+                ['\n', '\r', ';', '|', ','].into_iter().find(|&c| gap.contains(c)).unwrap_or(' ');
+            // The gap after a leading size, as in `10 1,0,...`, says nothing of the cells.
+            let is_telling = last.len() == word.len() && self.bitmap_header.is_none();
+            if is_telling && *self.separator.get_or_insert(separator) != separator {
+                self.sheet.breaks[1].push(before);
+            }
         } else {
-            self.end_groups(BY_WORD);
+            self.sheet.rows.push(Row { length: digits.len(), line: self.line, first_word: word });
+            self.sheet.breaks.iter_mut().for_each(|breaks| breaks.push(before));
+        }
+        self.sheet.cells.extend_from_slice(digits);
+        if digits.len() > 1 && self.bitmap_header.is_none() {
+            self.sheet.breaks[0].extend([before, self.sheet.cells.len() as u32]);
+            // A string in a list is a row of its own.
+            if self.depth > 0 && self.sheet.text_from(word)[word.len()..].starts_with(is_quote) {
+                self.end_row();
+                self.in_innermost = false;
+            }
         }
         Ok(())
     }
 
-    fn end_groups(&mut self, strongest: usize) {
-        let offset = self.sheet.cells.len();
-        self.sheet.groups[..=strongest].iter_mut().for_each(|groups| groups.end(offset));
-    }
-
     fn end_row(&mut self) {
-        self.end_groups(BY_LINE);
-        self.row_is_open = false;
+        (self.last_word, self.separator) = (None, None);
     }
 
     fn mark(&mut self, kind: Kind, text: &'a str) -> Result<(), ReadError> {

@@ -1,0 +1,36 @@
+//! The baseline that results are set beside: an ordinary program that fixes cells in reading order.
+
+use std::io::{Read, Write};
+
+use gridlock_kernel::moves::{Block, Move, Op};
+use gridlock_kernel::plan::write_plan;
+use gridlock_kernel::read::read_case;
+
+fn main() -> anyhow::Result<()> {
+    let mut text = Vec::new();
+    std::io::stdin().read_to_end(&mut text)?;
+    let case = read_case(&text)?;
+    let (size, mut board, mut plan) = (case.size(), case.start().clone(), Vec::new());
+    let cells = |from: usize| (from..size * size).map(|index| (index / size, index % size));
+    for (row, column) in cells(0) {
+        let wanted = case.target().get(row, column);
+        // The nearest later cell with that value comes by a half turn. One to the left is first brought below.
+        while board.get(row, column) != wanted {
+            let holders = cells(row * size + column)
+                .filter(|&(down, across)| board.get(down, across) == wanted);
+            let distance = |&(down, across): &(usize, usize)| {
+                (across < column, down + across.abs_diff(column))
+            };
+            let (down, across) =
+                holders.min_by_key(distance).expect("the boards have equally many 1s");
+            let block = if across < column {
+                Block::new(down, across, down, column)
+            } else {
+                Block::new(row, column, down, across)
+            };
+            plan.push(Move::new(Op::Rotate180, block));
+            board.apply(Move::new(Op::Rotate180, block));
+        }
+    }
+    Ok(std::io::stdout().write_all(&write_plan(&plan))?)
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Holds the release build against the outside collection of cases and its independent referee.
+#
+#     scripts/check-cases.sh FOLDER      the folder with cases/ and judge/
+set -euo pipefail
+cases=$1/cases referee=$1/judge/referee.py
+PATH=$(cd "$(dirname "$0")/.." && pwd)/target/release:$PATH
+checks=0
+
+expect() {
+    if [[ $2 != "$1" ]]; then
+        echo "$3: expected '$1', got '$2'" >&2
+        exit 1
+    fi
+    checks=$((checks + 1))
+}
+
+for solver in gridlock-judge 'gridlock solve --quiet --beam 4'; do
+    read -ra command <<<"$solver"
+    clean=$("${command[@]}" "$cases/lock/example-1.txt")
+    for file in "$cases"/forms/lock/*; do
+        expect "$clean" "$("${command[@]}" "$file")" "$file"
+    done
+    for file in "$cases"/forms/refused/*; do
+        expect 2 "$("${command[@]}" "$file" 2>/dev/null || echo $?)" "$file"
+    done
+    for size in 3 16 17 40; do
+        plan=$(gridlock gen --size $size --seed 1 | "${command[@]}")
+        expect "$(grep -c . <<<"$plan")" "$("$referee" <(gridlock gen --size $size --seed 1) <(echo "$plan"))" "size $size"
+    done
+done
+
+for file in "$cases"/optimal/[456]x*; do
+    [[ $file == */6x6-* ]] && steps=4 || steps=3
+    plan=$(gridlock solve --quiet --optimal --time 5m "$file")
+    expect "$steps" "$("$referee" "$file" <(echo "$plan"))" "$file"
+done
+for file in "$cases"/sudoku/* "$cases"/forms/sudoku/*; do
+    [[ $file == */lower-bound.txt ]] && toggles=4 || toggles=3
+    expect "$toggles" "$(gridlock sudoku --quiet "$file")" "$file"
+done
+for file in "$cases"/forms/chessboard/*; do
+    expect 2 "$(gridlock chessboard --quiet "$file")" "$file"
+done
+while read -r line; do
+    [[ $line =~ \"board\":(.*),\"answer\":(-?[0-9]+) ]]
+    board=${BASH_REMATCH[1]} swaps=${BASH_REMATCH[2]}
+    expect "$swaps" "$(gridlock chessboard --quiet <<<"$board")" "$board"
+done <"$cases/chessboard/public.jsonl"
+echo "all $checks outside cases give their answers"

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Installs the committed project from a git URL and from its packages, and uses each install
+# outside the checkout. The installed timed program must give the same plan as the checkout's and
+# be linked the same way; a bench shows the times of the three.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+# The builds share the dependencies that the checkout has compiled.
+export CARGO_TARGET_DIR=$root/target
+
+cd "$root"
+cargo build --quiet --locked --release
+cp target/release/gridlock-judge "$work/checkout-judge"
+cargo package --quiet --locked --workspace --no-verify --allow-dirty 2>"$work/log" || { cat "$work/log" >&2 && exit 1; }
+version=$(target/release/gridlock --version | cut -d' ' -f2)
+tar -xzf "target/package/gridlock-$version.crate" -C "$work"
+tar -xzf "target/package/gridlock-kernel-$version.crate" -C "$work"
+
+cd "$work"
+cargo install --quiet --locked --root from-git --git "file://$root" gridlock
+cargo install --quiet --root from-packages --path "gridlock-$version" \
+    --config "patch.crates-io.gridlock-kernel.path='$work/gridlock-kernel-$version'"
+
+# The mappings of a program: a C library or a lost layout would add some.
+mappings() {
+    readelf --program-headers --wide "$1" | awk '/^  [A-Z_]+ +0x/ { print $1 }'
+}
+
+for route in from-git from-packages; do
+    "$route/bin/gridlock" gen --seed 1 >case.txt
+    "$route/bin/gridlock" solve case.txt --quiet | "$route/bin/gridlock" verify case.txt >/dev/null
+    "$route/bin/gridlock" score case.txt --runs 5 >/dev/null
+    "$route/bin/gridlock" replay case.txt --html page.html
+    diff <("$route/bin/gridlock-judge" case.txt) <(./checkout-judge case.txt)
+    diff <(mappings "$route/bin/gridlock-judge") <(mappings checkout-judge)
+done
+from-git/bin/gridlock bench --output runs.jsonl --seeds 1..100 \
+    --solver ./checkout-judge --solver from-git/bin/gridlock-judge --solver from-packages/bin/gridlock-judge
+echo "both routes install both programs"

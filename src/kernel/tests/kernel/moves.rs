@@ -1,0 +1,138 @@
+use std::collections::HashSet;
+
+use gridlock_kernel::board::Board;
+use gridlock_kernel::board::tile::Views;
+use gridlock_kernel::lanes::{Job, Lanes};
+use gridlock_kernel::moves::{Block, Move, Op};
+use gridlock_kernel::plan::{BadStep, read_plan, write_plan};
+use gridlock_kernel::symmetry::Symmetry;
+use proptest::prelude::*;
+
+use crate::naive::{self, backends, case, grid, seeded, sizes, step};
+
+#[test]
+fn the_counts_of_distinct_moves_are_the_known_ones() {
+    for (size, count) in
+        [(1, 0), (2, 11), (3, 89), (4, 352), (5, 1000), (6, 2335), (8, 8904), (16, 232_880)]
+    {
+        assert_eq!(
+            (Move::distinct(size).count(), Move::count(size)),
+            (count, count),
+            "size {size}"
+        );
+    }
+}
+
+#[test]
+fn the_distinct_moves_are_every_rearrangement_once() {
+    for size in 1..=6 {
+        let identity: Vec<Vec<_>> =
+            (0..size).map(|row| (0..size).map(|column| (row, column)).collect()).collect();
+        let permutation = |step| {
+            let mut cells = identity.clone();
+            naive::apply(&mut cells, step);
+            cells
+        };
+        let every = Block::all(size).flat_map(|block| {
+            let ops = Op::ALL
+                .into_iter()
+                .filter(move |op| !op.needs_square() || block.height() == block.width());
+            ops.flat_map(move |op| {
+                (0..op.cycle_length(block)).map(move |amount| Move::cycle(op, block, amount))
+            })
+        });
+        let every: HashSet<_> = every.map(permutation).filter(|cells| *cells != identity).collect();
+        assert_eq!(Move::distinct(size).map(permutation).collect::<HashSet<_>>(), every);
+        assert_eq!(Move::count(size), every.len());
+    }
+}
+
+#[test]
+fn each_operation_does_what_the_rules_show() {
+    let rules = [
+        ("rotate-right", "cadb"),
+        ("rotate-left", "bdac"),
+        ("rotate-180", "dcba"),
+        ("cycle-right", "badc"),
+        ("cycle-left", "badc"),
+        ("cycle-down", "cdab"),
+        ("cycle-up", "cdab"),
+        ("flip-horizontal", "badc"),
+        ("flip-vertical", "cdab"),
+        ("flip-diagonal", "acbd"),
+        ("flip-antidiagonal", "dbca"),
+    ];
+    for (name, becomes) in rules {
+        let line = format!("{name} 0 0 1 1 {}", if name.starts_with("cycle") { "1" } else { "" });
+        for (cell, letter) in "abcd".chars().enumerate() {
+            let mut board = Board::from_fn(2, |row, column| 2 * row + column == cell);
+            board.apply(read_plan(&line, 2).next().unwrap().step.unwrap());
+            assert_eq!(
+                board,
+                Board::from_fn(2, |row, column| becomes.find(letter) == Some(2 * row + column)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_plan_line_is_refused_for_its_own_cause() {
+    let read = |line: &str| read_plan(line, 4).next().unwrap().step;
+    assert!(matches!(read("spin 0 0 1 1"), Err(BadStep::UnknownOp(_))));
+    assert!(matches!(read("cycle-up 0 0 1 1 -1"), Err(BadStep::NotANumber(_))));
+    assert!(matches!(read("cycle-up 0 0 1 1"), Err(BadStep::Arity { found: 4, .. })));
+    assert!(matches!(read("rotate-180 0 0 1 1 1 1 1"), Err(BadStep::Arity { found: 7, .. })));
+    assert!(matches!(read("rotate-180 0 0 1 4"), Err(BadStep::OffBoard { .. })));
+    assert!(matches!(
+        read("rotate-180 0 0 1 99999999999999999999999"),
+        Err(BadStep::OffBoard { .. })
+    ));
+    assert!(matches!(read("rotate-180 2 0 1 1"), Err(BadStep::Backwards)));
+    assert!(matches!(read("rotate-left 0 0 1 2"), Err(BadStep::NotSquare { .. })));
+    assert_eq!(read("\tCycle-UP  0 0 2 1 100000000000000000000000000001 # far").unwrap().amount, 2);
+}
+
+struct InView([u16; 16], Symmetry, Move);
+
+impl Job for InView {
+    type Output = [[u16; 16]; 2];
+
+    /// A move made and then turned, and the turned move made on the turned tile.
+    fn run<L: Lanes>(self) -> Self::Output {
+        let Self(tile, view, step) = self;
+        let views = Views::new(L::load(&tile));
+        let moved = Views::new(views.after::<L>(Symmetry::IDENTITY, step));
+        [*moved.rows(view), views.after::<L>(view, view.turn_move(step, 16)).store()]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn a_move_matches_the_naive_one_and_its_inverse_undoes_it(
+        (case, step) in prop_oneof![9 => sizes(), 1 => 126usize..132].prop_flat_map(|size| (case(size), step(size)))
+    ) {
+        let (mut board, mut expected) = (case.start().clone(), grid(case.start()));
+        board.apply(step);
+        naive::apply(&mut expected, step);
+        prop_assert_eq!(&board, &Board::from_fn(case.size(), |row, column| expected[row][column]));
+        board.apply(step.inverse());
+        prop_assert_eq!(&board, case.start());
+        prop_assert_eq!(board.transposed(), Board::from_fn(case.size(), |row, column| board.get(column, row)));
+    }
+
+    #[test]
+    fn a_move_is_the_same_in_every_view_and_back_end(tile: [u16; 16], view in 0usize..8, step in step(16)) {
+        let [portable, fastest] = backends().map(|backend| backend.run(InView(tile, Symmetry::from_index(view), step)));
+        prop_assert_eq!(portable[0], portable[1]);
+        prop_assert_eq!(portable, fastest);
+    }
+
+    #[test]
+    fn a_plan_reads_back(plan in prop::collection::vec(step(1024), 0..5)) {
+        let text = String::from_utf8(write_plan(&plan)).unwrap();
+        prop_assert_eq!(read_plan(&text, 1024).map(|line| line.step.unwrap()).collect::<Vec<_>>(), plan);
+    }
+}

@@ -1,0 +1,172 @@
+use gridlock_kernel::board::Board;
+use gridlock_kernel::board::tile::Views;
+use gridlock_kernel::case::Case;
+use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
+use gridlock_kernel::lanes::{Job, Lanes};
+use gridlock_kernel::moves::{Block, Move, Op};
+use gridlock_kernel::peel::evaluate::{SCALE, features};
+use gridlock_kernel::peel::greedy;
+use gridlock_kernel::peel::position::Position;
+use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
+use gridlock_kernel::peel::scan::{Anchor, Candidate, scan};
+use gridlock_kernel::symmetry::Symmetry;
+use proptest::prelude::*;
+
+use crate::naive::{self, backends, case, grid, seeded, sizes};
+
+/// Both back ends give one plan, and it opens the lock when replayed naively.
+fn check_plan(case: &Case, heuristics: &Heuristics) -> usize {
+    let [portable, fastest] = backends().map(|backend| greedy::plan(case, heuristics, backend));
+    assert_eq!(portable, fastest);
+    let mut board = grid(case.start());
+    portable.iter().for_each(|&step| naive::apply(&mut board, step));
+    assert!(board == grid(case.target()), "{case}");
+    portable.len()
+}
+
+#[test]
+fn patterned_locks_open_with_and_without_the_scan() {
+    let patterns: [fn(usize, usize, usize) -> bool; 8] = [
+        |row, _, _| row % 2 == 0,
+        |_, column, _| column % 2 == 1,
+        |row, column, _| (row + column) % 2 == 0,
+        |row, column, _| (row + column) % 2 == 1,
+        |row, _, size| row < size / 2,
+        |row, _, size| row >= size / 2,
+        |_, column, size| column < size / 2,
+        |_, column, size| column >= size / 2,
+    ];
+    let fallback_only =
+        Heuristics { flips: 0, half_turns: 0, squares: 0, cycle_widths: 0, ..Heuristics::DEFAULT };
+    for (size, heuristics) in [2, 6, 16, 18, 66]
+        .into_iter()
+        .flat_map(|size| [(size, Heuristics::DEFAULT), (size, fallback_only)])
+    {
+        let halves =
+            patterns.map(|pattern| Board::from_fn(size, |row, column| pattern(row, column, size)));
+        let corners = [(0, 0), (0, size - 1), (size - 1, 0), (size - 1, size - 1)]
+            .map(|one| Board::from_fn(size, |row, column| (row, column) == one));
+        for boards in [&halves[..], &corners] {
+            for (start, target) in
+                boards.iter().flat_map(|start| boards.iter().map(move |target| (start, target)))
+            {
+                let steps =
+                    check_plan(&Case::new(start.clone(), target.clone()).unwrap(), &heuristics);
+                assert_eq!(steps == 0, start == target);
+            }
+        }
+    }
+}
+
+struct Features(Position);
+
+impl Job for Features {
+    type Output = Option<[i32; 8]>;
+
+    fn run<L: Lanes>(self) -> Self::Output {
+        let [start, target] = self.0.lanes::<L>();
+        features(start, target)
+    }
+}
+
+/// The scan from the top left corner, with each candidate's promise as the scan has it and as
+/// its move really earns it; and what the best half turn of each height really earns.
+struct Scan(Position, Block);
+
+impl Job for Scan {
+    type Output = (Vec<[u16; 2]>, Vec<[u16; 2]>);
+
+    fn run<L: Lanes>(self) -> Self::Output {
+        let (Self(Position([start, target]), room), heuristics) =
+            (self, Heuristics { narrowest_turn: 1, cycle_widths: 16, ..Heuristics::DEFAULT });
+        let lines = Lines {
+            now: [start.0[0], start.0[1]],
+            goal: [target.0[0], target.0[1]],
+            open_behind: u16::MAX,
+        };
+        let rater = Rater::<L>::new(&lines, Prices::new(256, 64, &heuristics), 0, 9);
+        let earned = |step| {
+            let mut board = Board::from_tile(start);
+            board.apply(step);
+            let rows = board.as_tile().unwrap().0;
+            rater.rate(L::splat(u16::MAX), [L::splat(rows[0]), L::splat(rows[1])]).store()[0]
+        };
+        let anchor = Anchor { view: Symmetry::IDENTITY, room, span_width: 3 };
+        let found = scan(&Views::new(L::load(&start.0)), anchor, &rater, &heuristics)
+            .map(|lanes| lanes.store().map(Candidate));
+        let matched = |row: usize| (start.0[row] ^ target.0[0]).trailing_zeros() as usize;
+        let candidates = found
+            .iter()
+            .flat_map(|lanes| lanes.iter().enumerate())
+            .filter(|(_, candidate)| candidate.promise() >= 64);
+        let kept = candidates.map(|(lane, candidate)| {
+            [candidate.promise(), earned(candidate.to_move(lane, room, matched).0)]
+        });
+        let best_turn = |bottom| {
+            (0..room.width())
+                .map(|right| earned(Move::new(Op::Rotate180, Block::new(0, 0, bottom, right))))
+                .max()
+                .unwrap()
+        };
+        (
+            kept.collect(),
+            (1..room.height())
+                .map(|bottom| [found[0][bottom - 1].promise(), best_turn(bottom)])
+                .collect(),
+        )
+    }
+}
+
+fn any_heuristics() -> impl Strategy<Value = Heuristics> {
+    let ranges = SETTINGS.each_ref().map(|setting| {
+        prop_oneof![Just(setting.min), Just(setting.max), setting.min..=setting.max]
+    });
+    ranges.prop_map(Heuristics::from_values)
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_greedy_plan_opens_any_lock(case in sizes().prop_flat_map(case)) {
+        check_plan(&case, &Heuristics::DEFAULT);
+    }
+
+    #[test]
+    fn any_settings_in_range_give_a_valid_plan(case in (1usize..=20).prop_flat_map(case), heuristics in any_heuristics()) {
+        check_plan(&case, &heuristics);
+    }
+
+    #[test]
+    fn the_scan_rates_moves_as_applying_them_would(case in case(16), bottom in 1usize..16, right in 0usize..16) {
+        let position = Position::of(&case).unwrap();
+        // An anchor is at most three cells before the span.
+        prop_assume!((position.0[0].0[0] ^ position.0[1].0[0]) & 0xF != 0);
+        for backend in backends() {
+            let (kept, half_turns) = backend.run(Scan(position, Block::new(0, 0, bottom, right)));
+            prop_assert!(kept.iter().chain(&half_turns).all(|[promised, earned]| promised == earned), "{kept:?} {half_turns:?}");
+        }
+    }
+
+    #[test]
+    fn the_features_match_a_count_of_cells(case in (1usize..=16).prop_flat_map(case)) {
+        let cells: Vec<_> = (0..case.size()).flat_map(|row| (0..case.size()).map(move |column| (row, column))).collect();
+        let wrong: Vec<_> = cells.iter().filter(|&&(row, column)| case.start().get(row, column) != case.target().get(row, column)).collect();
+        let found = backends().map(|backend| backend.run(Features(Position::of(&case).unwrap())));
+        prop_assert_eq!(found[0], found[1]);
+        prop_assert_eq!(found[0].is_none(), wrong.is_empty());
+        if let Some([hull_bits, hull_cells, _, box_cells, _, box_sides, wrong_cells, _]) = found[0] {
+            let toward = |from: usize, to: usize, back: bool| if back { to <= from } else { to >= from };
+            let hemmed_in = |&&(row, column): &&(usize, usize)| {
+                (0..4).all(|corner| wrong.iter().any(|cell| toward(row, cell.0, corner < 2) && toward(column, cell.1, corner % 2 == 0)))
+            };
+            let hull: Vec<_> = cells.iter().filter(hemmed_in).collect();
+            let ones = hull.iter().filter(|cell| case.start().get(cell.0, cell.1)).count();
+            let bits: f64 = (0..ones).map(|taken| ((hull.len() - taken) as f64 / (taken + 1) as f64).log2()).sum();
+            let wrong_box = case.start().wrong_box(case.target()).unwrap();
+            let counts = [hull.len(), wrong_box.area(), wrong_box.height() + wrong_box.width(), wrong.len()];
+            prop_assert_eq!([hull_cells, box_cells, box_sides, wrong_cells], counts.map(|count| count as i32 * SCALE));
+            prop_assert!((f64::from(hull_bits) / f64::from(SCALE) - bits).abs() < 0.1);
+        }
+    }
+}

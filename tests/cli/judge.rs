@@ -1,0 +1,63 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::{Desk, JUDGE, ROOT};
+
+#[test]
+fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
+    let desk = Desk::new();
+    for (size, seed) in [(1, 1), (5, 1), (16, 1), (16, 2), (16, 3), (17, 1), (130, 1)] {
+        desk.out(&format!("gridlock gen --size {size} --seed {seed} > lock.txt"));
+        let plan =
+            desk.out(&format!("gridlock solve lock.txt --beam 1 --config '{ROOT}/judge.toml'"));
+        for input in ["lock.txt", "< lock.txt", "- < lock.txt"] {
+            desk.run(&format!("gridlock-judge {input}")).success().stdout(plan.clone()).stderr("");
+        }
+        assert_eq!(
+            desk.out("gridlock-judge lock.txt | gridlock verify lock.txt"),
+            format!("{}\n", plan.lines().count())
+        );
+    }
+}
+
+#[test]
+fn it_reads_input_that_arrives_in_pieces() {
+    let desk = Desk::new();
+    let mut judge =
+        Command::new(JUDGE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let spaced =
+        desk.read("case.txt").replace('0', "0 ").replace('1', "1 ").replace('\n', "   \r\n");
+    for piece in spaced.as_bytes().chunks(101) {
+        judge.stdin.as_mut().unwrap().write_all(piece).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert_eq!(
+        judge.wait_with_output().unwrap().stdout,
+        desk.out("gridlock-judge case.txt").as_bytes()
+    );
+}
+
+/// A socket that does not block takes only part of a long plan at a time.
+#[cfg(not(feature = "ordinary-main"))]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn it_finishes_short_writes() {
+    let desk = Desk::new();
+    let plan = desk.out("gridlock gen --size 420 --seed 1 | tee large.txt | gridlock-judge");
+    let (ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
+    theirs.set_nonblocking(true).unwrap();
+    let mut judge = Command::new(JUDGE)
+        .arg(desk.path("large.txt"))
+        .stdout(std::os::fd::OwnedFd::from(theirs))
+        .spawn()
+        .unwrap();
+    assert!(plan.len() > 300_000 && std::io::read_to_string(ours).unwrap() == plan);
+    assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+fn it_takes_no_flags() {
+    let desk = Desk::new();
+    desk.fails(2, "gridlock-judge --help", "usage");
+    desk.fails(2, "gridlock-judge case.txt case.txt", "usage");
+}

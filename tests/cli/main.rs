@@ -1,0 +1,101 @@
+//! Both programs, as a user runs them.
+#![cfg(unix)]
+
+mod docs;
+mod faults;
+mod hidden;
+mod judge;
+mod page;
+mod puzzles;
+mod solve;
+mod workbench;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use assert_cmd::assert::Assert;
+
+const GRIDLOCK: &str = env!("CARGO_BIN_EXE_gridlock");
+const JUDGE: &str = env!("CARGO_BIN_EXE_gridlock-judge");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A scratch folder with `case.txt` (the stand-in) and `small.txt` (the first example), and both programs on `PATH`.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        for (from, to) in [("stand-in.txt", "case.txt"), ("examples/example-1.txt", "small.txt")] {
+            desk.write(to, fs::read(Path::new(ROOT).join("bench-inputs").join(from)).unwrap());
+        }
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    fn command(&self, script: &str) -> Command {
+        let programs = Path::new(GRIDLOCK).parent().unwrap().display();
+        let mut command = Command::new("bash");
+        command
+            .args(["-eo", "pipefail", "-c", script])
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
+        command.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        command
+    }
+
+    fn run(&self, script: &str) -> Assert {
+        Assert::new(self.command(script).output().unwrap())
+            .append_context("script", script.to_owned())
+    }
+
+    /// The standard output of a script that ends with this code.
+    fn ends(&self, code: i32, script: &str) -> String {
+        String::from_utf8(self.run(script).code(code).get_output().stdout.clone()).unwrap()
+    }
+
+    fn out(&self, script: &str) -> String {
+        self.ends(0, script)
+    }
+
+    fn json(&self, script: &str) -> serde_json::Value {
+        serde_json::from_str(&self.out(script)).unwrap()
+    }
+
+    /// Asserts the code, an empty standard output, and the cause on standard error.
+    fn fails(&self, code: i32, script: &str, cause: &str) {
+        let errors =
+            String::from_utf8(self.run(script).code(code).stdout("").get_output().stderr.clone())
+                .unwrap();
+        assert!(errors.contains(cause), "{script}: {errors}");
+    }
+
+    fn spawn(&self, command: &str) -> Child {
+        self.command(&format!("exec {command}"))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    }
+}
+
+/// Waits for something that must happen, however slow the machine.
+fn wait_until(mut happened: impl FnMut() -> bool) {
+    let waited = (0..12_000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        happened()
+    });
+    assert!(waited, "it never happened");
+}

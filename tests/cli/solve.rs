@@ -1,0 +1,152 @@
+use crate::{Desk, ROOT, wait_until};
+
+#[test]
+fn the_challenges_worked_plans_verify() {
+    for (example, steps) in [(1, "2\n"), (2, "5\n")] {
+        assert_eq!(
+            Desk::new().out(&format!(
+                "gridlock verify '{ROOT}'/bench-inputs/examples/example-{example}.{{txt,plan}}"
+            )),
+            steps
+        );
+    }
+}
+
+#[test]
+fn verify_names_the_bad_line_or_the_wrong_cells() {
+    let desk = Desk::new();
+    desk.fails(
+        1,
+        "printf '# a plan\\n\\nrotate-left 0 0 1 2\\nnonsense' | gridlock verify small.txt",
+        "line 3: rotate-left needs a square",
+    );
+    desk.fails(
+        1,
+        "gridlock verify small.txt /dev/null",
+        "8 cells are still wrong, at (row, column) (0, 0) (0, 3)",
+    );
+    desk.fails(2, "gridlock verify - - < small.txt", "cannot both");
+    assert_eq!(desk.out("printf '\\xef\\xbb\\xbf Cycle-Up 0 0 3 3 5\\r\\rCYCLE-DOWN\\t0 1 3 2 2 ' | gridlock verify small.txt"), "2\n");
+}
+
+#[test]
+fn a_seed_gives_the_same_case_in_every_release() {
+    let desk = Desk::new();
+    assert_eq!(desk.out("gridlock gen --seed 1"), desk.read("case.txt"));
+    assert_eq!(
+        desk.out("gridlock gen --size 4 --ones 5 --seed 7 --scramble 12"),
+        "0011\n0001\n0000\n1100\n\n1001\n1000\n0001\n0001\n"
+    );
+    assert_ne!(desk.out("gridlock gen"), desk.out("gridlock gen"));
+    desk.fails(2, "gridlock gen --size 3 --ones 10", "does not fit");
+    desk.fails(2, "gridlock gen --size 1025", "1024");
+}
+
+#[test]
+fn solve_reports_its_score_and_its_effort() {
+    let desk = Desk::new();
+    let report = desk.out("gridlock solve case.txt --overhead 50ms 2>&1 >plan.txt");
+    let steps = desk.out("gridlock verify case.txt plan.txt");
+    assert!(
+        report.starts_with(&format!("{} steps × ", steps.trim()))
+            && report.contains("50ms overhead")
+            && report.contains("clock:")
+    );
+    desk.run("gridlock solve --quiet --time 20ms < case.txt | gridlock verify case.txt")
+        .success()
+        .stderr("");
+
+    let answer = desk
+        .json("gridlock solve case.txt --beam 5 --json --output answer.json && cat answer.json");
+    let lines: Vec<_> =
+        answer["plan"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
+    assert_eq!(desk.out("gridlock solve case.txt --beam 5").lines().collect::<Vec<_>>(), lines);
+    assert_eq!(
+        (answer["steps"].as_u64(), answer["optimal"].as_bool()),
+        (Some(lines.len() as u64), Some(false))
+    );
+    assert!(
+        (answer["score"].as_f64().unwrap()
+            - lines.len() as f64 * answer["wall_seconds"].as_f64().unwrap())
+        .abs()
+            < 1e-9
+    );
+}
+
+#[test]
+fn the_boards_may_be_in_two_files() {
+    let script = "head -4 small.txt > a; tail -4 small.txt > b; gridlock solve a --target b | gridlock verify small.txt";
+    Desk::new().run(script).success();
+}
+
+#[test]
+fn optimal_is_claimed_only_when_proven() {
+    let desk = Desk::new();
+    let answer = desk.json("gridlock solve small.txt --optimal --time 10m --json");
+    assert_eq!((answer["steps"].as_u64(), answer["optimal"].as_bool()), (Some(2), Some(true)));
+    desk.ends(1, "gridlock solve case.txt --optimal --time 50ms --quiet > plan.txt 2> report");
+    let steps = desk.out("gridlock verify case.txt plan.txt");
+    assert!(desk.read("report").contains(&format!(", at most {} steps", steps.trim())));
+}
+
+#[test]
+fn flags_override_the_config() {
+    let desk = Desk::new();
+    desk.write("a.toml", "version = 1\nslack = 1\nheights = 2\n");
+    let config =
+        desk.out("gridlock solve --config a.toml --heights 5 --hull-cells -3 --print-config");
+    assert!(
+        ["\nslack = 1\n", "\nheights = 5\n", "\nhull-cells = -3\n"]
+            .iter()
+            .all(|line| config.contains(line))
+    );
+    for (flags, cause) in [
+        ("--hull-bits NaN", "hull-bits"),
+        ("--slack 9", "from 0 to 3"),
+        ("--beam 0", "--beam"),
+        ("--time 5", "--time"),
+        ("--memory lots", "--memory"),
+        ("--beam 100000 --memory 1MiB", "raise --memory"),
+        ("--config small.txt", "small.txt: line 1"),
+    ] {
+        desk.fails(2, &format!("gridlock solve case.txt {flags}"), cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_prints_the_best_plan() {
+    let desk = Desk::new();
+    let solver = desk.spawn("gridlock solve case.txt --time 10m --threads 2");
+    // The workers start only after the handler is in place.
+    wait_until(|| std::fs::read_dir(format!("/proc/{}/task", solver.id())).unwrap().count() > 2);
+    desk.out(&format!("kill -INT {}", solver.id()));
+    let output = solver.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    desk.write("plan.txt", output.stdout);
+    desk.out("gridlock verify case.txt plan.txt");
+}
+
+#[test]
+fn replay_marks_the_block_and_the_wrong_cells_without_colour() {
+    let desk = Desk::new();
+    let shown = desk
+        .ends(1, "printf 'cycle-up 0 1 1 2 1 # \\xc2\\x9b\\nspin' | gridlock replay small.txt -");
+    assert!(shown.contains("Step 1 of 1: Cycle rows 0 to 1, columns 1 to 2 up by 1 (cycle-up 0 1 1 2 1)  # \\u{9b}\n"), "{shown}");
+    assert!(
+        shown.contains("  0  1*[0 0 ]1*   1*[1*1*]1*\n")
+            && shown.contains("Line 2 of the plan is bad"),
+        "{shown}"
+    );
+    let shown = desk.out("gridlock replay case.txt");
+    assert!(shown.contains("The lock is open after") && !shown.contains('\x1b'));
+    desk.fails(2, "gridlock gen --size 65 | gridlock replay --html page.html", "too many to show");
+}
+
+#[test]
+fn the_man_page_and_completions_cover_the_flags() {
+    for command in ["gridlock man | tr -d '\\\\'", "gridlock completions bash"] {
+        let text = Desk::new().out(command);
+        assert!(["--hull-bits", "--shard", "--md5"].iter().all(|flag| text.contains(flag)));
+    }
+}
