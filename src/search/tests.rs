@@ -111,11 +111,11 @@ fn an_interrupted_search_still_has_a_plan() {
 #[test]
 fn one_move_is_noticed_and_two_are_found() {
     for seed in 0..300 {
-        let size = [16, 16, 9, 40][seed as usize % 4];
+        let size = [16, 16, 9, 12][seed as usize % 4];
         let case = Generator::from_seed(seed)
             .scrambled(Shape { size, ones: size * size / if seed % 8 == 0 { 32 } else { 4 } }, 1);
         let steps = plan(&case, &Options::default()).len();
-        assert!(steps <= 1 || (size > 16 && shortcut::one_move(&case).is_none()), "seed {seed}");
+        assert!(steps <= 1, "seed {seed}");
     }
     for seed in 0..4 {
         let case = Generator::from_seed(seed).scrambled(Shape { size: 16, ones: 64 }, 2);

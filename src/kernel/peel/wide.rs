@@ -127,7 +127,9 @@ impl Wide {
             heuristics,
         };
         let mut children = Vec::new();
-        for step in backend.run(slide) {
+        // With less than one rare cell to a tile, the scan would only push such cells along.
+        let is_sparse = self.ones.min(region.area() - self.ones) * TILE * TILE < region.area();
+        for step in if is_sparse { Vec::new() } else { backend.run(slide) } {
             self.boards[step.end as usize].apply(step.turn);
             if self
                 .span(region.top)

@@ -10,6 +10,8 @@ use crate::board::MAX_SIZE;
 // Each limit leaves room for sizes that look like cells.
 const MOST_CELLS: usize = 2 * MAX_SIZE * MAX_SIZE + 16;
 const MOST_ROWS: usize = 2 * MAX_SIZE + 4;
+// These keep the time to refuse any text within seconds.
+const MOST_LINES: usize = 2 * MOST_CELLS;
 const MOST_MARKS: usize = 1 << 16;
 const DEEPEST: usize = 16;
 
@@ -95,6 +97,9 @@ pub fn find(text: &str) -> Result<Sheet<'_>, ReadError> {
     let mut finder = Finder { sheet: Sheet { text, ..Sheet::default() }, ..Finder::default() };
     for line in lines(text) {
         finder.line += 1;
+        if finder.line > MOST_LINES {
+            return Err(finder.sheet.fault_at(Fault::TooMuchText, line));
+        }
         finder.read_line(line)?;
     }
     Ok(finder.sheet)
@@ -172,7 +177,10 @@ impl<'a> Finder<'a> {
     fn read_values(&mut self, text: &'a str, after: After, stop: Stop) -> Result<After, ReadError> {
         let mut rest = words(text);
         let Some(first) = rest.clone().next() else { return Ok(after) };
-        let count = rest.clone().count();
+        let count = rest.clone().take(MOST_CELLS).count();
+        if count == MOST_CELLS {
+            return Err(self.sheet.fault_at(Fault::TooLarge, first));
+        }
         let all_cells = rest.clone().all(|word| cells(word).is_some());
         if after == After::Property && (!all_cells || (count == 1 && first.len() < 16)) {
             return Ok(After::Prose);
@@ -262,9 +270,7 @@ impl<'a> Finder<'a> {
         if marks.len() == MOST_MARKS {
             return Err(self.sheet.fault_at(Fault::TooMuchText, text));
         }
-        if marks.last().is_none_or(|last| (last.kind, last.offset) != (kind, offset)) {
-            marks.push(Mark { kind, offset, text });
-        }
+        marks.push(Mark { kind, offset, text });
         Ok(())
     }
 }

@@ -58,6 +58,13 @@ fn patterned_locks_open_with_and_without_the_scan() {
     }
 }
 
+#[test]
+fn a_single_one_crosses_a_large_board_at_once() {
+    let [start, target] =
+        [(0, 199), (199, 0)].map(|one| Board::from_fn(200, |row, column| (row, column) == one));
+    assert!(check_plan(&Case::new(start, target).unwrap(), &Heuristics::DEFAULT) <= 2);
+}
+
 struct Features(Position);
 
 impl Job for Features {
