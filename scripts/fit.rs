@@ -109,7 +109,7 @@ fn least_squares(samples: &[Sample]) -> [f64; FEATURES] {
 }
 
 fn main() -> anyhow::Result<()> {
-    let cases: u64 = std::env::args().nth(1).map_or(Ok(2000), |cases| cases.parse())?;
+    let cases: u64 = std::env::args().nth(1).map_or(Ok(900), |cases| cases.parse())?;
     let backend = Backend::detect();
     let samples: Vec<_> =
         (0..cases).into_par_iter().flat_map_iter(|seed| samples(seed, backend)).collect();

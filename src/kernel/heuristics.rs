@@ -41,14 +41,16 @@ macro_rules! heuristics {
 }
 
 heuristics! {
-    hull_bits = 754 in -2000..=2000, "Cost of a bit of entropy in the hull of the wrong cells";
-    hull_cells = -57 in -2000..=2000, "Cost of a cell in the hull";
-    box_bits = 44 in -2000..=2000, "Cost of a bit of entropy in the box of the wrong cells";
-    box_cells = 23 in -2000..=2000, "Cost of a cell in the box";
-    box_root = 7514 in -20000..=20000, "Cost of the square root of the box's entropy";
-    box_sides = 524 in -5000..=5000, "Cost of the box's height and width";
-    wrong_cells = 19 in -2000..=2000, "Cost of a wrong cell";
-    wrong_root = 1248 in -20000..=20000, "Cost of the square root of the count of wrong cells";
+    // The evaluation, in the order of its features. `scripts/fit.rs` fits these.
+    hull_bits = 1164 in -2000..=2000, "Cost of a bit of entropy in the hull of the wrong cells";
+    hull_cells = -167 in -2000..=2000, "Cost of a cell in the hull";
+    box_bits = 65 in -2000..=2000, "Cost of a bit of entropy in the box of the wrong cells";
+    box_cells = 136 in -2000..=2000, "Cost of a cell in the box";
+    box_root = 9004 in -20000..=20000, "Cost of the square root of the box's entropy";
+    box_sides = -179 in -5000..=5000, "Cost of the box's height and width";
+    wrong_cells = -106 in -2000..=2000, "Cost of a wrong cell";
+    wrong_root = 1853 in -20000..=20000, "Cost of the square root of the count of wrong cells";
+    // The scan.
     edge_worth = 15 in 0..=40, "Promise of a bit that a move matches on the edge";
     behind_worth = 23 in 0..=40, "Promise of a bit that a move matches on the line behind the edge";
     cell_worth = 2 in 0..=40, "Promise of a matched cell, beyond its bits";
@@ -69,6 +71,7 @@ heuristics! {
     squares = 1 in 0..=1, "Whether to scan the four moves that need a square block";
     edges = 4 in 1..=4, "Edges of the box that are peeled";
     ends = 2 in 1..=2, "2 moves the target too, and 1 only the start";
+    // Large boards, and restarts.
     reach = 48 in 16..=256, "Rows and columns searched for a half turn, on boards over 16x16";
     noise = 1500 in 0..=20000, "Largest random cost that a restart adds to a position";
 }

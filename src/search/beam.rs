@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use foldhash::fast::FixedState;
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::case::Case;
+use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::moves::Move;
 use gridlock_kernel::peel::position::{Position, Step, join};
 use gridlock_kernel::peel::wide::Wide;
@@ -22,7 +23,8 @@ use super::workers::map_chunks;
 
 /// Candidates kept for each place in the beam, as many turn out to be duplicates.
 const SURPLUS: usize = 4;
-/// The most nodes that are expanded before their candidates are sifted.
+/// The nodes that are expanded before their candidates are sifted: at first, and at most.
+const FIRST_BATCH: usize = 12;
 const LARGEST_BATCH: usize = 2048;
 
 /// How a node was reached.
@@ -52,7 +54,7 @@ pub struct Beam<'a> {
     pub limit: &'a (dyn Fn() -> usize + Sync),
 }
 
-/// An upper bound on the memory of a beam whose plan has at most so many steps.
+/// A generous estimate of the memory of a beam whose plan has at most so many steps.
 pub fn bytes(case: &Case, engine: &Engine, width: usize, steps: usize) -> usize {
     let size = case.size();
     let boards = if size > TILE {
@@ -60,12 +62,15 @@ pub fn bytes(case: &Case, engine: &Engine, width: usize, steps: usize) -> usize 
     } else {
         size_of::<Position>()
     };
-    // This depth, the next, and a batch on its way in; the sieve, with room to grow; the links.
-    let each = 4 * (boards + 32) + 4 * SURPLUS * size_of::<Candidate>() + steps * size_of::<Link>();
-    let children = 2 * (engine.heuristics.candidates * engine.heuristics.heights) as usize;
-    width
-        .saturating_mul(each)
-        .saturating_add(width.min(LARGEST_BATCH) * children * size_of::<Candidate>() + steps * 64)
+    // This depth, the next, and a batch on its way in; the sieve, which a batch may triple and
+    // whose lists may double as they grow; the links.
+    let each =
+        4 * (boards + 32) + 10 * SURPLUS * size_of::<Candidate>() + steps * size_of::<Link>();
+    // The first batch has the most favoured nodes, and no ceiling.
+    let Heuristics { candidates, heights, .. } = engine.heuristics;
+    let children = width.saturating_mul(2 * candidates as usize).min(2048) * heights as usize;
+    let first_batch = width.min(FIRST_BATCH) * children * size_of::<Candidate>();
+    width.saturating_mul(each).saturating_add(first_batch + steps * 64)
 }
 
 impl Beam<'_> {
@@ -133,11 +138,11 @@ impl Beam<'_> {
         let salt = self.noise.as_mut().map(|stream| stream.random::<u64>());
         let rank = |candidate: &Candidate| (candidate.cost, candidate.order);
         let (mut kept, mut ceiling, mut order) = (Vec::<Candidate>::new(), i32::MAX, 0u32);
-        // The best parents come first, so a small first batch sets a ceiling for the rest.
-        let (mut first, mut batch) = (0, (layer.len() / 8).clamp(16, LARGEST_BATCH));
+        // The best parents come first, so small early batches set a ceiling for the rest.
+        let (mut first, mut batch) = (0, FIRST_BATCH);
         while first < layer.len() {
             let end = layer.len().min(first + batch);
-            let chunk = ((end - first) / 16).clamp(2, 32);
+            let chunk = ((end - first) / 16).clamp(1, 16);
             let found = map_chunks(&mut layer[first..end], chunk, |offset, nodes| {
                 let mut found =
                     Vec::with_capacity(if ceiling == i32::MAX { 64 * nodes.len() } else { 64 });
@@ -162,7 +167,7 @@ impl Beam<'_> {
                 ceiling = kept.select_nth_unstable_by_key(keep, rank).1.cost;
                 kept.truncate(keep);
             }
-            (first, batch) = (end, LARGEST_BATCH.max(keep / 64));
+            (first, batch) = (end, (2 * end).min(LARGEST_BATCH.max(keep / 64)));
         }
         kept.sort_unstable_by_key(rank);
         Some(kept)

@@ -42,7 +42,7 @@ fn the_bench_signature_is_unchanged() {
             plans.extend(write_plan(&plan(&case(size, seed), &beam(width, restarts, 1))))
         });
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "1bf590496a817462bda45a690acad568");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "fdbf88b2d4b1c8401e744b583fcc0aea");
 }
 
 #[test]
