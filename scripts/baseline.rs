@@ -14,12 +14,19 @@ fn main() -> anyhow::Result<()> {
     let cells = |from: usize| (from..size * size).map(|index| (index / size, index % size));
     for (row, column) in cells(0) {
         let wanted = case.target().get(row, column);
-        // The nearest later cell with that value comes by a half turn. One to the left is first brought below.
+        // The nearest later cell with that value, a wrong one if possible, comes by a half turn.
+        // One to the left is first brought below.
         while board.get(row, column) != wanted {
             let holders = cells(row * size + column)
                 .filter(|&(down, across)| board.get(down, across) == wanted);
             let distance = |&(down, across): &(usize, usize)| {
-                (across < column, down + across.abs_diff(column))
+                {
+                    (
+                        across < column,
+                        case.target().get(down, across) == wanted,
+                        down + across.abs_diff(column),
+                    )
+                }
             };
             let (down, across) =
                 holders.min_by_key(distance).expect("the boards have equally many 1s");

@@ -30,12 +30,12 @@ TEXT
     section 'The scored case: 16×16, 64 ones' --seeds 5001..5300 \
         --solver baseline --solver gridlock-judge --solver "$solve"
     section 'Steps against time' --seeds 5001..5100 --rounds 1 --plot "$root/results/steps-against-time.svg" \
-        --solver baseline --solver gridlock-judge --solver "$solve --time "{3ms,10ms,100ms,1s}
+        --solver baseline --solver gridlock-judge --solver="$solve --time "{3ms,10ms,100ms,1s}
     printf '\n![Steps against time](steps-against-time.svg)\n'
     section '16×16, 128 ones' --ones 128 --seeds 5001..5100 --rounds 1 \
         --solver baseline --solver gridlock-judge --solver "$solve --beam 100"
     section '32×32' --size 32 --seeds 5001..5030 --rounds 1 \
-        --solver baseline --solver gridlock-judge --solver "$solve --"{'beam 1','restarts 20','beam 10','time 100ms'}
+        --solver baseline --solver gridlock-judge --solver="$solve --"{'beam 1','restarts 20','beam 10','time 100ms'}
     for size in 64 160 1024; do
         section "$size×$size" --size $size --seeds 5001..5003 --rounds 1 --solver gridlock-judge --solver "$solve --beam 1"
     done

@@ -16,9 +16,13 @@ PATH=$(cd "$(dirname "$0")/.." && pwd)/target/release:$PATH
 
 remote=()
 [[ -z ${HOSTS:-} ]] || remote=(--sshlogin "$HOSTS" --return "$output.{}")
-# A bench exits with 1 when a solver fails, and the merged table says so again.
-seq "$shards" | parallel --quote --jobs 1 "${remote[@]}" \
+seq "$shards" | parallel --quote --joblog "$output.log" --jobs 1 "${remote[@]}" \
     gridlock bench --shard "{}/$shards" --output "$output.{}" "$@" >/dev/null || true
+# Exit code 1 is a solver that failed, which the table shows. Anything else left a shard unfinished.
+if ! awk -v shards="$shards" 'NR > 1 && ($7 == 0 || $7 == 1) && $8 == 0 { done++ } END { exit done != shards }' "$output.log"; then
+    echo "$0: a shard did not finish; see $output.log" >&2
+    exit 2
+fi
 
 parts=()
 for ((shard = 1; shard <= shards; shard++)); do

@@ -47,10 +47,10 @@ pub fn solve(board: &Board) -> Result<Vec<Swap>, Impossible> {
 
 /// Whether a row equals row 0, or its complement.
 fn follows_row_0(board: &Board, row: usize, complement: bool) -> bool {
-    chunks(0..board.size()).all(|(column, count)| {
-        board.bits(row, column, count) ^ board.bits(0, column, count)
-            == if complement { low_bits(count) } else { 0 }
-    })
+    let (first, this) = (board.row(0), board.row(row));
+    let flipped = |(_, count)| if complement { low_bits(count) } else { 0 };
+    let words = first.iter().zip(this.iter()).zip(chunks(0..board.size()).map(flipped));
+    words.fold(0, |differing, ((first, this), flipped)| differing | (first ^ this ^ flipped)) == 0
 }
 
 fn is_chessboard(board: &Board) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! The closed form and its proof are in `docs/exact.md`.
 
-use gridlock_kernel::board::{Board, WORD};
+use gridlock_kernel::board::{Board, WORD, low_bits};
 
 /// The rows and columns of one box. A row of boxes is a *band*, and a column of them a *stack*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Faults {
         let mut sums = [vec![0u64; size.div_ceil(WORD)], vec![0; size.div_ceil(WORD)]];
         for row in 0..size {
             let mut folded = 0;
-            for (sum, word) in sums[0].iter_mut().zip(board.row(row)) {
+            for (sum, word) in sums[0].iter_mut().zip(board.row(row).iter()) {
                 *sum ^= word;
                 folded ^= word;
             }
@@ -48,13 +48,11 @@ impl Faults {
                 faults.rows[band].push(row);
             }
             if (row + 1) % shape.height == 0 {
-                let mut odd_stacks: Vec<usize> = Vec::new();
-                for stack in ones(&sums[0]).map(|column| column / shape.width) {
-                    if odd_stacks.pop_if(|last| *last == stack).is_none() {
-                        odd_stacks.push(stack);
-                    }
-                }
-                faults.boxes.extend(odd_stacks.into_iter().map(|stack| (band, stack)));
+                let is_odd =
+                    |stack: &usize| has_odd_ones(&sums[0], stack * shape.width, shape.width);
+                faults
+                    .boxes
+                    .extend((0..size / shape.width).filter(is_odd).map(|stack| (band, stack)));
                 let [of_band, of_all] = &mut sums;
                 of_all.iter_mut().zip(of_band).for_each(|(all, band)| *all ^= std::mem::take(band));
             }
@@ -66,6 +64,19 @@ impl Faults {
     fn is_empty(&self) -> bool {
         self.boxes.is_empty() && self.rows.iter().chain(&self.columns).all(Vec::is_empty)
     }
+}
+
+/// Whether so many cells of a row of words, from the first, hold an odd number of 1s.
+fn has_odd_ones(words: &[u64], first: usize, count: usize) -> bool {
+    let last = first + count - 1;
+    let before = words[first / WORD] & !(u64::MAX << (first % WORD));
+    let through = words[last / WORD] & low_bits(last % WORD + 1);
+    words[first / WORD..last / WORD]
+        .iter()
+        .fold(before ^ through, |sum, word| sum ^ word)
+        .count_ones()
+        % 2
+        == 1
 }
 
 /// The places of the 1s in a row of words.

@@ -39,10 +39,11 @@ impl<'a> Story<'a> {
             }
         }
         let last = story.boards().last().expect("the start");
-        let wrong: u32 = (0..case.size())
-            .flat_map(|row| last.row(row).zip(case.target().row(row)))
-            .map(|(ours, wanted)| (ours ^ wanted).count_ones())
-            .sum();
+        let cells =
+            (0..case.size()).flat_map(|row| (0..case.size()).map(move |column| (row, column)));
+        let wrong = cells
+            .filter(|&(row, column)| last.get(row, column) != case.target().get(row, column))
+            .count();
         story.failure =
             (wrong > 0).then(|| format!("The plan ends with {wrong} cells still wrong"));
         story

@@ -3,6 +3,7 @@
 pub mod tile;
 mod words;
 
+use alloc::borrow::Cow;
 use core::fmt::{self, Write};
 use core::ops::Range;
 
@@ -121,10 +122,13 @@ impl Board {
         self.put(row, column, 1, self.bits(row, column, 1) ^ 1);
     }
 
-    /// A row's cells, a word at a time.
+    /// A row's cells as words, with 0s beyond the last.
     #[inline]
-    pub fn row(&self, row: usize) -> impl Iterator<Item = u64> {
-        chunks(0..self.size).map(move |(column, count)| self.bits(row, column, count))
+    pub fn row(&self, row: usize) -> Cow<'_, [u64]> {
+        match &self.storage {
+            Storage::Tile(tile) => Cow::Owned(alloc::vec![tile.0[row].into()]),
+            Storage::Words(words) => Cow::Borrowed(words.row(row)),
+        }
     }
 
     /// The 1s in part of a row.
@@ -190,10 +194,9 @@ impl Board {
     }
 
     pub fn swap_rows(&mut self, first: usize, second: usize) {
-        for (column, count) in chunks(0..self.size) {
-            let held = self.bits(first, column, count);
-            self.put(first, column, count, self.bits(second, column, count));
-            self.put(second, column, count, held);
+        match &mut self.storage {
+            Storage::Tile(Tile(rows)) => rows.swap(first, second),
+            Storage::Words(words) => words.swap_rows(first, second),
         }
     }
 

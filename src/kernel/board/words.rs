@@ -35,6 +35,17 @@ impl Words {
         self.words[index + 1] ^= (changed >> WORD) as u64;
     }
 
+    #[inline]
+    pub fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * self.stride..][..self.stride]
+    }
+
+    pub fn swap_rows(&mut self, first: usize, second: usize) {
+        for word in 0..self.stride {
+            self.words.swap(first * self.stride + word, second * self.stride + word);
+        }
+    }
+
     /// A copy of a block.
     fn cut(&self, block: Block) -> Self {
         let [top, left, ..] = block.sides();
