@@ -9,7 +9,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
     match read_board(bytes) {
-        Ok(lone) => assert_eq!(read_board(lone.board.to_string().as_bytes()).unwrap().board, lone.board),
+        Ok(lone) => {
+            assert_eq!(read_board(lone.board.to_string().as_bytes()).unwrap().board, lone.board)
+        }
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
 });
