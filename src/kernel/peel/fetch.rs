@@ -32,7 +32,13 @@ pub fn fetch([start, target]: &[Board; 2], region: Block) -> Move {
     let lowest = |row, column| {
         (row + 1..=bottom).take_while(|&row| is_spare(row, column)).last().unwrap_or(row)
     };
-    if let Some((row, column)) = find(first, true).or_else(|| find(first, false)) {
+    // Failing a spare cell, trading with the row that has one leaves just that row to mend.
+    let level_with_a_spare = || {
+        let (row, _) = find(left, true)?;
+        (supply(row, first, 1, false) != 0).then_some((row, first))
+    };
+    let source = find(first, true).or_else(level_with_a_spare).or_else(|| find(first, false));
+    if let Some((row, column)) = source {
         let column = (column + 1..=right)
             .take_while(|&column| is_spare(row, column))
             .last()
