@@ -128,7 +128,8 @@ impl Wide {
         };
         let mut children = Vec::new();
         // With less than one rare cell to a tile, the scan would only push such cells along.
-        let is_sparse = self.ones.min(region.area() - self.ones) * TILE * TILE < region.area();
+        let tiles = region.height().div_ceil(TILE) * region.width().div_ceil(TILE);
+        let is_sparse = self.ones.min(region.area() - self.ones) < tiles;
         for step in if is_sparse { Vec::new() } else { backend.run(slide) } {
             self.boards[step.end as usize].apply(step.turn);
             if self
