@@ -81,7 +81,7 @@ impl fmt::Display for Fault {
             Self::TooMuchInput => write!(out, "the input is over the limit of {} MiB; give a smaller one", MAX_INPUT >> 20),
             Self::TooLarge => write!(out, "too many cells or rows: a board's side is at most {MAX_SIZE}"),
             Self::TooDeep => out.write_str("brackets nest too deeply; a board is a list of rows"),
-            Self::TooMuchText => out.write_str("too many lines that are not rows; remove them"),
+            Self::TooMuchText => out.write_str("too much text that is not rows of cells; remove it"),
             Self::BrokenUtf16 => out.write_str("the input starts as UTF-16 but is not; save it as UTF-8 text"),
             Self::Control(character) => {
                 write!(out, "control character `{}`: this is not text; save it as plain text", character.escape_default())

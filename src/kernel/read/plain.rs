@@ -1,4 +1,4 @@
-//! The fast path: rows of digits and nothing else, read eight cells at a time.
+//! The fast path: rows of digits and nothing else, run together or one blank or comma apart.
 
 use super::MAX_INPUT;
 use crate::board::{Board, MAX_SIZE, chunks};
@@ -6,18 +6,25 @@ use crate::board::{Board, MAX_SIZE, chunks};
 /// `None` leaves the text to the general reader, which also explains any fault.
 #[inline]
 pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
-    let size = text.iter().take(MAX_SIZE + 1).position(|&byte| byte < b'0')?;
+    let separator = text.get(1).copied().filter(|byte| matches!(byte, b' ' | b',' | b'\t'));
+    let stride = 1 + usize::from(separator.is_some());
+    let length = text.iter().take(stride * MAX_SIZE + 1).position(is_line_end)?;
+    let size = length.div_ceil(stride);
     if size == 0 || text.len() < BOARDS * size * size || text.len() > MAX_INPUT {
         return None;
     }
     let mut boards = core::array::from_fn(|_| Board::new(size));
     for board in &mut boards {
         for row in 0..size {
-            let (digits, rest) = text.split_at_checked(size)?;
+            let (digits, rest) = text.split_at_checked(stride * (size - 1) + 1)?;
             for (column, count) in chunks(0..size) {
-                board.put(row, column, count, pack(&digits[column..column + count])?);
+                let bits = match separator {
+                    None => pack(&digits[column..column + count]),
+                    Some(separator) => pack_apart(&digits[2 * column..], count, separator),
+                };
+                board.put(row, column, count, bits?);
             }
-            let line_ends = rest.iter().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
+            let line_ends = rest.iter().take_while(|byte| is_line_end(byte)).count();
             if line_ends == 0 && !rest.is_empty() {
                 return None;
             }
@@ -27,7 +34,23 @@ pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
     text.is_empty().then_some(boards)
 }
 
-/// Up to 64 digits as bits, if all are 0 or 1.
+#[inline]
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// As [`pack`], for the first digits of a row that has a separator between each two.
+#[inline]
+fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
+    let (mut bits, mut strays) = (0, 0);
+    for (index, pair) in row.chunks(2).take(count).enumerate() {
+        strays |= (pair[0] & !1) ^ b'0' | pair.get(1).map_or(0, |byte| byte ^ separator);
+        bits |= u64::from(pair[0] & 1) << index;
+    }
+    (strays == 0).then_some(bits)
+}
+
+/// Up to 64 digits as bits, eight at a time, if all are 0 or 1.
 #[inline]
 fn pack(digits: &[u8]) -> Option<u64> {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);

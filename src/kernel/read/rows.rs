@@ -175,44 +175,45 @@ impl<'a> Finder<'a> {
     }
 
     fn read_values(&mut self, text: &'a str, after: After, stop: Stop) -> Result<After, ReadError> {
-        let mut rest = words(text);
-        let Some(first) = rest.clone().next() else { return Ok(after) };
-        let count = rest.clone().take(MOST_CELLS).count();
-        if count == MOST_CELLS {
+        let found: Vec<_> = words(text).take(MOST_CELLS).collect();
+        let Some(&first) = found.first() else { return Ok(after) };
+        if found.len() == MOST_CELLS {
             return Err(self.sheet.fault_at(Fault::TooLarge, first));
         }
-        let all_cells = rest.clone().all(|word| cells(word).is_some());
-        if after == After::Property && (!all_cells || (count == 1 && first.len() < 16)) {
+        let are_cells = |words: &[&str]| words.iter().all(|word| cells(word).is_some());
+        let all_cells = are_cells(&found);
+        if after == After::Property && (!all_cells || (found.len() == 1 && first.len() < 16)) {
             return Ok(After::Prose);
         }
         if first == "P1" {
             self.end_row();
             self.bitmap_header = Some(2);
-            rest.next();
         }
+        let rest = &found[usize::from(first == "P1")..];
+        let numbers = rest.iter().take(2).take_while(|word| number(word).is_some()).count();
         // Sizes stand alone, or lead the first cells.
-        let alone = count <= 2 && rest.clone().all(|word| number(word).is_some());
-        let leading =
-            self.sheet.cells.is_empty() && rest.clone().skip(2).all(|word| cells(word).is_some());
-        let mut sizes = rest
-            .clone()
-            .take(2)
-            .take_while(|word| number(word).is_some() && (alone || cells(word).is_none()))
-            .count();
-        if let Some(wanted) = &mut self.bitmap_header {
-            sizes = rest.clone().take(*wanted).take_while(|word| number(word).is_some()).count();
+        let sizes = if let Some(wanted) = &mut self.bitmap_header {
+            let sizes = numbers.min(*wanted);
             *wanted -= sizes;
-        } else if all_cells || !(alone || leading) {
-            sizes = 0;
-        }
-        if rest.clone().skip(sizes).all(|word| cells(word).is_some()) {
-            for word in rest.by_ref().take(sizes) {
+            sizes
+        } else if all_cells {
+            0
+        } else if numbers == rest.len() {
+            numbers
+        } else if self.sheet.cells.is_empty() {
+            rest[..numbers].iter().take_while(|word| cells(word).is_none()).count()
+        } else {
+            0
+        };
+        let (sizes, values) = rest.split_at(sizes);
+        if all_cells || are_cells(values) {
+            for word in sizes {
                 self.mark(Kind::Size(number(word).unwrap_or(0)), word)?;
             }
-            rest.try_for_each(|word| self.add_cells(word))?;
+            values.iter().try_for_each(|word| self.add_cells(word))?;
             return Ok(After::Nothing);
         }
-        match typo(text) {
+        match typo(&found) {
             Some((length, wrong)) => self.mark(Kind::Typo(length), wrong)?,
             None => {
                 self.read_prose(text, stop == Stop::Open && text.ends_with(char::is_alphabetic))?

@@ -31,10 +31,10 @@ pub fn number(word: &str) -> Option<usize> {
 }
 
 /// If words that are not all cells look more like a row than a title: the row's length, and its first typo.
-pub fn typo(text: &str) -> Option<(usize, &str)> {
+pub fn typo<'a>(words: &[&'a str]) -> Option<(usize, &'a str)> {
     let (mut cell_words, mut other_words, mut length, mut unlike) = (0, 0, 0, 0);
     let mut has_prose = false;
-    for word in words(text) {
+    for word in words {
         if let Some(digits) = cells(word) {
             cell_words += 1;
             length += digits.len();
@@ -50,7 +50,7 @@ pub fn typo(text: &str) -> Option<(usize, &str)> {
     if cell_words <= other_words && (has_prose || 2 * unlike > length) {
         return None;
     }
-    let word = words(text).find(|word| cells(word).is_none())?;
+    let word = *words.iter().find(|word| cells(word).is_none())?;
     let mut wrong = word.match_indices(|c| c != '0' && c != '1');
     let single = wrong.next().filter(|&(_, typo)| typo != "." && wrong.next().is_none());
     Some((length, single.map_or(word, |(_, typo)| typo)))

@@ -249,9 +249,22 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_path_agrees_with_the_general_reader(size in 1usize..140, cells: [u64; 4]) {
+    fn the_fast_path_agrees_with_the_general_reader(
+        size in prop_oneof![9 => 1usize..20, 1 => 20usize..140],
+        cells: [u64; 4],
+        separator in select(vec!["", " ", ",", "\t"]),
+        place: Index,
+        stray in select(b"012 ,.-:\nx".to_vec()),
+    ) {
         let board = Board::from_fn(size, |row, column| cells[(row + column / 64) % 4] >> ((row + column) % 64) & 1 == 1);
-        prop_assert_eq!(&read_board(board.to_string().as_bytes()).unwrap().board, &board);
-        prop_assert_eq!(&read_board(format!(" {board}").as_bytes()).unwrap().board, &board);
+        let rows = grid(&board).into_iter().map(|row| row.iter().map(|&cell| u8::from(cell).to_string()).collect::<Vec<_>>().join(separator));
+        let mut text = rows.map(|row| row + "\n").collect::<String>().into_bytes();
+        // A leading blank sends a text to the general reader.
+        let both = |text: &[u8]| [text, &[b" ", text].concat()].map(|text| read_board(text).ok().map(|lone| lone.board));
+        prop_assert_eq!(both(&text), [Some(board.clone()), Some(board)]);
+        let place = place.index(text.len());
+        text[place] = stray;
+        let [fast, general] = both(&text);
+        prop_assert_eq!(fast, general);
     }
 }
