@@ -49,8 +49,8 @@ fn planner(criterion: &mut Criterion) {
     let step = Step { end: End::Start, turn: Move::new(Op::RotateRight, Block::new(1, 2, 12, 13)) };
     let views = Views::new(gridlock_kernel::lanes::Portable::load(&start.0));
     let lines = Lines {
-        now: [start.0[0], start.0[1]],
         goal: [target.0[0], target.0[1]],
+        wrong: [start.0[0] ^ target.0[0], start.0[1] ^ target.0[1]],
         open_behind: u16::MAX,
     };
     let prices = Prices::new(256, 64, &Heuristics::DEFAULT);

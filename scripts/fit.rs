@@ -19,6 +19,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 const WIDTH: usize = 48;
+const BREADTH: Breadth = Breadth { anchors: 6, candidates: 9, is_thrifty: false };
 const LABELLED_A_DEPTH: usize = 6;
 const LABELLING_WIDTH: usize = 6;
 /// The cost of one step.
@@ -27,7 +28,7 @@ const STEP: f64 = 20_000.0;
 /// The features, and last the label.
 type Sample = [f64; FEATURES + 1];
 
-/// The next depth of a beam.
+/// The next depth of a plain beam. The search's own is not public, and shows no depths.
 struct Deepen<'a>(&'a [Position]);
 
 impl Job for Deepen<'_> {
@@ -37,8 +38,9 @@ impl Job for Deepen<'_> {
     fn run<L: Lanes>(self) -> Vec<Position> {
         let (mut expander, mut children) = (Expander::<L>::new(&Heuristics::DEFAULT), Vec::new());
         for parent in self.0 {
-            expander.expand(parent, Breadth::of(&Heuristics::DEFAULT), |child| {
-                children.push((child, *parent))
+            expander.expand(parent, &Heuristics::DEFAULT, BREADTH, i32::MAX, |child| {
+                children.push((child, *parent));
+                i32::MAX
             });
         }
         children.sort_by_key(|(child, _)| child.cost);

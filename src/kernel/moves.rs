@@ -1,5 +1,7 @@
 //! Blocks, the eleven operations, and the one move type.
 
+use core::hint::select_unpredictable;
+
 use crate::symmetry::Symmetry;
 
 /// A contiguous rectangle of cells. Both corners are inside it.
@@ -106,16 +108,21 @@ impl Op {
     /// How the operation turns its block. A cycle does not turn it.
     #[inline(always)]
     pub const fn symmetry(self) -> Symmetry {
-        match self {
-            Self::RotateRight => Symmetry::new(true, false, true),
-            Self::RotateLeft => Symmetry::new(true, true, false),
-            Self::Rotate180 => Symmetry::new(false, true, true),
-            Self::FlipHorizontal => Symmetry::MIRROR,
-            Self::FlipVertical => Symmetry::FLIP,
-            Self::FlipDiagonal => Symmetry::TRANSPOSE,
-            Self::FlipAntidiagonal => Symmetry::new(true, true, true),
-            _ => Symmetry::IDENTITY,
-        }
+        // In the order of `ALL`. A `match` would become a jump that is hard to predict.
+        const TURNS: [Symmetry; 11] = [
+            Symmetry::new(true, false, true),
+            Symmetry::new(true, true, false),
+            Symmetry::new(false, true, true),
+            Symmetry::MIRROR,
+            Symmetry::FLIP,
+            Symmetry::TRANSPOSE,
+            Symmetry::new(true, true, true),
+            Symmetry::IDENTITY,
+            Symmetry::IDENTITY,
+            Symmetry::IDENTITY,
+            Symmetry::IDENTITY,
+        ];
+        TURNS[self as usize]
     }
 
     #[inline(always)]
@@ -187,15 +194,13 @@ impl Move {
     /// The rows and columns of the block that a cycle takes off its top and left and puts back
     /// at the other side. Both are 0 for any other move.
     #[inline(always)]
-    pub const fn wrapped(self) -> (usize, usize) {
-        let amount = self.amount as usize;
-        match self.op {
-            Op::CycleUp => (amount, 0),
-            Op::CycleLeft => (0, amount),
-            Op::CycleDown => (self.block.height() - amount, 0),
-            Op::CycleRight => (0, self.block.width() - amount),
-            _ => (0, 0),
-        }
+    pub fn wrapped(self) -> (usize, usize) {
+        let is_upright = matches!(self.op, Op::CycleDown | Op::CycleUp);
+        let is_onward = (self.op == Op::CycleDown) | (self.op == Op::CycleRight);
+        let length = select_unpredictable(is_upright, self.block.height(), self.block.width());
+        let amount = usize::from(self.amount);
+        let taken = select_unpredictable(is_onward, length.wrapping_sub(amount), amount);
+        select_unpredictable(is_upright, (taken, 0), (0, taken))
     }
 
     /// Every way to rearrange the cells of a board of this size in one step, each once.

@@ -60,17 +60,16 @@ impl Symmetry {
     #[inline(always)]
     pub const fn turn_block(self, block: Block, size: usize) -> Block {
         let last = size as u16 - 1;
-        let Block { mut top, mut left, mut bottom, mut right } = block;
-        if self.transposes() {
-            (top, left, bottom, right) = (left, top, right, bottom);
+        // How far the block is from each side of the board. Turning only trades these around.
+        let margins = [block.top, block.left, last - block.bottom, last - block.right];
+        let top = self.transposes() as usize + 2 * self.flips() as usize;
+        let left = !self.transposes() as usize + 2 * self.mirrors() as usize;
+        Block {
+            top: margins[top],
+            left: margins[left],
+            bottom: last - margins[top ^ 2],
+            right: last - margins[left ^ 2],
         }
-        if self.flips() {
-            (top, bottom) = (last - bottom, last - top);
-        }
-        if self.mirrors() {
-            (left, right) = (last - right, last - left);
-        }
-        Block { top, left, bottom, right }
     }
 
     /// The move that does to the turned board what `step` does to the board.

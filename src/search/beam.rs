@@ -10,6 +10,7 @@ use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::moves::Move;
+use gridlock_kernel::peel::evaluate::OPEN;
 use gridlock_kernel::peel::position::{Position, Step, join};
 use gridlock_kernel::peel::wide::Wide;
 use indexmap::IndexSet;
@@ -22,9 +23,9 @@ use super::policy::Speed;
 use super::workers::map_chunks;
 
 /// Candidates kept for each place in the beam, as many turn out to be duplicates.
-const SURPLUS: usize = 4;
+const SURPLUS: usize = 2;
 /// The nodes that are expanded before their candidates are sifted: at first, and at most.
-const FIRST_BATCH: usize = 12;
+const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 2048;
 
 /// How a node was reached.
@@ -159,15 +160,20 @@ impl Beam<'_> {
             if stop.is_due() {
                 return None;
             }
+            let known = kept.len();
             for (cost, link) in found.into_iter().flatten() {
                 order = order.wrapping_add(1);
                 kept.push(Candidate { cost, order, link });
+            }
+            // A child that opens the lock, with or without noise, ends the search.
+            if kept[known..].iter().any(|candidate| candidate.cost < OPEN / 2) {
+                break;
             }
             if kept.len() > keep {
                 ceiling = kept.select_nth_unstable_by_key(keep, rank).1.cost;
                 kept.truncate(keep);
             }
-            (first, batch) = (end, (2 * end).min(LARGEST_BATCH.max(keep / 64)));
+            (first, batch) = (end, end.min(LARGEST_BATCH.max(keep / 64)));
         }
         kept.sort_unstable_by_key(rank);
         Some(kept)

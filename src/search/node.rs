@@ -43,6 +43,7 @@ impl Demand {
         Breadth {
             anchors: (f64::from(heuristics.anchors) * power.sqrt()) as usize,
             candidates: (f64::from(heuristics.candidates) * power) as usize,
+            is_thrifty: false,
         }
     }
 }
@@ -98,10 +99,11 @@ impl<V: FnMut(usize, i32, Step)> Job for Expand<'_, V> {
     fn run<L: Lanes>(mut self) {
         let mut expander = Expander::<L>::new(self.heuristics);
         for (index, position) in self.nodes.iter().enumerate() {
-            expander.expand(position, self.demand.breadth(index, self.heuristics), |child| {
-                if child.cost <= self.demand.ceiling {
-                    (self.visit)(index, child.cost, child.step());
-                }
+            let (breadth, ceiling) =
+                (self.demand.breadth(index, self.heuristics), self.demand.ceiling);
+            expander.expand(position, self.heuristics, breadth, ceiling, |child| {
+                (self.visit)(index, child.cost, child.step());
+                ceiling
             });
         }
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 /// A beam of width `w` needs `FLOOR + (1 - FLOOR) / (1 + SLOPE × log2 w)` of the greedy plan's
 /// steps. Fitted on judge-shaped cases; see `docs/planner.md`.
-const FLOOR: f64 = 0.6;
-const SLOPE: f64 = 0.25;
+const FLOOR: f64 = 0.55;
+const SLOPE: f64 = 0.16;
 
 fn share_of_greedy(width: usize) -> f64 {
     FLOOR + (1.0 - FLOOR) / (1.0 + SLOPE * (width as f64).log2())

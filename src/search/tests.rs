@@ -42,7 +42,7 @@ fn the_bench_signature_is_unchanged() {
             plans.extend(write_plan(&plan(&case(size, seed), &beam(width, restarts, 1))))
         });
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "fdbf88b2d4b1c8401e744b583fcc0aea");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "7089b3524218cd8e2dacdfb1b633e777");
 }
 
 #[test]

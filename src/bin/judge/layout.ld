@@ -1,11 +1,10 @@
-/* The timed program's layout. Every mapping and every page fault costs microseconds, so all
-   that is only read shares one mapping, and what a 16x16 case runs comes first, where a single
-   fault brings it in. The only other mapping is the allocator's state. */
+/* The timed program's layout. Every mapping and every page fault costs microseconds, so the
+   whole program is one read-only mapping, and what a 16x16 case runs comes first, where a single
+   fault brings it in. */
 ENTRY(_start)
 
 PHDRS {
     code PT_LOAD FILEHDR PHDRS FLAGS(5);
-    state PT_LOAD FLAGS(6);
     stack 0x6474E551 FLAGS(6); /* PT_GNU_STACK: the stack is not executable */
 }
 
@@ -16,9 +15,9 @@ SECTIONS {
     .got : { *(.got .got.*) } :code
     .text : {
         *(.text._start .text.mem* .text.*gridlock_judge* .text.*__rust_* .text.*with_avx2*)
+        *(.text.*xgetbv* .text.*drop_in_place*)
         *(.text .text.*)
     } :code
-    . = ALIGN(4096);
-    .data : { *(.data .data.*) } :state
-    .bss : { *(.bss .bss.*) } :state
+    .writable : { *(.data .data.* .bss .bss.*) } :code
+    ASSERT(SIZEOF(.writable) == 0, "the timed program has no room for a writable static")
 }

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 use core::alloc::{GlobalAlloc, Layout};
 use core::arch::{asm, naked_asm};
-use core::cell::UnsafeCell;
 use core::ffi::{CStr, c_char};
+use core::mem::MaybeUninit;
 use core::{fmt, ptr};
 
 use gridlock_kernel::read::MAX_INPUT;
@@ -26,6 +26,7 @@ enum Call {
     Poll = 7,
     Map = 9,
     Unmap = 11,
+    SetSegment = 158,
     Exit = 231,
 }
 
@@ -155,6 +156,10 @@ extern "C" fn _start() -> ! {
 /// # Safety
 /// `stack` must be as the kernel left it: the count of arguments, then a pointer to each.
 unsafe extern "C" fn start(stack: *const *const c_char) -> ! {
+    let mut arena = MaybeUninit::<FirstArena>::uninit();
+    let mut heap = Heap::new(arena.as_mut_ptr());
+    // SAFETY: this function never returns, so both outlive every allocation.
+    unsafe { Heap::install(&raw mut heap) };
     // SAFETY: the count comes first.
     let count = unsafe { *stack }.addr();
     // SAFETY: the pointers follow, each to a string that lasts as long as the process.
@@ -172,29 +177,64 @@ const GRAIN: usize = 64;
 const LARGEST_SMALL: usize = 2048;
 const ARENA_SIZE: usize = 1 << 16;
 
-/// Small blocks are cut from an arena, and kept in a list for their size when freed. Larger ones
-/// are mapped. A 16×16 case touches only the first page.
-#[repr(C, align(4096))]
-struct Heap {
-    free: [*mut u8; LARGEST_SMALL / GRAIN],
-    used: usize,
-    arena: Arena,
+/// All that a 16×16 case allocates.
+#[repr(align(64))]
+struct FirstArena {
+    _bytes: [u8; 3072],
 }
 
-#[repr(align(64))]
-struct Arena([u8; ARENA_SIZE]);
+/// Small blocks are cut from an arena, and kept in a list for their size when freed. Larger ones
+/// are mapped.
+///
+/// A writable segment would add 1% to the program's time. So the heap and its first arena lie on
+/// the stack, and are found through the FS register, as a C library finds a thread's data.
+#[repr(C)]
+struct Heap {
+    own_address: *mut Heap,
+    free: [*mut u8; LARGEST_SMALL / GRAIN],
+    /// The part of the arena that is left.
+    next: *mut u8,
+    left: usize,
+}
 
-struct Allocator(UnsafeCell<Heap>);
+impl Heap {
+    fn new(arena: *mut FirstArena) -> Self {
+        Self {
+            own_address: ptr::null_mut(),
+            free: [ptr::null_mut(); _],
+            next: arena.cast(),
+            left: size_of::<FirstArena>(),
+        }
+    }
 
-// SAFETY: there is only one thread.
-unsafe impl Sync for Allocator {}
+    /// # Safety
+    /// The heap and its arena must stay where they are, for the allocator alone to use.
+    unsafe fn install(heap: *mut Self) {
+        const FS: usize = 0x1002;
+        // SAFETY: the caller vouches for the heap, and nothing else in the program uses FS.
+        let installed = unsafe {
+            (*heap).own_address = heap;
+            call(Call::SetSegment, [FS, heap.expose_provenance(), 0, 0])
+        };
+        assert!(installed.is_ok());
+    }
+
+    /// # Safety
+    /// No other reference to the heap may be in use.
+    unsafe fn current<'a>() -> &'a mut Self {
+        let heap: *mut Self;
+        // SAFETY: `start` installs the heap before anything allocates, and its first field is its address.
+        unsafe {
+            asm!("mov {}, fs:0", out(reg) heap, options(pure, readonly, nostack, preserves_flags));
+            &mut *heap
+        }
+    }
+}
+
+struct Allocator;
 
 #[global_allocator]
-static ALLOCATOR: Allocator = Allocator(UnsafeCell::new(Heap {
-    free: [ptr::null_mut(); _],
-    used: 0,
-    arena: Arena([0; ARENA_SIZE]),
-}));
+static ALLOCATOR: Allocator = Allocator;
 
 /// The list for blocks of this layout, if they are small.
 fn size_class(layout: Layout) -> Option<usize> {
@@ -209,37 +249,49 @@ fn map(size: usize) -> *mut u8 {
         .map_or(ptr::null_mut(), ptr::with_exposed_provenance_mut)
 }
 
-// SAFETY: every block is a whole mapping, or a part of the arena that is handed out once and then
-// only by way of its free list. Mappings are aligned to a page, more than any type here needs.
+// SAFETY: every block is a whole mapping, or a part of an arena that is not handed out again
+// until it is freed. Mappings are aligned to a page, more than any type here needs.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some(class) = size_class(layout) else { return map(layout.size()) };
-        let (heap, size) = (self.0.get(), (class + 1) * GRAIN);
-        // SAFETY: nothing else is using the heap's fields, and a free block starts with a link to the next.
+        let size = (class + 1) * GRAIN;
+        // SAFETY: the allocator is never entered twice at once, a free block starts with a link to
+        // the next, and `left` bytes follow `next`.
         unsafe {
-            let block = (*heap).free[class];
+            let heap = Heap::current();
+            let block = heap.free[class];
             if !block.is_null() {
-                (*heap).free[class] = block.cast::<*mut u8>().read();
+                heap.free[class] = block.cast::<*mut u8>().read();
                 return block;
             }
-            if (*heap).used + size > ARENA_SIZE {
-                return map(size);
+            if heap.left < size {
+                let arena = map(ARENA_SIZE);
+                if arena.is_null() {
+                    return arena;
+                }
+                (heap.next, heap.left) = (arena, ARENA_SIZE);
             }
-            (*heap).used += size;
-            (&raw mut (*heap).arena.0).cast::<u8>().add((*heap).used - size)
+            let block = heap.next;
+            (heap.next, heap.left) = (block.add(size), heap.left - size);
+            block
         }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        let heap = self.0.get();
-        // SAFETY: the block is ours again: a small one has room for a link, and a large one is a whole mapping.
+        // SAFETY: the block is ours again: a large one is a whole mapping, and a small one has room
+        // for a link. The allocator is never entered twice at once.
         unsafe {
-            match size_class(layout) {
-                Some(class) => {
-                    block.cast::<*mut u8>().write((*heap).free[class]);
-                    (*heap).free[class] = block;
-                }
-                None => drop(call(Call::Unmap, [block.expose_provenance(), layout.size(), 0, 0])),
+            let Some(class) = size_class(layout) else {
+                let _ = call(Call::Unmap, [block.expose_provenance(), layout.size(), 0, 0]);
+                return;
+            };
+            let (heap, size) = (Heap::current(), (class + 1) * GRAIN);
+            if block.add(size) == heap.next {
+                // The last block goes back to the arena, so that fewer pages are touched.
+                (heap.next, heap.left) = (block, heap.left + size);
+            } else {
+                block.cast::<*mut u8>().write(heap.free[class]);
+                heap.free[class] = block;
             }
         }
     }

@@ -10,6 +10,7 @@ extern crate alloc;
 #[cfg_attr(not(freestanding), path = "hosted.rs")]
 mod system;
 
+use core::borrow::Borrow;
 use core::fmt::Arguments;
 
 use gridlock_kernel::heuristics::Heuristics;
@@ -18,7 +19,14 @@ use gridlock_kernel::peel::greedy;
 use gridlock_kernel::plan::write_plan;
 use gridlock_kernel::read::read_case;
 
-const HEURISTICS: Heuristics = include!(concat!(env!("OUT_DIR"), "/heuristics.rs"));
+/// The settings as a type, so that the planner is compiled for them.
+struct Settings;
+
+impl Borrow<Heuristics> for Settings {
+    fn borrow(&self) -> &Heuristics {
+        &include!(concat!(env!("OUT_DIR"), "/heuristics.rs"))
+    }
+}
 
 #[cfg(not(freestanding))]
 fn main() -> std::process::ExitCode {
@@ -46,7 +54,8 @@ fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
         Ok(case) => case,
         Err(error) => return refuse(format_args!("{error}")),
     };
-    let plan = greedy::plan(&case, &HEURISTICS, Backend::detect());
+    drop(text);
+    let plan = greedy::plan(&case, &Settings, Backend::detect());
     match system::print(&write_plan(&plan)) {
         Ok(()) => 0,
         Err(error) => refuse(format_args!("cannot write the plan: {error}")),

@@ -56,43 +56,87 @@ impl Views {
         &self.0[1 + view.index()]
     }
 
-    /// One row of a view. The row after the last holds junk.
+    /// A view from one of its rows on.
     #[inline(always)]
-    pub fn row(&self, view: Symmetry, row: usize) -> u16 {
-        self.0.as_flattened()[(1 + view.index()) * TILE + row % (2 * TILE)]
+    pub fn below(&self, view: Symmetry, top: usize) -> Below<'_> {
+        let rows = &self.0.as_flattened()[(1 + view.index()) * TILE + top % TILE..];
+        Below(rows.first_chunk().expect("spare tiles follow the views"))
     }
 
-    /// A view with its row `from` brought to row `to`. Rows from beyond the tile hold junk.
+    /// A view moved down by up to a tile, or up by less. Rows from beyond it hold junk.
     #[inline(always)]
-    pub fn slid<L: Lanes>(&self, view: Symmetry, from: usize, to: usize) -> L {
-        L::load_at(self.0.as_flattened(), (1 + view.index()) * TILE + from % (2 * TILE) - to % TILE)
+    fn slid<L: Lanes>(&self, view: Symmetry, down: isize) -> L {
+        let first = ((TILE as isize - down) as usize) % (2 * TILE);
+        L::load_at(self.0.as_flattened(), view.index() * TILE + first)
     }
 
     /// A view after a move, which is given in that view's own rows and columns.
     #[inline(always)]
     pub fn after<L: Lanes>(&self, view: Symmetry, step: Move) -> L {
-        let before = L::load(self.rows(view));
-        let block = step.block;
-        let [top, left, bottom, right] = block.sides();
-        let filling = match step.wrapped() {
-            (0, 0) => {
-                let turn = step.op.symmetry();
-                let [from_top, from_left, ..] = turn.turn_block(block, TILE).sides();
-                let source: L = self.slid(view.then(turn), from_top, top);
-                source.shift_down(from_left as u32).shift_up(left as u32)
-            }
-            (0, columns) => {
-                let inside = before & block_mask(block);
-                inside.shift_down(columns as u32)
-                    | inside.shift_up((right + 1 - left - columns) as u32)
-            }
-            (rows, _) => {
-                let seam = bottom + 1 - rows;
-                let above = L::first_lanes(seam % TILE);
-                (self.slid::<L>(view, top + rows, top) & above)
-                    | self.slid::<L>(view, top, seam).without(above)
-            }
-        };
-        before ^ ((before ^ filling) & block_mask(block))
+        self.moving(view, step).down_to(step.block.bottom.into())
+    }
+
+    /// The part of [`Self::after`] that blocks of several heights can share. It has no branches,
+    /// as the planner's moves come in no order.
+    #[inline(always)]
+    pub fn moving<L: Lanes>(&self, view: Symmetry, step: Move) -> Moving<'_, L> {
+        let ([top, left, ..], width) = (step.block.sides(), step.block.width());
+        let (turn, (rows, columns)) = (step.op.symmetry(), step.wrapped());
+        let [from_top, from_left, ..] = turn.turn_block(step.block, TILE).sides();
+        let across = L::splat(((1u32 << width) - 1) as u16);
+        let source: L = self.slid(view.then(turn), top as isize - (from_top + rows) as isize);
+        let source = source.shift_down(from_left as u32) & across;
+        let source = source.shift_down(columns as u32) | source.shift_up((width - columns) as u32);
+        Moving {
+            views: self,
+            view,
+            top,
+            wrapped_rows: rows,
+            source: source.shift_up(left as u32),
+            strip: across.shift_up(left as u32).without(L::first_lanes(top % TILE)),
+        }
+    }
+}
+
+/// The rows of a view from some row on. Those beyond the tile hold junk.
+#[derive(Clone, Copy)]
+pub struct Below<'a>(&'a [u16; TILE + 2]);
+
+impl Below<'_> {
+    #[inline(always)]
+    pub fn row(self, down: usize) -> u16 {
+        self.0[down]
+    }
+
+    /// Sixteen rows, from up to two rows down.
+    #[inline(always)]
+    pub fn rows<L: Lanes>(self, down: usize) -> L {
+        L::load_at(self.0, down)
+    }
+}
+
+/// A move that is worked out but for its block's last row.
+#[derive(Clone, Copy)]
+pub struct Moving<'a, L> {
+    views: &'a Views,
+    view: Symmetry,
+    top: usize,
+    wrapped_rows: usize,
+    /// What fills the block, above any rows that wrap around.
+    source: L,
+    /// The block's columns, from its top down.
+    strip: L,
+}
+
+impl<L: Lanes> Moving<'_, L> {
+    /// The view after the move. Only a mirror, a cycle of rows or an upward cycle may be given
+    /// another last row than its own.
+    #[inline(always)]
+    pub fn down_to(self, bottom: usize) -> L {
+        let (before, end) = (L::load(self.views.rows(self.view)), bottom % TILE + 1);
+        let seam = end.saturating_sub(self.wrapped_rows);
+        let wrapped: L = self.views.slid(self.view, seam as isize - self.top as isize);
+        let filling = wrapped ^ ((wrapped ^ self.source) & L::first_lanes(seam));
+        before ^ ((before ^ filling) & self.strip & L::first_lanes(end))
     }
 }

@@ -1,67 +1,84 @@
 //! Where to scan: the ends of the four spans and the cells just before them, likeliest first.
 //!
-//! The best child most often comes from a short span, from the span's very end, and from a place
-//! where the line behind the edge can gain too.
+//! The best child most often comes from a span that stops well short of the box's far side, from
+//! the span's very end, and from the last place where the line behind the edge can gain too.
 
+use super::queue::Queue;
+use super::scan::Anchor;
 use crate::board::tile::{TILE, Views};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::Block;
 use crate::symmetry::Symmetry;
 
-/// For each of the 8 views and 4 slacks: how likely it is, above its number. 0 once it is taken.
-pub struct Anchors<L>([L; 2]);
+/// Eight views, each with four slacks.
+pub const MOST_ANCHORS: usize = 32;
 
-const NUMBER_BITS: u32 = 5;
+pub struct Anchors<L> {
+    /// How likely each anchor is, above its number: 8 × its slack + its view.
+    queue: Queue<L, 2>,
+    /// For each view: the box, and the wrong cells of its edge from the box's side.
+    boxes: [Block; 8],
+    edges: [u16; 16],
+}
 
 impl<L: Lanes> Anchors<L> {
     #[inline(always)]
     pub fn new(views: &[Views; 2], wrong_box: Block, heuristics: &Heuristics) -> Self {
-        // The wrong cells of each view's edge and of the line behind it, from the box's side.
-        let mut lines = [[0; 16]; 2];
+        let (mut boxes, mut lines, mut widths) = ([wrong_box; 8], [[0; 16]; 2], [0; 16]);
         for index in 0..8 {
             let view = Symmetry::from_index(index);
-            let [top, left, ..] = view.turn_block(wrong_box, TILE).sides();
+            boxes[index] = view.turn_block(wrong_box, TILE);
+            let [top, left, ..] = boxes[index].sides();
+            let [start, target] = [views[0].below(view, top), views[1].below(view, top)];
             for (line, wrong) in lines.iter_mut().enumerate() {
-                wrong[index] =
-                    (views[0].row(view, top + line) ^ views[1].row(view, top + line)) >> left;
+                wrong[index] = (start.row(line) ^ target.row(line)) >> left;
                 wrong[index + 8] = wrong[index];
             }
+            widths[index] = boxes[index].width() as u16;
+            widths[index + 8] = widths[index];
         }
         let (edge, behind, zero, one) =
             (L::load(&lines[0]), L::load(&lines[1]), L::splat(0), L::splat(1));
-        let span = (edge.smeared_up() & edge.smeared_down()).ones_by_lane();
+        let beyond_span = L::load(&widths).wrapping_sub(edge.smeared_down().ones_by_lane());
+        let right_on_both = (edge | behind).smeared_up() ^ L::splat(u16::MAX);
         let (first, low_half) = (edge & zero.wrapping_sub(edge), L::first_lanes(8));
-        let in_use = L::first_lanes(2 * heuristics.edges as usize);
-        let in_use = (in_use & low_half)
+        let in_use = (L::first_lanes(2 * heuristics.edges as usize) & low_half)
             | L::first_lanes(8 + 2 * heuristics.edges as usize).without(low_half);
 
-        let mut anchors = [zero; 2];
+        let mut queue = Queue::empty();
         let mut cell = (first & low_half) | first.shift_down(1).without(low_half);
         let mut numbers = L::load(&core::array::from_fn(|lane| lane as u16));
-        for ranks in &mut anchors {
-            let slack = numbers.shift_down(3);
-            let is_open = (behind & cell.wrapping_sub(one)).equal(zero);
+        for keys in &mut queue.0 {
+            let (slack, before) = (numbers.shift_down(3), cell.wrapping_sub(one));
+            let is_open = (behind & before).equal(zero);
+            let held = right_on_both.without(before).ones_by_lane();
             let likelihood = L::splat(256)
+                .wrapping_add(beyond_span)
                 .wrapping_add(is_open & L::splat(heuristics.open_worth as u16))
                 .wrapping_add(cell.equal(one) & L::splat(2))
                 .wrapping_sub(slack.mul_low(L::splat(heuristics.slack_cost as u16)))
-                .wrapping_sub(span);
+                .wrapping_sub(held.mul_low(L::splat(heuristics.held_cost as u16)));
             let is_allowed =
                 slack.min(L::splat(heuristics.slack as u16)).equal(slack).without(cell.equal(zero));
-            *ranks = (likelihood.shift_up(NUMBER_BITS) | numbers) & is_allowed & in_use;
+            *keys = (likelihood.shift_up(MOST_ANCHORS.ilog2()) | numbers) & is_allowed & in_use;
             (cell, numbers) = (cell.shift_down(2), numbers.wrapping_add(L::splat(16)));
         }
-        Self(anchors)
+        Self { queue, boxes, edges: lines[0] }
     }
 
-    /// A view, and how many cells before its span the anchor is.
     #[inline(always)]
-    pub fn take(&mut self) -> Option<(Symmetry, u16)> {
-        let best = self.0[0].max(self.0[1]).greatest();
-        for ranks in &mut self.0 {
-            *ranks = ranks.without(ranks.equal(L::splat(best)));
-        }
-        (best != 0).then_some((Symmetry::from_index(best.into()), best % (1 << NUMBER_BITS) / 8))
+    pub fn take(&mut self) -> Option<Anchor> {
+        let key = core::num::NonZero::new(self.queue.greatest())?;
+        let number = usize::from(key.get()) % MOST_ANCHORS;
+        self.queue.set(number, 0);
+        let (view, slack) = (Symmetry::from_index(number), number as u32 / 8);
+        let (viewed_box, edge) = (self.boxes[view.index()], self.edges[view.index()]);
+        let from_side = edge.trailing_zeros() - slack;
+        Some(Anchor {
+            view,
+            room: Block { left: viewed_box.left + from_side as u16, ..viewed_box },
+            span_width: (u16::BITS - edge.leading_zeros() - from_side) as u8,
+        })
     }
 }

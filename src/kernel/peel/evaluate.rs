@@ -62,8 +62,8 @@ pub fn log2(n: usize) -> u16 {
 }
 
 #[inline(always)]
-fn entropy(cells: u16, ones: u16) -> i32 {
-    let log = |n: u16| i32::from(LOG_FACTORIAL[usize::from(n)]);
+fn entropy(cells: usize, ones: usize) -> i32 {
+    let log = |n: usize| i32::from(LOG_FACTORIAL[n]);
     log(cells) - log(ones) - log(cells - ones)
 }
 
@@ -78,22 +78,23 @@ pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; FEATURES]> {
     let columns = (above_up | below_up) & (above_down | below_down);
     let rows_outside = above.min(below).equal(L::splat(0));
     let [wrong_cells, hull_cells, hull_ones, box_ones] =
-        L::count_ones([wrong, hull, hull & goal, columns.without(rows_outside) & goal]);
+        L::count_ones([wrong, hull, hull & goal, columns.without(rows_outside) & goal])
+            .map(usize::from);
     if wrong_cells == 0 {
         return None;
     }
-    let height = rows_outside.high_bits().count_zeros() as u16;
-    let width = columns.store()[0].count_ones() as u16;
+    let height = rows_outside.high_bits().count_zeros() as usize;
+    let width = columns.store()[0].count_ones() as usize;
     let box_bits = entropy(height * width, box_ones);
     Some([
         entropy(hull_cells, hull_ones),
-        i32::from(hull_cells) * SCALE,
+        hull_cells as i32 * SCALE,
         box_bits,
-        i32::from(height * width) * SCALE,
-        i32::from(ROOT[(box_bits / SCALE) as u8 as usize]),
-        i32::from(height + width) * SCALE,
-        i32::from(wrong_cells) * SCALE,
-        i32::from(ROOT[usize::from(wrong_cells)]),
+        (height * width) as i32 * SCALE,
+        i32::from(ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize]),
+        (height + width) as i32 * SCALE,
+        wrong_cells as i32 * SCALE,
+        i32::from(ROOT[wrong_cells]),
     ])
 }
 

@@ -1,17 +1,22 @@
 //! The children of a position: find the box, scan its edges, apply and evaluate the best candidates.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use super::anchors::Anchors;
 use super::evaluate::cost;
 use super::position::{End, Position, Step};
 use super::promise::{Lines, PROGRESS, Prices, Rater};
+use super::queue::Queue;
 use super::scan::{Anchor, Candidate, scan};
 use crate::board::tile::{TILE, Views, block_mask, bounding_box};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move, Op};
 use crate::symmetry::Symmetry;
+
+/// Below this, a candidate does not shorten its span, or loses too much behind it.
+const LEAST_PROMISE: i32 = -(PROGRESS as i32) / 2;
 
 /// A move that was worth evaluating.
 #[derive(Clone, Copy)]
@@ -41,140 +46,174 @@ impl Child {
 #[derive(Clone, Copy)]
 pub struct Breadth {
     pub anchors: usize,
-    /// About how many candidates are applied; ties add some.
+    /// The most candidates that are applied after a scan.
     pub candidates: usize,
+    /// Whether scanning ends once a further anchor is unlikely to beat what is in hand.
+    pub is_thrifty: bool,
 }
 
 impl Breadth {
+    /// For finding the one best child.
     #[inline(always)]
-    pub fn of(heuristics: &Heuristics) -> Self {
-        Self { anchors: heuristics.anchors as usize, candidates: heuristics.candidates as usize }
+    pub fn greedy(heuristics: &Heuristics) -> Self {
+        Self {
+            anchors: heuristics.anchors as usize,
+            candidates: heuristics.candidates as usize,
+            is_thrifty: true,
+        }
     }
 }
 
-/// The result of one scan.
+/// An anchor, and for each end the candidates from it that have not been applied.
 struct Scanned<L> {
-    found: [L; 2],
-    end: End,
+    found: [Queue<L, 2>; 2],
     anchor: Anchor,
 }
 
 /// Expands positions, keeping its memory from one to the next.
-pub struct Expander<'a, L> {
-    heuristics: &'a Heuristics,
+pub struct Expander<L> {
     scans: Vec<Scanned<L>>,
+    /// The best promise left in each scan, tagged with its number: 2 × its anchor's + its end's.
+    leaders: Queue<L, 4>,
 }
 
-impl<'a, L: Lanes> Expander<'a, L> {
+impl<L: Lanes> Expander<L> {
     #[inline(always)]
-    pub fn new(heuristics: &'a Heuristics) -> Self {
-        Self { heuristics, scans: Vec::with_capacity(16) }
+    pub fn new(heuristics: &Heuristics) -> Self {
+        let scans = Vec::with_capacity(heuristics.anchors as usize);
+        Self { scans, leaders: Queue::empty() }
     }
 
-    /// Visits the children in a fixed order. An open position has none.
+    /// Visits children that cost at most the ceiling, in a fixed order. Each visit returns the
+    /// ceiling from then on. An open position has no children.
+    ///
+    /// It goes best first: it applies the most promising candidate, unless another anchor gives
+    /// more hope, and ends when neither is likely to get under the ceiling.
     #[inline(always)]
-    pub fn expand(&mut self, position: &Position, breadth: Breadth, mut visit: impl FnMut(Child)) {
-        let heuristics = self.heuristics;
+    pub fn expand(
+        &mut self,
+        position: &Position,
+        heuristics: &Heuristics,
+        breadth: Breadth,
+        mut ceiling: i32,
+        mut visit: impl FnMut(Child) -> i32,
+    ) {
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
         let views = [Views::new(start), Views::new(target)];
         let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
         let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
-        self.scan_edges(&views, wrong_box, prices, breadth.anchors);
-        let bar = self.bar(breadth.candidates);
-
-        for &Scanned { ref found, end, anchor: Anchor { view, room, .. } } in &self.scans {
-            let (moved, goal) = (&views[end as usize], views[end.other() as usize].rows(view));
-            let [top, left, ..] = room.sides();
-            let matched = |down| {
-                ((moved.row(view, top + down) ^ goal[top % TILE]) >> left).trailing_zeros() as usize
-            };
-            let mut passed =
-                u32::from(found[0].at_least(bar)) | u32::from(found[1].at_least(bar)) << TILE;
-            while passed != 0 {
-                let (vector, lane) = (
-                    passed.trailing_zeros() as usize / TILE,
-                    passed.trailing_zeros() as usize % TILE,
-                );
-                passed &= passed - 1;
-                let (mut viewed, stretches) =
-                    Candidate(found[vector % 2].store()[lane]).to_move(lane, room, matched);
-                let lowest = viewed.block.bottom;
-                let heights = if stretches {
-                    (room.bottom - lowest + 1).min(heuristics.heights as u16)
-                } else {
-                    1
-                };
-                for turn in 0..heights {
-                    // The tallest block comes second, as it does the most to the other edges.
-                    viewed.block.bottom =
-                        if turn == 1 { room.bottom } else { lowest + turn.saturating_sub(1) };
-                    let cost = cost(moved.after::<L>(view, viewed), L::load(goal), heuristics);
-                    visit(Child { cost, end, view, viewed });
-                }
-            }
-        }
-    }
-
-    /// Scans both boards from each of the likeliest anchors.
-    #[inline(always)]
-    fn scan_edges(&mut self, views: &[Views; 2], wrong_box: Block, prices: Prices, most: usize) {
-        let heuristics = self.heuristics;
+        let mut anchors = Anchors::<L>::new(&views, wrong_box, heuristics);
+        let own_cost = cost(start, target, heuristics);
+        let first_hope = heuristics.hope + heuristics.hope_growth * wrong_box.area() as i32 / 256;
         self.scans.clear();
-        let mut anchors = Anchors::<L>::new(views, wrong_box, heuristics);
-        for _ in 0..most {
-            let Some((view, slack)) = anchors.take() else { break };
-            let viewed_box = view.turn_block(wrong_box, TILE);
-            let top = usize::from(viewed_box.top);
-            let lines =
-                views.each_ref().map(|views| [views.row(view, top), views.row(view, top + 1)]);
-            let (wrong, wrong_behind) = (lines[0][0] ^ lines[1][0], lines[0][1] ^ lines[1][1]);
-            let left = wrong.trailing_zeros() as u16 - slack;
-            let room = Block { left, ..viewed_box };
-            let anchor = Anchor { view, room, span_width: (wrong >> left).ilog2() as u8 + 1 };
-            // A wrong cell before the anchor has already ended the run behind the edge.
-            let extends_behind = room.height() > 1 && wrong_behind.trailing_zeros() >= left.into();
-            let open_behind = if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
-            let bonus = if left == viewed_box.left { heuristics.corner_worth } else { 0 };
-            let finish =
-                heuristics.finish_worth + heuristics.length_worth * viewed_box.width() as i32 / 8;
-            let lines = lines.map(|pair| pair.map(|line| line >> left));
-            for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
-                let lines = Lines {
-                    now: lines[end as usize],
-                    goal: lines[end.other() as usize],
-                    open_behind,
-                };
-                let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
-                self.scans.push(Scanned {
-                    found: scan(&views[end as usize], anchor, &rater, heuristics),
-                    end,
-                    anchor,
-                });
+        self.leaders = Queue::empty();
+
+        // The candidates that may still be applied before another scan.
+        let mut tries = 0;
+        loop {
+            let leader = Candidate(if tries > 0 { self.leaders.greatest() } else { 0 });
+            let promise = i32::from(leader.promise()) - i32::from(PROGRESS);
+            let hope = (first_hope - heuristics.hope_decay * self.scans.len() as i32).max(0);
+            let is_worth = |promise| {
+                own_cost - (promise - heuristics.doubt) * heuristics.promise_gain <= ceiling
+            };
+            if self.scans.len() < breadth.anchors
+                && (!breadth.is_thrifty || (hope > promise && is_worth(hope)))
+                && let Some(anchor) = anchors.take()
+            {
+                self.scan(&views, anchor, wrong_box, prices, heuristics);
+                tries = breadth.candidates;
+            } else if promise >= LEAST_PROMISE && is_worth(promise) {
+                self.apply(&views, leader.tag().into(), heuristics, &mut ceiling, &mut visit);
+                tries -= 1;
+            } else {
+                return;
             }
         }
     }
 
-    /// The highest bar that `wanted` candidates reach, or else the lowest that is worth trying.
+    /// Scans both boards from an anchor.
     #[inline(always)]
-    fn bar(&self, wanted: usize) -> u16 {
-        let mut best = L::splat(0);
-        for scanned in &self.scans {
-            best = best.max(scanned.found[0]).max(scanned.found[1]);
+    fn scan(
+        &mut self,
+        views: &[Views; 2],
+        anchor: Anchor,
+        wrong_box: Block,
+        prices: Prices,
+        heuristics: &Heuristics,
+    ) {
+        let Anchor { view, room, .. } = anchor;
+        let [top, left, ..] = room.sides();
+        let lines = |end: usize| [0, 1].map(|line| views[end].below(view, top).row(line));
+        let wrong = [0, 1].map(|line| lines(0)[line] ^ lines(1)[line]);
+        // A wrong cell before the anchor has already ended the run behind the edge.
+        let extends_behind = (room.height() > 1) & (wrong[1].trailing_zeros() as usize >= left);
+        let open_behind = if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
+        let length = if view.transposes() { wrong_box.height() } else { wrong_box.width() };
+        let bonus = if room.width() == length { heuristics.corner_worth } else { 0 };
+        let finish = heuristics.finish_worth + heuristics.length_worth * length as i32 / 8;
+        let wrong = wrong.map(|line| line >> left);
+
+        let number = self.scans.len();
+        self.scans.push(Scanned { found: [Queue::empty(); 2], anchor });
+        for end in 0..(heuristics.ends as usize).min(2) {
+            let lines = Lines { goal: lines(1 - end).map(|line| line >> left), wrong, open_behind };
+            let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
+            let found = Queue(scan(&views[end], anchor, &rater, heuristics));
+            self.scans[number].found[end] = found;
+            self.post_leader(2 * number + end, found);
         }
-        let mut bar = Candidate(best.greatest()).promise().saturating_sub(63).max(PROGRESS / 2)
-            << Candidate::TAG_BITS;
-        for bit in (Candidate::TAG_BITS..Candidate::TAG_BITS + 6).rev() {
-            let trial = bar + (1 << bit);
-            let mut reached = L::splat(0);
-            for &Scanned { found: [turns, others], .. } in &self.scans {
-                reached = reached.wrapping_sub(turns.max(L::splat(trial)).equal(turns));
-                reached = reached.wrapping_sub(others.max(L::splat(trial)).equal(others));
+    }
+
+    #[inline(always)]
+    fn post_leader(&mut self, number: usize, found: Queue<L, 2>) {
+        let promise = Candidate(found.greatest()).promise();
+        self.leaders.set(number, promise << Candidate::TAG_BITS | number as u16);
+    }
+
+    /// Takes the best candidate of a scan, and evaluates it at each height that is worth trying.
+    #[inline(always)]
+    fn apply(
+        &mut self,
+        views: &[Views; 2],
+        number: usize,
+        heuristics: &Heuristics,
+        ceiling: &mut i32,
+        visit: &mut impl FnMut(Child) -> i32,
+    ) {
+        let end = if number % 2 == 0 { End::Start } else { End::Target };
+        let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
+        let found = &mut found[end as usize];
+        let candidate = Candidate(found.greatest());
+        let lane = found.take(candidate.0) % TILE;
+        let found = *found;
+        self.post_leader(number, found);
+
+        let (moved, goal) = (&views[end as usize], &views[end.other() as usize]);
+        let [top, left, ..] = room.sides();
+        let (mut viewed, stretches) = candidate.to_move(lane, room, |down| {
+            ((moved.below(view, top).row(down) ^ goal.below(view, top).row(0)) >> left)
+                .trailing_zeros() as usize
+        });
+        let lowest = viewed.block.bottom;
+        let heights =
+            1 + (room.bottom - lowest).min(heuristics.heights as u16 - 1) * u16::from(stretches);
+        let (moving, goal) = (moved.moving::<L>(view, viewed), L::load(goal.rows(view)));
+        let mut least = i32::MAX;
+        for turn in 0..heights {
+            // The tallest block comes second, as it does the most to the other edges. Those between
+            // seldom do much better than both.
+            if turn == 2 && least - heuristics.height_margin > *ceiling {
+                break;
             }
-            if usize::from(reached.store().iter().sum::<u16>()) >= wanted {
-                bar = trial;
+            viewed.block.bottom =
+                select_unpredictable(turn == 1, room.bottom, lowest + turn.saturating_sub(1));
+            let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, heuristics);
+            least = least.min(cost);
+            if cost <= *ceiling {
+                *ceiling = visit(Child { cost, end, view, viewed });
             }
         }
-        bar
     }
 }

@@ -1,6 +1,7 @@
 //! The greedy planner: follow the best child until the lock is open.
 
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 
 use super::expand::{Breadth, Child, Expander};
 use super::fetch::fetch;
@@ -17,8 +18,10 @@ use crate::moves::Move;
 const PATIENCE: usize = 10;
 
 /// A valid plan, for any case and any settings within range.
+///
+/// A type that always lends the same constant gets a planner compiled for those settings.
 #[inline]
-pub fn plan(case: &Case, heuristics: &Heuristics, backend: Backend) -> Vec<Move> {
+pub fn plan(case: &Case, heuristics: &impl Borrow<Heuristics>, backend: Backend) -> Vec<Move> {
     let mut steps = Vec::with_capacity(32);
     match Position::of(case) {
         Some(position) => backend.run(Descent { position, heuristics, steps: &mut steps }),
@@ -28,10 +31,15 @@ pub fn plan(case: &Case, heuristics: &Heuristics, backend: Backend) -> Vec<Move>
 }
 
 #[inline(never)]
-fn plan_wide(case: &Case, heuristics: &Heuristics, backend: Backend, steps: &mut Vec<Step>) {
-    let mut wide = Wide::new(case, heuristics);
+fn plan_wide(
+    case: &Case,
+    heuristics: &impl Borrow<Heuristics>,
+    backend: Backend,
+    steps: &mut Vec<Step>,
+) {
+    let mut wide = Wide::new(case, heuristics.borrow());
     while !wide.fits_a_tile() {
-        let children = wide.children(heuristics, backend);
+        let children = wide.children(heuristics.borrow(), backend);
         let (_, step) =
             children.into_iter().min_by_key(|&(cost, _)| cost).expect("there is always a child");
         wide.apply(step);
@@ -42,18 +50,19 @@ fn plan_wide(case: &Case, heuristics: &Heuristics, backend: Backend, steps: &mut
     steps[peeled..].iter_mut().for_each(|step| *step = wide.place(*step));
 }
 
-struct Descent<'a> {
+struct Descent<'a, H> {
     position: Position,
-    heuristics: &'a Heuristics,
+    heuristics: &'a H,
     steps: &'a mut Vec<Step>,
 }
 
-impl Job for Descent<'_> {
+impl<H: Borrow<Heuristics>> Job for Descent<'_, H> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let Self { mut position, heuristics, steps } = self;
+        let heuristics = heuristics.borrow();
         let mut expander = Expander::<L>::new(heuristics);
         let (mut area, mut stalled) = (0, 0);
         while let Some(wrong_box) = position.wrong_box::<L>() {
@@ -63,12 +72,13 @@ impl Job for Descent<'_> {
             if stalled < PATIENCE {
                 expander.expand(
                     &position,
-                    Breadth::of(heuristics),
+                    heuristics,
+                    Breadth::greedy(heuristics),
+                    i32::MAX,
                     #[inline(always)]
                     |child| {
-                        if child.cost < best.cost {
-                            best = child;
-                        }
+                        best = child;
+                        child.cost - 1
                     },
                 );
             }

@@ -11,6 +11,7 @@ mod fetch;
 pub mod greedy;
 pub mod position;
 pub mod promise;
+pub mod queue;
 pub mod scan;
 mod slide;
 pub mod wide;

@@ -40,12 +40,15 @@ impl Prices {
     /// The prices in a region of at most 256 cells that holds both values.
     #[inline(always)]
     pub fn new(cells: usize, ones: usize, heuristics: &Heuristics) -> Self {
-        let bits =
-            [cells - ones, ones].map(|count| i32::from(log2(cells)) - i32::from(log2(count)));
         let worths = [heuristics.edge_worth, heuristics.behind_worth];
-        Self(worths.map(|worth| {
-            bits.map(|bits| ((bits.max(0) + heuristics.cell_worth) * worth / 16) as u16)
-        }))
+        let mut prices = [[0; 2]; 2];
+        for (value, count) in [cells - ones, ones].into_iter().enumerate() {
+            let bits = u32::from(log2(cells).saturating_sub(log2(count)));
+            for (line, worth) in prices.iter_mut().zip(worths) {
+                line[value] = ((bits + heuristics.cell_worth as u32) * worth as u32 / 16) as u16;
+            }
+        }
+        Self(prices)
     }
 
     /// What matching so many cells on an edge is worth, in the prices' finer unit.
@@ -65,8 +68,8 @@ impl Prices {
 
 /// The edge and the line behind it, from the column where the blocks start.
 pub struct Lines {
-    pub now: [u16; 2],
     pub goal: [u16; 2],
+    pub wrong: [u16; 2],
     /// The columns in which the line behind can add to its run.
     pub open_behind: u16,
 }
@@ -83,14 +86,13 @@ impl<L: Lanes> Rater<L> {
     /// that finishes the edge gets `finish` too.
     #[inline(always)]
     pub fn new(lines: &Lines, prices: Prices, bonus: u16, finish: u16) -> Self {
-        let Lines { now, goal, open_behind } = *lines;
-        let wrong = now[0] ^ goal[0];
+        let Lines { goal, wrong: [wrong, wrong_behind], open_behind } = *lines;
         let (first, last) = (wrong & wrong.wrapping_neg(), 1u16 << wrong.ilog2());
         let (runs, zero) = (L::load(&RUN_CELLS), L::splat(0));
         let whole = runs.equal(L::splat(u16::MAX));
 
         let behind = prices.of(1, runs & L::splat(open_behind), goal[1]).min(L::splat(255));
-        let held_run = (wrong | now[1] ^ goal[1]).trailing_zeros() as usize;
+        let held_run = (wrong | wrong_behind).trailing_zeros() as usize;
         let held = behind.store()[slot(held_run)].min(PROGRESS - 1);
 
         let span = L::splat((last - first) | last);
@@ -99,9 +101,10 @@ impl<L: Lanes> Rater<L> {
         // A run counts if it passes the span's first cell, and does not break off beyond its last.
         let falls_short = (runs & L::splat(first)).equal(zero);
         let sound = (runs & L::splat(last)).equal(zero) | whole;
+        let wrong = [L::splat(wrong), L::splat(wrong_behind)];
         Self {
-            now: [L::splat(now[0]), L::splat(now[1])],
-            wrong: [L::splat(wrong), L::splat(now[1] ^ goal[1])],
+            now: [L::splat(goal[0]) ^ wrong[0], L::splat(goal[1]) ^ wrong[1]],
+            wrong,
             tables: [(edge.without(falls_short) & sound).into_table(), behind.into_table()],
         }
     }

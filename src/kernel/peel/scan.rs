@@ -24,21 +24,38 @@ pub struct Anchor {
 #[derive(Clone, Copy)]
 pub struct Candidate(pub u16);
 
+/// What sets a side of a candidate's block.
+#[derive(Clone, Copy)]
+enum Side {
+    /// The lane.
+    Reach,
+    PastReach,
+    /// The edge and the line behind it.
+    Flat,
+    Tagged,
+    /// The run of cells that the source row gets right.
+    Matched,
+}
+
 impl Candidate {
     pub const TAG_BITS: u32 = 6;
     // These two are followed by a tag for each width of block.
     const HALF_TURN: u16 = 0;
-    const CYCLE_LEFT: u16 = 16;
-    // The rest, in the order of `LONE_OPS`.
+    const CYCLE_RIGHT: u16 = 16;
+    // The rest, in the order of `SHAPES`.
     const LONE: u16 = 32;
-    const LONE_OPS: [Op; 7] = [
-        Op::FlipHorizontal,
-        Op::FlipVertical,
-        Op::CycleUp,
-        Op::RotateRight,
-        Op::RotateLeft,
-        Op::FlipAntidiagonal,
-        Op::FlipDiagonal,
+
+    /// The operation of each kind of batch, and the height and width of its lowest block.
+    const SHAPES: [(Op, Side, Side); 9] = [
+        (Op::Rotate180, Side::Reach, Side::Tagged),
+        (Op::CycleRight, Side::Flat, Side::Tagged),
+        (Op::FlipHorizontal, Side::Flat, Side::Reach),
+        (Op::FlipVertical, Side::Reach, Side::Matched),
+        (Op::CycleUp, Side::PastReach, Side::Matched),
+        (Op::RotateRight, Side::Reach, Side::Reach),
+        (Op::RotateLeft, Side::Reach, Side::Reach),
+        (Op::FlipAntidiagonal, Side::Reach, Side::Reach),
+        (Op::FlipDiagonal, Side::Reach, Side::Reach),
     ];
 
     #[inline(always)]
@@ -61,33 +78,30 @@ impl Candidate {
         matched: impl Fn(usize) -> usize,
     ) -> (Move, bool) {
         let tag = self.tag();
-        let (tagged_width, reach) = (usize::from(tag % 16) + 1, lane + 2);
-        let flat = room.height().min(2);
-        let (op, height, width) = match tag {
-            Self::HALF_TURN..Self::CYCLE_LEFT => (Op::Rotate180, reach, tagged_width),
-            Self::CYCLE_LEFT..Self::LONE => (Op::CycleLeft, flat, tagged_width),
-            _ => match Self::LONE_OPS[usize::from(tag - Self::LONE)] {
-                op @ Op::FlipHorizontal => (op, flat, reach),
-                op @ (Op::FlipVertical | Op::CycleUp) => {
-                    let height = reach + usize::from(op == Op::CycleUp);
-                    (op, height, matched(lane + 1).clamp(1, room.width()))
-                }
-                square => (square, reach, reach),
-            },
-        };
+        let (op, height, width) =
+            Self::SHAPES[usize::from(tag / 16 + tag.saturating_sub(Self::LONE))];
+        // In the order of `Side`. Working them all out is quicker than a branch.
+        let sides = [
+            lane + 2,
+            lane + 3,
+            room.height().min(2),
+            usize::from(tag % 16) + 1,
+            matched(lane + 1).min(room.width()).max(1),
+        ];
+        let (height, width) = (sides[height as usize], sides[width as usize]);
         let [top, left, ..] = room.sides();
         let block = Block::new(top, left, top + height - 1, left + width - 1);
         let amount = if op.is_cycle() { lane + 1 } else { 0 };
-        (Move::cycle(op, block, amount), op.is_cycle() || op == Op::FlipHorizontal)
+        (Move::cycle(op, block, amount), op.is_cycle() | (op == Op::FlipHorizontal))
     }
 }
 
-/// `2^15` down to 1, then 0s.
-const HALVING: [u16; 32] = {
+/// 1 up to `2^15`, then 0s.
+const DOUBLING: [u16; 32] = {
     let mut powers = [0; 32];
     let mut i = 0;
     while i < TILE {
-        powers[i] = 0x8000 >> i;
+        powers[i] = 1 << i;
         i += 1;
     }
     powers
@@ -120,13 +134,12 @@ pub fn scan<L: Lanes>(
     let Anchor { view, room, span_width } = anchor;
     let [top, left, ..] = room.sides();
     let (height, width) = (room.height().min(TILE), room.width().min(TILE));
-    let mirror = view.then(Symmetry::MIRROR);
+    let (plain, mirrored) = (views.below(view, top), views.below(view.then(Symmetry::MIRROR), top));
     let mut turns = L::splat(0);
     let mut others = Leaders { rater, best: L::splat(0) };
 
     if heuristics.half_turns != 0 {
-        let sources =
-            both!(|line| views.slid::<L>(mirror, top + 1 - line, 0).shift_up(left as u32));
+        let sources = both!(|line| mirrored.rows::<L>(1 - line).shift_up(left as u32));
         turns = half_turns(
             rater,
             sources,
@@ -136,13 +149,15 @@ pub fn scan<L: Lanes>(
     }
 
     // Lane `i` has `i + 2` columns.
-    let columns = L::load_at(&HALVING, 0).flipped().shift_up(2).wrapping_sub(L::splat(1));
+    let columns = L::load_at(&DOUBLING, 2).wrapping_sub(L::splat(1));
+    // A high product with these brings the top `i + 2` bits of lane `i` down, which on a mirrored
+    // line reverses its first cells. If the compiler saw them, it would use five shifts instead.
+    let reversers = L::load_at(core::hint::black_box(&DOUBLING), 2);
     if heuristics.flips != 0 {
-        let own = both!(|line| reversed(L::splat(views.row(mirror, top + line) << left)));
+        let own = both!(|line| L::splat(mirrored.row(line) << left).mul_high(reversers));
         others.offer(Candidate::LONE, (width - 1).min(REVERSED_LANES), columns, own);
-        let [before, source] =
-            both!(|line| views.slid::<L>(view, top + line, 0).shift_down(left as u32));
-        let after = views.slid::<L>(view, top + 2, 0).shift_down(left as u32);
+        let [before, source] = both!(|line| plain.rows::<L>(line).shift_down(left as u32));
+        let after = plain.rows::<L>(2).shift_down(left as u32);
         let matched = rater.matched(source) & L::splat(u16::MAX >> (TILE - width));
         others.offer(Candidate::LONE + 1, height - 1, matched, [source, before]);
         others.offer(Candidate::LONE + 2, height.saturating_sub(2), matched, [source, after]);
@@ -150,16 +165,15 @@ pub fn scan<L: Lanes>(
 
     if heuristics.squares != 0 {
         let lanes = (height.min(width) - 1).min(REVERSED_LANES);
-        let across = view.then(Symmetry::TRANSPOSE);
-        let upwards = across.then(Symmetry::MIRROR);
-        let pieces = both!(|line| reversed(L::splat(views.row(upwards, left + line) << top)));
+        let transposed = view.then(Symmetry::TRANSPOSE);
+        let (across, upwards) =
+            (views.below(transposed, left), views.below(transposed.then(Symmetry::MIRROR), left));
+        let pieces = both!(|line| L::splat(upwards.row(line) << top).mul_high(reversers));
         others.offer(Candidate::LONE + 3, lanes, columns, pieces);
-        let pieces =
-            both!(|line| views.slid::<L>(across, left + 1 - line, 0).shift_down(top as u32));
+        let pieces = both!(|line| across.rows::<L>(1 - line).shift_down(top as u32));
         others.offer(Candidate::LONE + 4, lanes, columns, pieces);
-        let pieces = both!(|line| reversed(
-            views.slid::<L>(upwards, left + 1 - line, 0).shift_up(top as u32)
-        ));
+        let pieces =
+            both!(|line| upwards.rows::<L>(1 - line).shift_up(top as u32).mul_high(reversers));
         others.offer(Candidate::LONE + 5, lanes, columns, pieces);
         // A transpose leaves its corner alone, so it serves only an anchor before the span.
         if rater.starts_right() {
@@ -167,7 +181,7 @@ pub fn scan<L: Lanes>(
                 Candidate::LONE + 6,
                 lanes,
                 columns,
-                both!(|line| L::splat(views.row(across, left + line) >> top)),
+                both!(|line| L::splat(across.row(line) >> top)),
             );
         }
     }
@@ -177,10 +191,11 @@ pub fn scan<L: Lanes>(
     for width in narrowest..(narrowest + heuristics.cycle_widths as usize).min(width + 1) {
         let columns = L::splat(u16::MAX >> (TILE - width));
         let pieces = both!(|line| {
-            let row = L::splat(views.row(view, top + line) >> left) & columns;
-            row.mul_high(L::load_at(&HALVING, 0)) | row.mul_low(L::load_at(&HALVING, TILE - width))
+            let row = L::splat(plain.row(line) >> left) & columns;
+            row.mul_low(L::load_at(&DOUBLING, 1))
+                | row.mul_high(L::load_at(&DOUBLING, (1 + TILE - width) % TILE))
         });
-        others.offer(Candidate::CYCLE_LEFT + width as u16 - 1, width - 1, columns, pieces);
+        others.offer(Candidate::CYCLE_RIGHT + width as u16 - 1, width - 1, columns, pieces);
     }
     [turns, others.best]
 }
@@ -218,11 +233,5 @@ impl<L: Lanes> Leaders<'_, L> {
     }
 }
 
-/// Brings the top `i + 2` bits of lane `i` down. On a mirrored line, that reverses its first cells.
-/// The multiplier for a whole line does not fit a lane, so only [`REVERSED_LANES`] lanes are right.
-#[inline(always)]
-fn reversed<L: Lanes>(mirrored: L) -> L {
-    mirrored.mul_high(L::load_at(&HALVING, 0).flipped().shift_up(2))
-}
-
+/// The factor that would reverse a whole line does not fit a lane, so only so many lanes reverse.
 const REVERSED_LANES: usize = 14;

@@ -74,7 +74,8 @@ impl Job for Slide<'_> {
                 for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
                     let (window, tile) = (windows[end as usize], tiles[end as usize]);
                     let (rows, goal) = (tile.store(), tiles[end.other() as usize].store()[0]);
-                    let lines = Lines { now: [rows[0], 0], goal: [goal, 0], open_behind: 0 };
+                    let lines =
+                        Lines { goal: [goal, 0], wrong: [rows[0] ^ goal, 0], open_behind: 0 };
                     let rater = Rater::<L>::new(&lines, prices, 0, heuristics.finish_worth as u16);
                     let mut keep = |candidate: Candidate, turn| {
                         if candidate.promise() >= PROGRESS {

@@ -3,4 +3,5 @@
 mod moves;
 mod naive;
 mod peel;
+mod queue;
 mod reader;

@@ -4,7 +4,8 @@ use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
 use gridlock_kernel::lanes::{Job, Lanes};
 use gridlock_kernel::moves::{Block, Move, Op};
-use gridlock_kernel::peel::evaluate::{SCALE, features};
+use gridlock_kernel::peel::evaluate::{SCALE, cost, features};
+use gridlock_kernel::peel::expand::{Breadth, Expander};
 use gridlock_kernel::peel::greedy;
 use gridlock_kernel::peel::position::Position;
 use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
@@ -87,8 +88,8 @@ impl Job for Scan {
         let (Self(Position([start, target]), room), heuristics) =
             (self, Heuristics { narrowest_turn: 1, cycle_widths: 16, ..Heuristics::DEFAULT });
         let lines = Lines {
-            now: [start.0[0], start.0[1]],
             goal: [target.0[0], target.0[1]],
+            wrong: [start.0[0] ^ target.0[0], start.0[1] ^ target.0[1]],
             open_behind: u16::MAX,
         };
         let rater = Rater::<L>::new(&lines, Prices::new(256, 64, &heuristics), 0, 9);
@@ -124,6 +125,29 @@ impl Job for Scan {
     }
 }
 
+/// Each child's cost as the expander has it, and as making its step gives it.
+struct Children(Position);
+
+impl Job for Children {
+    type Output = Vec<[i32; 2]>;
+
+    fn run<L: Lanes>(self) -> Self::Output {
+        let (heuristics, mut costs) = (&Heuristics::DEFAULT, Vec::new());
+        let breadth = Breadth { anchors: 32, candidates: 40, is_thrifty: false };
+        Expander::<L>::new(heuristics).expand(&self.0, heuristics, breadth, i32::MAX, |child| {
+            let (step, mut boards) =
+                (child.step(), self.0.0.map(|tile| grid(&Board::from_tile(tile))));
+            naive::apply(&mut boards[step.end as usize], step.turn);
+            let [start, target] = boards.map(|cells| {
+                L::load(&Board::from_fn(16, |row, column| cells[row][column]).as_tile().unwrap().0)
+            });
+            costs.push([child.cost, cost(start, target, heuristics)]);
+            i32::MAX
+        });
+        costs
+    }
+}
+
 fn any_heuristics() -> impl Strategy<Value = Heuristics> {
     let ranges = SETTINGS.each_ref().map(|setting| {
         prop_oneof![Just(setting.min), Just(setting.max), setting.min..=setting.max]
@@ -153,6 +177,14 @@ proptest! {
             let (kept, half_turns) = backend.run(Scan(position, Block::new(0, 0, bottom, right)));
             prop_assert!(kept.iter().chain(&half_turns).all(|[promised, earned]| promised == earned), "{kept:?} {half_turns:?}");
         }
+    }
+
+    #[test]
+    fn a_child_costs_what_its_step_leaves_at_every_height(case in (2usize..=16).prop_flat_map(case)) {
+        let [portable, fastest] = backends().map(|backend| backend.run(Children(Position::of(&case).unwrap())));
+        prop_assert!(portable.iter().all(|[claimed, made]| claimed == made));
+        prop_assert!(case.size() < 16 || case.start().ones() != 64 || portable.len() > 40);
+        prop_assert_eq!(portable, fastest);
     }
 
     #[test]

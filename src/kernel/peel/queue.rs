@@ -1,0 +1,49 @@
+//! A priority queue in a few vectors, which has no branches to mispredict.
+
+use crate::lanes::Lanes;
+
+/// All 1s in the middle, between fifteen 0s on each side.
+const ONE_LANE: [u16; 31] = {
+    let mut lanes = [0; 31];
+    lanes[15] = u16::MAX;
+    lanes
+};
+
+/// A key in each of up to 64 places. 0 marks a place that is empty.
+#[derive(Clone, Copy)]
+pub struct Queue<L, const VECTORS: usize>(pub [L; VECTORS]);
+
+impl<L: Lanes, const VECTORS: usize> Queue<L, VECTORS> {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self([L::splat(0); VECTORS])
+    }
+
+    #[inline(always)]
+    pub fn greatest(&self) -> u16 {
+        let mut greatest = self.0[0];
+        for &keys in &self.0[1..] {
+            greatest = greatest.max(keys);
+        }
+        greatest.greatest()
+    }
+
+    /// Removes a key that is in the queue, and returns the first place that had it.
+    #[inline(always)]
+    pub fn take(&mut self, key: u16) -> usize {
+        let mut places = 0;
+        for (vector, keys) in self.0.iter().enumerate() {
+            places |= u64::from(keys.equal(L::splat(key)).high_bits()) << (16 * vector);
+        }
+        let place = places.trailing_zeros() as usize;
+        self.set(place, 0);
+        place
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, key: u16) {
+        let lane = L::load_at(&ONE_LANE, 15 - place % 16);
+        let keys = &mut self.0[place / 16 % VECTORS];
+        *keys = keys.without(lane) | (L::splat(key) & lane);
+    }
+}
