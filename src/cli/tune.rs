@@ -56,8 +56,8 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Ending {
-        let start = flags::read_config(self.config.as_deref())?;
-        let job = self.job(&start)?;
+        let mut start = flags::read_config(self.config.as_deref())?;
+        let mut job = self.job(&start)?;
         let output = Output::new(Some(&self.output), [])?;
         let path =
             self.journal.clone().unwrap_or_else(|| self.output.with_added_extension("jsonl"));
@@ -66,10 +66,12 @@ impl Tune {
         let mut champion = start;
         if let Some(last) = journal.entries.last() {
             ensure!(
-                last.job == job,
+                job.continues(&last.job),
                 "{} holds another job; remove it, or name a new one with --journal",
                 files::name(&path)
             );
+            job = last.job.clone();
+            start = config::read(job.start.as_bytes()).with_context(context)?;
             champion = config::read(last.champion.as_bytes()).with_context(context)?;
             note(format_args!(
                 "resuming after round {} from {}",

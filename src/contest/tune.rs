@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::journal::Entry;
 use super::statistics::Estimate;
 use crate::generate::{Generator, Shape};
-use crate::search::{self, Options, SearchError};
+use crate::search::{self, Options, SearchError, config};
 
 const CHALLENGERS: usize = 15;
 /// The cases of a round's first batch. Each later batch doubles the cases met.
@@ -53,6 +53,25 @@ impl Entry for Round {
 }
 
 impl Job {
+    /// Whether the command that asks for this job is the one that began the kept one.
+    ///
+    /// A release with fewer keys had other defaults too. So of its start, only the settings that
+    /// this one moves from today's defaults must agree.
+    pub fn continues(&self, kept: &Self) -> bool {
+        let knew = |key: &str| kept.start.contains(&format!("\n{key} = "));
+        if SETTINGS.iter().all(|setting| knew(&config::key(setting))) {
+            return self == kept;
+        }
+        let [Ok(asked), Ok(began)] = [self, kept].map(|job| config::read(job.start.as_bytes()))
+        else {
+            return false;
+        };
+        let mut values = SETTINGS.iter().zip(asked.values().into_iter().zip(began.values()));
+        let keys = self.keys.iter().filter(|key| knew(key)).cloned().collect();
+        values.all(|(setting, (asked, began))| asked == began || asked == setting.default)
+            && *kept == Self { keys, start: kept.start.clone(), ..self.clone() }
+    }
+
     fn first_seed(&self) -> u64 {
         (u64::from(self.seed) + 1) << 40
     }
@@ -99,7 +118,7 @@ impl Job {
     fn vary(&self, champion: Heuristics, random: &mut Generator) -> Heuristics {
         let mut values = champion.values();
         let open: Vec<_> = (0..SETTINGS.len())
-            .filter(|&index| self.keys.contains(&search::config::key(&SETTINGS[index])))
+            .filter(|&index| self.keys.contains(&config::key(&SETTINGS[index])))
             .collect();
         for _ in 0..=random.below(3) {
             let index = open[random.below(open.len())];

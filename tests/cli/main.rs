@@ -8,6 +8,7 @@ mod judge;
 mod page;
 mod puzzles;
 mod solve;
+mod stored;
 mod workbench;
 
 use std::fs;
