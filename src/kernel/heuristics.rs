@@ -64,6 +64,7 @@ heuristics! {
     hope_growth = 13 in 0..=100, "What that hope gains from a box of 256 cells";
     hope_decay = 3 in 0..=30, "What that hope loses with each anchor scanned";
     favour = 11 in 0..=15, "The power, in sixteenths, by which a beam's better positions get more candidates; half as steeply, more anchors";
+    comb_one_in = 2000 in 0..=100000, "A beam tries every move on the edges of its best positions, one in so many; 0 for none";
     heights = 16 in 1..=16, "Heights tried for a candidate that leaves its block's height open";
     height_margin = 4500 in 0..=100000, "Cost by which both the lowest and the tallest block may miss, for those between to be tried";
     anchors = 6 in 1..=32, "Most places on the edges from which a position is scanned, likeliest first";
@@ -72,7 +73,7 @@ heuristics! {
     held_cost = 4 in 0..=30, "The same again, for each such cell that is right on the line behind too";
     slack = 3 in 0..=3, "Matched cells before the span that a block may cover";
     narrowest_turn = 6 in 1..=16, "The narrowest half turn that is tried, unless the span is narrower";
-    cycle_widths = 5 in 0..=16, "Block widths tried for cycles along the edge";
+    cycle_widths = 12 in 0..=16, "Block widths tried for cycles along the edge";
     flips = 1 in 0..=1, "Whether to scan flips, and cycles across the edge";
     half_turns = 1 in 0..=1, "Whether to scan half turns";
     squares = 1 in 0..=1, "Whether to scan the four moves that need a square block";

@@ -18,7 +18,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::monitor::Stop;
-use super::node::{Demand, Engine, Node};
+use super::node::{Demand, Engine, Node, combed};
 use super::policy::Speed;
 use super::workers::map_chunks;
 
@@ -27,6 +27,8 @@ const SURPLUS: usize = 2;
 /// The nodes that are expanded before their candidates are sifted: at first, and at most.
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 2048;
+/// Room for what one comb finds with no ceiling. Sparse boards give the most, about 75,000.
+const COMBED_CHILDREN: usize = 1 << 18;
 
 /// How a node was reached.
 #[derive(Clone, Copy)]
@@ -70,7 +72,8 @@ pub fn bytes(case: &Case, engine: &Engine, width: usize, steps: usize) -> usize 
     // The first batch has the most favoured nodes, and no ceiling.
     let Heuristics { candidates, heights, .. } = engine.heuristics;
     let children = width.saturating_mul(2 * candidates as usize).min(2048) * heights as usize;
-    let first_batch = width.min(FIRST_BATCH) * children * size_of::<Candidate>();
+    let combed = combed(width, &engine.heuristics).min(FIRST_BATCH) * COMBED_CHILDREN;
+    let first_batch = (width.min(FIRST_BATCH) * children + combed) * size_of::<Candidate>();
     width.saturating_mul(each).saturating_add(first_batch + steps * 64)
 }
 
@@ -113,8 +116,16 @@ impl Beam<'_> {
             }
             let (began, expanded) = (Instant::now(), layer.len());
             let width = self.affordable(layer.first()?.cells_left(), expanded, trail.node_time);
-            let mut candidates = self.sift(&mut layer, width * SURPLUS)?;
-            let (next, next_links) = self.distinct(&layer, &mut candidates, width)?;
+            let deeper = self
+                .sift(&mut layer, width * SURPLUS)
+                .and_then(|mut candidates| self.distinct(&layer, &mut candidates, width));
+            let Some((next, next_links)) = deeper else {
+                // Rather than lose the whole beam to the deadline, follow its best node alone.
+                self.stop.deadline.take().filter(|_| N::IS_QUICK_TO_FINISH)?;
+                self.width = 1;
+                layer.truncate(1);
+                continue;
+            };
             layer = next;
             links.push(next_links);
             // A narrow depth mostly pays for the wider one after it, and says little of the speed.
@@ -130,7 +141,7 @@ impl Beam<'_> {
         let Some(deadline) = self.stop.deadline else { return self.width };
         let nodes = deadline.saturating_duration_since(Instant::now()).div_duration_f64(node_time)
             - in_hand as f64;
-        ((nodes / self.speed.depths_for(cells_left)) as usize).clamp(1, self.width)
+        ((nodes / self.speed.depths_for(cells_left, in_hand)) as usize).clamp(1, self.width)
     }
 
     /// The `keep` cheapest children of a layer, in order.

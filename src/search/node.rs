@@ -6,6 +6,7 @@ use gridlock_kernel::board::tile::block_mask;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Backend, Job, Lanes, Portable};
 use gridlock_kernel::moves::Block;
+use gridlock_kernel::peel::comb::comb;
 use gridlock_kernel::peel::expand::{Breadth, Expander};
 use gridlock_kernel::peel::position::{Position, Step};
 use gridlock_kernel::peel::wide::Wide;
@@ -48,7 +49,15 @@ impl Demand {
     }
 }
 
+/// How many of its best tiles a beam of this width combs at each depth.
+pub fn combed(width: usize, heuristics: &Heuristics) -> usize {
+    width.checked_div(heuristics.comb_one_in as usize).unwrap_or(0)
+}
+
 pub trait Node: Eq + Hash + Send + Sync + Sized {
+    /// Whether a beam of width 1 is done in microseconds.
+    const IS_QUICK_TO_FINISH: bool;
+
     /// Visits each wanted child, with its parent's index in `nodes`, its cost and its step.
     fn expand(
         nodes: &mut [Self],
@@ -63,6 +72,8 @@ pub trait Node: Eq + Hash + Send + Sync + Sized {
 }
 
 impl Node for Position {
+    const IS_QUICK_TO_FINISH: bool = true;
+
     fn expand(
         nodes: &mut [Self],
         engine: &Engine,
@@ -105,6 +116,11 @@ impl<V: FnMut(usize, i32, Step)> Job for Expand<'_, V> {
                 (self.visit)(index, child.cost, child.step());
                 ceiling
             });
+            if self.demand.rank + index < combed(self.demand.width, self.heuristics) {
+                comb::<L>(position, self.heuristics, ceiling, |cost, step| {
+                    (self.visit)(index, cost, step)
+                });
+            }
         }
     }
 }
@@ -129,6 +145,8 @@ impl Job for After {
 }
 
 impl Node for Wide {
+    const IS_QUICK_TO_FINISH: bool = false;
+
     fn expand(
         nodes: &mut [Self],
         engine: &Engine,

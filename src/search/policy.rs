@@ -31,9 +31,11 @@ impl Speed {
         self.node_time.mul_f64(self.expected_steps(width) * width as f64)
     }
 
-    /// The depths that a beam should allow for after this one, when its box has so many cells.
-    pub fn depths_for(&self, cells: usize) -> f64 {
-        0.5 + self.expected_steps(64) * cells as f64 / self.cells as f64
+    /// The depths that a beam of about this width should allow time for, when its box has so many
+    /// cells. The last takes next to none. Some time is always held back for one more.
+    pub fn depths_for(&self, cells: usize, width: usize) -> f64 {
+        let steps = self.expected_steps(width.max(64)) * cells as f64 / self.cells as f64;
+        (steps - 1.5).max(1.5)
     }
 
     /// The width, up to `widest`, with the least expected steps × (`spent` + the beam's wall time).

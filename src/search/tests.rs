@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::heuristics::SETTINGS;
+use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::plan::write_plan;
 use gridlock_kernel::read::read_case;
 
@@ -36,20 +37,26 @@ fn plan(case: &Case, options: &Options) -> Vec<Move> {
 fn the_bench_signature_is_unchanged() {
     let mut plans = Vec::new();
     for (size, width, restarts) in
-        [(16, 1, 0), (16, 1, 8), (16, 50, 0), (7, 20, 1), (40, 1, 0), (24, 6, 0)]
+        [(16, 1, 0), (16, 1, 8), (16, 50, 0), (7, 20, 1), (9, 2000, 0), (40, 1, 0), (24, 6, 0)]
     {
         (1..=4).for_each(|seed| {
             plans.extend(write_plan(&plan(&case(size, seed), &beam(width, restarts, 1))))
         });
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "7089b3524218cd8e2dacdfb1b633e777");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "402ff28ed65186eebce6ec44231156b5");
 }
 
 #[test]
 fn the_plan_is_the_same_for_any_threads_and_never_longer_than_greedy() {
-    for (size, width, restarts) in
-        [(16, 300, 0), (16, 1, 60), (16, 4, 12), (12, 70, 2), (20, 40, 1), (33, 2, 5)]
-    {
+    for (size, width, restarts) in [
+        (16, 300, 0),
+        (10, 2000, 0),
+        (16, 1, 60),
+        (16, 4, 12),
+        (12, 70, 2),
+        (20, 40, 1),
+        (33, 2, 5),
+    ] {
         let case = case(size, 5);
         let alone = plan(&case, &beam(width, restarts, 1));
         assert!(alone.len() < plan(&case, &beam(1, 0, 1)).len(), "{size} {width} {restarts}");
@@ -109,6 +116,23 @@ fn an_interrupted_search_still_has_a_plan() {
 }
 
 #[test]
+fn a_beam_past_its_deadline_finishes_a_tile_but_not_a_large_board() {
+    let engine = node::Engine { heuristics: Heuristics::DEFAULT, backend: Backend::detect() };
+    let late = |case: &Case| {
+        let beam = beam::Beam {
+            engine: &engine,
+            width: 1000,
+            stop: monitor::Stop { monitor: &Monitor::default(), deadline: Some(Instant::now()) },
+            speed: policy::Speed { steps: 22, cells: 256, node_time: Duration::from_micros(1) },
+            noise: None,
+            limit: &|| 1000,
+        };
+        beam.plan(case).0.map(|plan| case.is_opened_by(&plan))
+    };
+    assert_eq!((late(&case(16, 1)), late(&case(40, 1))), (Some(true), None));
+}
+
+#[test]
 fn one_move_is_noticed_and_two_are_found() {
     for seed in 0..300 {
         let size = [16, 16, 9, 12][seed as usize % 4];
@@ -152,8 +176,7 @@ fn assert_shortest(start: &Board, target: &Board, steps: usize) {
     assert_eq!((outcome.plan.len(), outcome.is_optimal()), (steps, true), "{case}");
     if steps > 0 {
         let position = gridlock_kernel::peel::position::Position::of(&case).unwrap();
-        let mut meet =
-            meet::Meet::new(position, case.size(), gridlock_kernel::lanes::Backend::detect());
+        let mut meet = meet::Meet::new(position, case.size(), Backend::detect());
         let stop = monitor::Stop { monitor: &Monitor::default(), deadline: None };
         let plan = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, stop).unwrap()).unwrap();
         let mut cells = Cells::new(start);

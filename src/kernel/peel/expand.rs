@@ -38,7 +38,7 @@ impl Child {
 
     #[inline]
     pub fn step(self) -> Step {
-        Step { end: self.end, turn: self.view.inverse().turn_move(self.viewed, TILE) }
+        Step::viewed(self.end, self.view, self.viewed)
     }
 }
 

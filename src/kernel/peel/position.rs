@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::board::tile::{Tile, Views, bounding_box};
+use crate::board::tile::{TILE, Tile, Views, bounding_box};
 use crate::case::Case;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move};
@@ -31,6 +31,14 @@ impl End {
 pub struct Step {
     pub end: End,
     pub turn: Move,
+}
+
+impl Step {
+    /// The step of a move that is given in a view's own rows and columns.
+    #[inline]
+    pub fn viewed(end: End, view: Symmetry, viewed: Move) -> Self {
+        Self { end, turn: view.inverse().turn_move(viewed, TILE) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,19 +1,22 @@
+use std::collections::HashSet;
+
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
-use gridlock_kernel::lanes::{Job, Lanes};
+use gridlock_kernel::lanes::{Job, Lanes, Portable};
 use gridlock_kernel::moves::{Block, Move, Op};
+use gridlock_kernel::peel::comb::{LEAST_RUN, comb};
 use gridlock_kernel::peel::evaluate::{SCALE, cost, features};
 use gridlock_kernel::peel::expand::{Breadth, Expander};
 use gridlock_kernel::peel::greedy;
-use gridlock_kernel::peel::position::Position;
+use gridlock_kernel::peel::position::{End, Position, Step};
 use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
 use gridlock_kernel::peel::scan::{Anchor, Candidate, scan};
 use gridlock_kernel::symmetry::Symmetry;
 use proptest::prelude::*;
 
-use crate::naive::{self, backends, case, grid, seeded, sizes};
+use crate::naive::{self, Grid, backends, case, grid, seeded, sizes};
 
 /// Both back ends give one plan, and it opens the lock when replayed naively.
 fn check_plan(case: &Case, heuristics: &Heuristics) -> usize {
@@ -125,27 +128,36 @@ impl Job for Scan {
     }
 }
 
-/// Each child's cost as the expander has it, and as making its step gives it.
+/// The children that the scan finds, and those that the comb does, each with its cost.
 struct Children(Position);
 
 impl Job for Children {
-    type Output = Vec<[i32; 2]>;
+    type Output = [Vec<(i32, Step)>; 2];
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let (heuristics, mut costs) = (&Heuristics::DEFAULT, Vec::new());
+        let (heuristics, mut scanned, mut combed) = (&Heuristics::DEFAULT, Vec::new(), Vec::new());
         let breadth = Breadth { anchors: 32, candidates: 40, is_thrifty: false };
         Expander::<L>::new(heuristics).expand(&self.0, heuristics, breadth, i32::MAX, |child| {
-            let (step, mut boards) =
-                (child.step(), self.0.0.map(|tile| grid(&Board::from_tile(tile))));
-            naive::apply(&mut boards[step.end as usize], step.turn);
-            let [start, target] = boards.map(|cells| {
-                L::load(&Board::from_fn(16, |row, column| cells[row][column]).as_tile().unwrap().0)
-            });
-            costs.push([child.cost, cost(start, target, heuristics)]);
+            scanned.push((child.cost, child.step()));
             i32::MAX
         });
-        costs
+        comb::<L>(&self.0, heuristics, i32::MAX, |cost, step| combed.push((cost, step)));
+        [scanned, combed]
     }
+}
+
+fn after(case: &Case, step: Step) -> [Grid<bool>; 2] {
+    let mut boards = [grid(case.start()), grid(case.target())];
+    naive::apply(&mut boards[step.end as usize], step.turn);
+    boards
+}
+
+fn cost_of(boards: &[Grid<bool>; 2]) -> i32 {
+    let [start, target] = boards.each_ref().map(|cells| {
+        let board = Board::from_fn(cells.len(), |row, column| cells[row][column]);
+        Portable::load(&board.as_tile().unwrap().0)
+    });
+    cost(start, target, &Heuristics::DEFAULT)
 }
 
 fn any_heuristics() -> impl Strategy<Value = Heuristics> {
@@ -180,14 +192,6 @@ proptest! {
     }
 
     #[test]
-    fn a_child_costs_what_its_step_leaves_at_every_height(case in (2usize..=16).prop_flat_map(case)) {
-        let [portable, fastest] = backends().map(|backend| backend.run(Children(Position::of(&case).unwrap())));
-        prop_assert!(portable.iter().all(|[claimed, made]| claimed == made));
-        prop_assert!(case.size() < 16 || case.start().ones() != 64 || portable.len() > 40);
-        prop_assert_eq!(portable, fastest);
-    }
-
-    #[test]
     fn the_features_match_a_count_of_cells(case in (1usize..=16).prop_flat_map(case)) {
         let cells: Vec<_> = (0..case.size()).flat_map(|row| (0..case.size()).map(move |column| (row, column))).collect();
         let wrong: Vec<_> = cells.iter().filter(|&&(row, column)| case.start().get(row, column) != case.target().get(row, column)).collect();
@@ -206,6 +210,41 @@ proptest! {
             let counts = [hull.len(), wrong_box.area(), wrong_box.height() + wrong_box.width(), wrong.len()];
             prop_assert_eq!([hull_cells, box_cells, box_sides, wrong_cells], counts.map(|count| count as i32 * SCALE));
             prop_assert!((f64::from(hull_bits) / f64::from(SCALE) - bits).abs() < 0.1);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_child_costs_what_its_step_leaves(case in (2usize..=16).prop_flat_map(case)) {
+        let [portable, fastest] = backends().map(|backend| backend.run(Children(Position::of(&case).unwrap())));
+        prop_assert_eq!(&portable, &fastest);
+        for children in portable {
+            for &(cost, step) in children.iter().step_by(1 + children.len() / 500) {
+                prop_assert_eq!(cost, cost_of(&after(&case, step)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_comb_finds_every_gain_that_rights_the_start_of_the_top_span(case in (2usize..=7).prop_flat_map(case)) {
+        let Some(wrong_box) = case.start().wrong_box(case.target()) else { return Ok(()) };
+        let [_, combed] = backends()[1].run(Children(Position::of(&case).unwrap()));
+        let combed: HashSet<_> = combed.into_iter().map(|(_, step)| after(&case, step)).collect();
+        let [top, left, bottom, right] = wrong_box.sides();
+        let run = case.start().span(case.target(), top).unwrap().0 + LEAST_RUN as usize;
+        let own_cost = cost_of(&[grid(case.start()), grid(case.target())]);
+        let inside = Move::distinct(case.size()).filter(|turn| {
+            let sides = turn.block.sides();
+            sides[0] == top && sides[1] >= left && sides[2] <= bottom && sides[3] <= right
+        });
+        for step in inside.flat_map(|turn| [End::Start, End::Target].map(|end| Step { end, turn })) {
+            let boards = after(&case, step);
+            if boards[0][top].iter().take(run).eq(boards[1][top].iter().take(run)) && cost_of(&boards) < own_cost {
+                prop_assert!(combed.contains(&boards), "{step:?}");
+            }
         }
     }
 }
