@@ -30,6 +30,12 @@ pub fn number(word: &str) -> Option<usize> {
     is_number.then(|| word.parse().unwrap_or(usize::MAX))
 }
 
+/// Latin-1 skips the slow look-up, as an input holds twice as many of its characters as of others.
+fn looks_like_a_digit(character: char) -> bool {
+    matches!(character, '0'..='9' | 'O' | 'o' | 'I' | 'l' | '¹' | '²' | '³' | '¼'..='¾')
+        || (character > 'ÿ' && character.is_numeric())
+}
+
 /// If words that are not all cells look more like a row than a title: the row's length, and its first typo.
 pub fn typo<'a>(words: &[&'a str]) -> Option<(usize, &'a str)> {
     let (mut cell_words, mut other_words, mut length, mut unlike) = (0, 0, 0, 0);
@@ -40,7 +46,7 @@ pub fn typo<'a>(words: &[&'a str]) -> Option<(usize, &'a str)> {
             length += digits.len();
             continue;
         }
-        let strange = word.chars().filter(|&c| !c.is_numeric() && !"OoIl".contains(c)).count();
+        let strange = word.chars().filter(|&c| !looks_like_a_digit(c)).count();
         let is_prose = strange > 1 && !word.contains(['0', '1']);
         other_words += 1;
         has_prose |= is_prose;
