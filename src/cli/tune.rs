@@ -146,13 +146,13 @@ impl Tune {
         if let Some(unknown) = only.iter().find(|key| !keys.contains(key)) {
             return Err(config::ConfigError::UnknownKey(Quote::new(unknown)).into());
         }
-        // Trials make no restarts, and tiles have no use for a reach.
-        keys.retain(|key| {
-            if only.is_empty() {
-                key != "noise" && (key != "reach" || shape.size > TILE)
-            } else {
-                only.contains(key)
-            }
+        keys.retain(|key| match key.as_str() {
+            _ if !only.is_empty() => only.contains(key),
+            // Trials make no restarts.
+            "noise" => false,
+            "reach" => shape.size > TILE,
+            "comb-one-in" => self.beam.get() > 1,
+            _ => true,
         });
         Ok(Job {
             overhead: self.overhead,
