@@ -1,7 +1,8 @@
 //! Tunes the table of heuristics by racing.
 //!
 //! Each round, the champion meets some variations of itself on fresh cases, a batch at a time.
-//! All meet the same cases, and one that is clearly behind the leader drops out.
+//! All meet the same cases, and one that is clearly behind the leader drops out. The best of so
+//! many is often just the luckiest, so it must then beat the champion alone, on further cases.
 
 use std::num::NonZero;
 use std::ops::Range;
@@ -21,6 +22,7 @@ const CHALLENGERS: usize = 15;
 const FIRST_BATCH: u64 = 24;
 const BATCHES: u32 = 7;
 /// Rounds take their cases from disjoint ranges of seeds, and the confirmation from one beyond them all.
+/// The second half of a round's range is for its rematch.
 const SEEDS_A_ROUND: u64 = FIRST_BATCH << BATCHES;
 const UNSEEN: u64 = 1 << 39;
 
@@ -164,9 +166,10 @@ impl Job {
             field.retain(|(_, values)| {
                 Estimate::paired(values, &leader).is_some_and(Estimate::is_noise)
             });
-            // Once the champion is out, the leader is a clear gain.
-            if field.len() == 1 || field.iter().all(|(entrant, _)| *entrant != champion) {
-                return Ok(Some(field[0].0));
+            if field.iter().all(|(entrant, _)| *entrant != champion) {
+                return self.rematch([field[0].0, champion], round, is_due);
+            } else if field.len() == 1 {
+                break;
             }
             // Ties would use up the time, so the field narrows even without clear losers.
             let room = (CHALLENGERS >> (batch / 2)).max(2);
@@ -175,6 +178,33 @@ impl Job {
                 place += 1;
                 place <= room || *entrant == champion
             });
+        }
+        Ok(Some(champion))
+    }
+
+    /// The challenger if it is clearly the better, and otherwise the champion.
+    fn rematch(
+        &self,
+        pair @ [challenger, champion]: [Heuristics; 2],
+        round: u64,
+        is_due: impl Fn() -> bool,
+    ) -> Result<Option<Heuristics>, SearchError> {
+        let (first, mut values) =
+            (round * SEEDS_A_ROUND + SEEDS_A_ROUND / 2, [Vec::new(), Vec::new()]);
+        for batch in 0..SEEDS_A_ROUND / 2 / FIRST_BATCH {
+            if is_due() {
+                return Ok(None);
+            }
+            let seed = first + batch * FIRST_BATCH;
+            let fresh = self.trials(&pair, seed..seed + FIRST_BATCH)?;
+            values.iter_mut().zip(fresh).for_each(|(values, fresh)| values.extend(fresh));
+            // Every look is a chance to be fooled, so there is one only when the cases have doubled.
+            if (batch + 1).is_power_of_two()
+                && let Some(loss) = Estimate::paired(&values[0], &values[1])
+                && !loss.is_noise()
+            {
+                return Ok(Some(if loss.value < 0.0 { challenger } else { champion }));
+            }
         }
         Ok(Some(champion))
     }
@@ -200,5 +230,28 @@ impl Job {
             Estimate::paired(&values[0], rival).expect("a batch was run").scaled(100.0 / base)
         };
         Ok(([against(&values[1]), against(&values[2])], values[0].len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_challenger_takes_over_only_if_it_wins_the_rematch() {
+        let job = Job {
+            overhead: None,
+            beam: NonZero::<usize>::MIN,
+            shape: Shape { size: 8, ones: 16 },
+            seed: 0,
+            keys: Vec::new(),
+            start: String::new(),
+        };
+        let good = Heuristics::DEFAULT;
+        let (bad, equal) =
+            (Heuristics { edges: 1, ends: 1, ..good }, Heuristics { noise: 0, ..good });
+        for pair in [[good, bad], [bad, good], [equal, good]] {
+            assert_eq!(job.rematch(pair, 0, || false).unwrap(), Some(good));
+        }
     }
 }
