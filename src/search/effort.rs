@@ -46,6 +46,9 @@ fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, Search
 
 fn by_score(run: &mut Run) -> String {
     run.try_one_move();
+    if run.plan.len() == run.at_least {
+        return "no beam, as the plan was already proven shortest".to_owned();
+    }
     let overhead = run.options.overhead;
     let spent = run.began.elapsed() + overhead;
     let width = run.speed.best_width(spent, run.widest(), |work| run.workers.count_for(work));
