@@ -28,7 +28,7 @@ const SURPLUS: usize = 2;
 const FIRST_BATCH: usize = 4;
 const LARGEST_BATCH: usize = 2048;
 /// Room for what one comb finds with no ceiling. Sparse boards give the most, about 75,000.
-const COMBED_CHILDREN: usize = 1 << 18;
+const COMBED_CHILDREN: usize = 100_000;
 
 /// How a node was reached.
 #[derive(Clone, Copy)]

@@ -106,8 +106,8 @@ impl Meet {
     /// About how long [`Self::deepen`] takes on so many threads.
     pub fn forecast(&self, threads: usize) -> Duration {
         let stored = self.tested.map_or(0, |end| self.growth(end));
-        let next = [End::Start, End::Target]
-            .map(|end| if self.tested == Some(end) { stored } else { self.frontier(end) });
+        let next =
+            End::BOTH.map(|end| if self.tested == Some(end) { stored } else { self.frontier(end) });
         let expanded = self.tested.map_or(0, |end| self.frontier(end)) + next[0].min(next[1]);
         STORE.mul_f64(stored as f64)
             + LOOK_UP.mul_f64(expanded as f64 * self.move_count as f64 / threads as f64)

@@ -37,7 +37,7 @@ pub fn comb<L: Lanes>(
         for left in viewed_box.left..=wrong.trailing_zeros() as u16 {
             for right in (wrong & run).ilog2() as u16..=viewed_box.right {
                 list_moves(Block { left, right, ..viewed_box }, heuristics, &mut moves);
-                for &end in &[End::Start, End::Target][..heuristics.ends as usize] {
+                for &end in &End::BOTH[..heuristics.ends as usize] {
                     let goal = L::load(views[end.other() as usize].rows(view));
                     for &(mut viewed, last_bottom) in &moves {
                         let moving = views[end as usize].moving::<L>(view, viewed);

@@ -157,8 +157,9 @@ impl<L: Lanes> Expander<L> {
 
         let number = self.scans.len();
         self.scans.push(Scanned { found: [Queue::empty(); 2], anchor });
-        for end in 0..(heuristics.ends as usize).min(2) {
-            let lines = Lines { goal: lines(1 - end).map(|line| line >> left), wrong, open_behind };
+        for &end in &End::BOTH[..heuristics.ends as usize] {
+            let (end, other) = (end as usize, end.other() as usize);
+            let lines = Lines { goal: lines(other).map(|line| line >> left), wrong, open_behind };
             let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
             let found = Queue(scan(&views[end], anchor, &rater, heuristics));
             self.scans[number].found[end] = found;
@@ -182,7 +183,7 @@ impl<L: Lanes> Expander<L> {
         ceiling: &mut i32,
         visit: &mut impl FnMut(Child) -> i32,
     ) {
-        let end = if number % 2 == 0 { End::Start } else { End::Target };
+        let end = if number.is_multiple_of(2) { End::Start } else { End::Target };
         let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
         let found = &mut found[end as usize];
         let candidate = Candidate(found.greatest());

@@ -17,6 +17,8 @@ pub enum End {
 }
 
 impl End {
+    pub const BOTH: [Self; 2] = [Self::Start, Self::Target];
+
     #[inline(always)]
     pub const fn other(self) -> Self {
         match self {

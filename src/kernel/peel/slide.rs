@@ -71,7 +71,7 @@ impl Job for Slide<'_> {
                 });
                 let tiles = [windows[0].tile::<L>(0, 0), windows[1].tile(0, 0)];
                 let span_width = usize::from(span.right - left) + 1;
-                for end in [End::Start, End::Target].into_iter().take(heuristics.ends as usize) {
+                for end in End::BOTH.into_iter().take(heuristics.ends as usize) {
                     let (window, tile) = (windows[end as usize], tiles[end as usize]);
                     let (rows, goal) = (tile.store(), tiles[end.other() as usize].store()[0]);
                     let lines =

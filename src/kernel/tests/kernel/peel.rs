@@ -240,7 +240,7 @@ proptest! {
             let sides = turn.block.sides();
             sides[0] == top && sides[1] >= left && sides[2] <= bottom && sides[3] <= right
         });
-        for step in inside.flat_map(|turn| [End::Start, End::Target].map(|end| Step { end, turn })) {
+        for step in inside.flat_map(|turn| End::BOTH.map(|end| Step { end, turn })) {
             let boards = after(&case, step);
             if boards[0][top].iter().take(run).eq(boards[1][top].iter().take(run)) && cost_of(&boards) < own_cost {
                 prop_assert!(combed.contains(&boards), "{step:?}");
