@@ -5,7 +5,6 @@
 //! many is often just the luckiest, so it must then beat the champion alone, on further cases.
 
 use std::num::NonZero;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
@@ -25,6 +24,9 @@ const BATCHES: u32 = 7;
 /// The second half of a round's range is for its rematch.
 const SEEDS_A_ROUND: u64 = FIRST_BATCH << BATCHES;
 const UNSEEN: u64 = 1 << 39;
+
+/// Settings, and their objective on each case so far.
+type Entrant = (Heuristics, Vec<f64>);
 
 /// What is being tuned. A journal resumes only the same job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,19 +80,16 @@ impl Job {
         (u64::from(self.seed) + 1) << 40
     }
 
-    /// Each entrant's objective on each case. Lower is better.
-    fn trials(
-        &self,
-        entrants: &[Heuristics],
-        seeds: Range<u64>,
-    ) -> Result<Vec<Vec<f64>>, SearchError> {
+    /// Adds each entrant's objective on a batch of cases to its values. Lower is better.
+    fn try_batch(&self, entrants: &mut [Entrant], first: u64) -> Result<(), SearchError> {
+        let seeds = first..first + FIRST_BATCH;
         let on_case = |seed: u64| {
             let case = Generator::from_seed(self.first_seed().wrapping_add(seed)).case(self.shape);
             let mut values = vec![0.0; entrants.len()];
             // The first run on a case is the slowest, so the entrants take turns at it.
             for index in (0..entrants.len()).map(|turn| (turn + seed as usize) % entrants.len()) {
                 let options = Options {
-                    heuristics: entrants[index],
+                    heuristics: entrants[index].0,
                     beam: Some(self.beam),
                     threads: NonZero::new(1),
                     ..Options::default()
@@ -110,10 +109,10 @@ impl Job {
         } else {
             seeds.into_par_iter().map(on_case).collect()
         };
-        let by_case = by_case?;
-        Ok((0..entrants.len())
-            .map(|index| by_case.iter().map(|values| values[index]).collect())
-            .collect())
+        for fresh in by_case? {
+            entrants.iter_mut().zip(fresh).for_each(|((_, values), fresh)| values.push(fresh));
+        }
+        Ok(())
     }
 
     /// The champion with a few settings moved, by steps that are fine or coarse.
@@ -150,13 +149,11 @@ impl Job {
         }
         let mut seed = round * SEEDS_A_ROUND;
         for batch in 0..BATCHES {
-            let entrants: Vec<_> = field.iter().map(|(entrant, _)| *entrant).collect();
             while seed < round * SEEDS_A_ROUND + (FIRST_BATCH << batch) {
                 if is_due() {
                     return Ok(None);
                 }
-                let fresh = self.trials(&entrants, seed..seed + FIRST_BATCH)?;
-                field.iter_mut().zip(fresh).for_each(|((_, values), fresh)| values.extend(fresh));
+                self.try_batch(&mut field, seed)?;
                 seed += FIRST_BATCH;
             }
             field.sort_by(|(_, one), (_, other)| {
@@ -189,18 +186,16 @@ impl Job {
         round: u64,
         is_due: impl Fn() -> bool,
     ) -> Result<Option<Heuristics>, SearchError> {
-        let (first, mut values) =
-            (round * SEEDS_A_ROUND + SEEDS_A_ROUND / 2, [Vec::new(), Vec::new()]);
+        let first = round * SEEDS_A_ROUND + SEEDS_A_ROUND / 2;
+        let mut field = pair.map(|entrant| (entrant, Vec::new()));
         for batch in 0..SEEDS_A_ROUND / 2 / FIRST_BATCH {
             if is_due() {
                 return Ok(None);
             }
-            let seed = first + batch * FIRST_BATCH;
-            let fresh = self.trials(&pair, seed..seed + FIRST_BATCH)?;
-            values.iter_mut().zip(fresh).for_each(|(values, fresh)| values.extend(fresh));
+            self.try_batch(&mut field, first + batch * FIRST_BATCH)?;
             // Every look is a chance to be fooled, so there is one only when the cases have doubled.
             if (batch + 1).is_power_of_two()
-                && let Some(loss) = Estimate::paired(&values[0], &values[1])
+                && let Some(loss) = Estimate::paired(&field[0].1, &field[1].1)
                 && !loss.is_noise()
             {
                 return Ok(Some(if loss.value < 0.0 { challenger } else { champion }));
@@ -217,14 +212,14 @@ impl Job {
         rivals: [Heuristics; 2],
         is_due: impl Fn() -> bool,
     ) -> Result<([Estimate; 2], usize), SearchError> {
-        let mut values = [Vec::new(), Vec::new(), Vec::new()];
+        let mut field = [winner, rivals[0], rivals[1]].map(|entrant| (entrant, Vec::new()));
         for first in (UNSEEN..UNSEEN + 2 * SEEDS_A_ROUND).step_by(FIRST_BATCH as usize) {
-            let fresh = self.trials(&[winner, rivals[0], rivals[1]], first..first + FIRST_BATCH)?;
-            values.iter_mut().zip(fresh).for_each(|(values, fresh)| values.extend(fresh));
+            self.try_batch(&mut field, first)?;
             if is_due() {
                 break;
             }
         }
+        let values = field.map(|(_, values)| values);
         let against = |rival: &Vec<f64>| {
             let base = Estimate::mean(rival).expect("a batch was run").value.max(f64::MIN_POSITIVE);
             Estimate::paired(&values[0], rival).expect("a batch was run").scaled(100.0 / base)
