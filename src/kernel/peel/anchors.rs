@@ -12,7 +12,7 @@ use crate::moves::Block;
 use crate::symmetry::Symmetry;
 
 /// Eight views, each with four slacks.
-pub const MOST_ANCHORS: usize = 32;
+const MOST_ANCHORS: usize = 32;
 
 pub struct Anchors<L> {
     /// How likely each anchor is, above its number: 8 × its slack + its view.

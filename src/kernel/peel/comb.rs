@@ -38,21 +38,46 @@ pub fn comb<L: Lanes>(
             for right in (wrong & run).ilog2() as u16..=viewed_box.right {
                 list_moves(Block { left, right, ..viewed_box }, heuristics, &mut moves);
                 for &end in &End::BOTH[..heuristics.ends as usize] {
-                    let goal = L::load(views[end.other() as usize].rows(view));
-                    for &(mut viewed, last_bottom) in &moves {
-                        let moving = views[end as usize].moving::<L>(view, viewed);
-                        let lowest = viewed.block.bottom;
-                        if (moving.down_to(lowest.into()) ^ goal).store()[edge] & run != 0 {
-                            continue;
-                        }
-                        for bottom in lowest..last_bottom + 1 {
-                            let cost = cost(moving.down_to(bottom.into()), goal, heuristics);
-                            if cost <= ceiling {
-                                viewed.block.bottom = bottom;
-                                visit(cost, Step::viewed(end, view, viewed));
-                            }
-                        }
-                    }
+                    let trial = Trial { views: &views, end, view, run, ceiling };
+                    trial.try_each::<L>(&moves, heuristics, &mut visit);
+                }
+            }
+        }
+    }
+}
+
+/// What the moves on one board, in one view, must do to be visited.
+struct Trial<'a> {
+    views: &'a [Views; 2],
+    end: End,
+    view: Symmetry,
+    /// The cells of the edge that must come out right.
+    run: u16,
+    ceiling: i32,
+}
+
+impl Trial<'_> {
+    /// Evaluates, at each of its heights, every listed move that rights the run.
+    #[inline(always)]
+    fn try_each<L: Lanes>(
+        self,
+        moves: &[(Move, u16)],
+        heuristics: &Heuristics,
+        visit: &mut impl FnMut(i32, Step),
+    ) {
+        let Self { views, end, view, run, ceiling } = self;
+        let goal = L::load(views[end.other() as usize].rows(view));
+        for &(mut viewed, last_bottom) in moves {
+            let moving = views[end as usize].moving::<L>(view, viewed);
+            let (edge, lowest) = (usize::from(viewed.block.top) % TILE, viewed.block.bottom);
+            if (moving.down_to(lowest.into()) ^ goal).store()[edge] & run != 0 {
+                continue;
+            }
+            for bottom in lowest..last_bottom + 1 {
+                let cost = cost(moving.down_to(bottom.into()), goal, heuristics);
+                if cost <= ceiling {
+                    viewed.block.bottom = bottom;
+                    visit(cost, Step::viewed(end, view, viewed));
                 }
             }
         }

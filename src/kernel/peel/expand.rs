@@ -186,14 +186,13 @@ impl<L: Lanes> Expander<L> {
         let end = if number.is_multiple_of(2) { End::Start } else { End::Target };
         let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
         let found = &mut found[end as usize];
-        let candidate = Candidate(found.greatest());
-        let lane = found.take(candidate.0) % TILE;
+        let (key, place) = found.pop();
         let found = *found;
         self.post_leader(number, found);
 
         let (moved, goal) = (&views[end as usize], &views[end.other() as usize]);
         let [top, left, ..] = room.sides();
-        let (mut viewed, stretches) = candidate.to_move(lane, room, |down| {
+        let (mut viewed, stretches) = Candidate(key).to_move(place % TILE, room, |down| {
             ((moved.below(view, top).row(down) ^ goal.below(view, top).row(0)) >> left)
                 .trailing_zeros() as usize
         });

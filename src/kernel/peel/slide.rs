@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::position::{End, Step};
 use super::promise::{Lines, PROGRESS, Prices, Rater};
+use super::queue::Queue;
 use super::scan::{Anchor, Candidate, scan};
 use crate::board::Board;
 use crate::board::tile::{TILE, Views};
@@ -162,6 +163,6 @@ fn far_half_turns<L: Lanes>(
 /// The best candidate, and its lane.
 #[inline(always)]
 fn leader<L: Lanes>(candidates: L) -> (Candidate, usize) {
-    let best = candidates.greatest();
-    (Candidate(best), candidates.at_least(best).trailing_zeros() as usize)
+    let (best, lane) = Queue([candidates]).pop();
+    (Candidate(best), lane)
 }
