@@ -46,7 +46,7 @@ fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, Search
 
 fn by_score(run: &mut Run) -> String {
     run.try_one_move();
-    if run.plan.len() == run.at_least {
+    if run.is_proven() {
         return "no beam, as the plan was already proven shortest".to_owned();
     }
     let overhead = run.options.overhead;
@@ -89,7 +89,7 @@ fn by_time(run: &mut Run, time: Duration) -> String {
     }
     let capped =
         if run.widest_used == run.widest() { ", the most that the memory holds" } else { "" };
-    let why = if run.plan.len() == run.at_least {
+    let why = if run.is_proven() {
         "until the plan was proven shortest".to_owned()
     } else {
         format!("to fill {time:?}")

@@ -82,9 +82,13 @@ impl<'a> Run<'a> {
         }
     }
 
+    pub fn is_proven(&self) -> bool {
+        self.plan.len() == self.at_least
+    }
+
     /// Whether there is no point, or no time, to search on.
     pub fn is_over(&self) -> bool {
-        self.plan.len() == self.at_least || self.stop.is_due()
+        self.is_proven() || self.stop.is_due()
     }
 
     pub fn time_left(&self) -> Duration {

@@ -54,6 +54,7 @@ fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
         Ok(case) => case,
         Err(error) => return refuse(format_args!("{error}")),
     };
+    // The planner reuses its room, and so stays within the first arena.
     drop(text);
     let plan = greedy::plan(&case, &Settings, Backend::detect());
     match system::print(&write_plan(&plan)) {
