@@ -1,6 +1,7 @@
-//! Compiles `judge.toml` into the timed program, and links that program without a C library.
+//! Compiles `judge.toml` into the timed program, and links both programs for a quick start.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 #[allow(dead_code, reason = "the build only reads a config")]
@@ -10,7 +11,9 @@ mod config;
 const CONFIG: &str = "judge.toml";
 const LAYOUT: &str = "src/bin/judge/layout.ld";
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Outcome<()> {
     println!("cargo::rerun-if-changed={CONFIG}");
     println!("cargo::rerun-if-changed={LAYOUT}");
     match config::read(&fs::read(CONFIG)?) {
@@ -32,6 +35,42 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         {
             println!("cargo::rustc-link-arg-bin=gridlock-judge={argument}");
         }
+        for argument in static_arguments()? {
+            println!("cargo::rustc-link-arg-bin=gridlock={argument}");
+        }
     }
     Ok(())
+}
+
+/// The arguments that link `gridlock` statically, as loading shared libraries would take a third
+/// of a plain `solve`. There are none if this machine cannot build and run a program that way.
+///
+/// A package cannot ask for `crt-static`. So the shared libraries that rustc names are found first
+/// as linker scripts, which name the archives.
+fn static_arguments() -> Outcome<Vec<String>> {
+    let folder = Path::new(&env::var("OUT_DIR")?).join("static");
+    fs::create_dir_all(&folder)?;
+    for (library, archives) in [
+        ("gcc_s", "-l:libgcc_eh.a"),
+        ("m", "-l:libm.a"),
+        ("c", "-l:libc.a -l:libgcc_eh.a -l:libgcc.a"),
+    ] {
+        fs::write(folder.join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
+    }
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())];
+
+    let (source, probe) = (folder.join("probe.rs"), folder.join("probe"));
+    fs::write(&source, "fn main() { std::thread::spawn(|| ()).join().unwrap() }")?;
+    let mut build = Command::new(env::var("RUSTC")?);
+    build.arg(&source).arg("-o").arg(&probe).args(["--target", &env::var("TARGET")?]);
+    build.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
+    build.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    build.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    let works =
+        |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
+    Ok(if works(&mut build) && works(Command::new(&probe).current_dir(&folder)) {
+        arguments.into()
+    } else {
+        Vec::new()
+    })
 }

@@ -5,13 +5,14 @@ use std::hint::black_box;
 use criterion::{Criterion, criterion_group, criterion_main};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
+use gridlock_kernel::dial::Dial;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Backend, Job, Lanes};
 use gridlock_kernel::moves::{Block, Move, Op};
-use gridlock_kernel::peel::greedy;
 use gridlock_kernel::peel::position::{End, Position, Step};
 use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
 use gridlock_kernel::peel::scan::{Anchor, scan};
+use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::read_case;
 use gridlock_kernel::symmetry::Symmetry;
 use rand::{Rng, SeedableRng};
@@ -65,7 +66,9 @@ fn planner(criterion: &mut Criterion) {
             bencher.iter(|| backend.run(black_box(OneScan(&views, &lines, prices))))
         });
         group.bench_function("greedy plan", |bencher| {
-            bencher.iter(|| greedy::plan(black_box(&case), &Heuristics::DEFAULT, backend))
+            let planner = Planner::new(Heuristics::DEFAULT, backend);
+            bencher
+                .iter(|| planner.steps(black_box(&case), &mut Dial::beam(1, &planner.heuristics)))
         });
     }
 }

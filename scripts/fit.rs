@@ -6,20 +6,20 @@
 //! the steps that a further beam still needs from them. The planner only compares positions of
 //! one depth, so the least-squares fit is of their differences from that depth's mean.
 
+use gridlock_kernel::beam::Alone;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
-use gridlock_kernel::lanes::{Backend, Job, Lanes, Portable};
+use gridlock_kernel::lanes::{Backend, Portable};
 use gridlock_kernel::peel::evaluate::{FEATURES, SCALE, features};
-use gridlock_kernel::peel::expand::{Breadth, Expander};
 use gridlock_kernel::peel::position::Position;
-use indexmap::IndexSet;
+use gridlock_kernel::peel::tiles::Tiles;
+use gridlock_kernel::planner::Planner;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 const WIDTH: usize = 48;
-const BREADTH: Breadth = Breadth { anchors: 6, candidates: 9, is_thrifty: false };
 const LABELLED_A_DEPTH: usize = 6;
 const LABELLING_WIDTH: usize = 6;
 /// The cost of one step.
@@ -27,33 +27,6 @@ const STEP: f64 = 20_000.0;
 
 /// The features, and last the label.
 type Sample = [f64; FEATURES + 1];
-
-/// The next depth of a plain beam. The search's own is not public, and shows no depths.
-struct Deepen<'a>(&'a [Position]);
-
-impl Job for Deepen<'_> {
-    type Output = Vec<Position>;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> Vec<Position> {
-        let (mut expander, mut children) = (Expander::<L>::new(&Heuristics::DEFAULT), Vec::new());
-        for parent in self.0 {
-            expander.expand(parent, &Heuristics::DEFAULT, BREADTH, i32::MAX, |child| {
-                children.push((child, *parent));
-                i32::MAX
-            });
-        }
-        children.sort_by_key(|(child, _)| child.cost);
-        let mut next = IndexSet::new();
-        for (child, mut position) in children {
-            position.apply::<L>(child.step());
-            if next.insert(position) && next.len() == WIDTH {
-                break;
-            }
-        }
-        next.into_iter().collect()
-    }
-}
 
 fn labelled(position: &Position) -> Option<Sample> {
     let [start, target] = position.lanes::<Portable>();
@@ -76,12 +49,19 @@ fn samples(seed: u64, backend: Backend) -> Vec<Sample> {
             .as_tile()
             .expect("16×16")
     };
-    let (mut layer, mut samples) = (vec![Position([(); 2].map(tile))], Vec::new());
-    for _ in 0..30 {
-        layer = backend.run(Deepen(&layer));
+    // With no margin to speak of, the beam holds poor positions too.
+    let planner = Planner::new(Heuristics { margin: 100_000, ..Heuristics::DEFAULT }, backend);
+    let tiles = Tiles(&planner);
+    let (mut beam, mut samples) = (tiles.beam(Position([(); 2].map(tile))), Vec::new());
+    loop {
+        beam.deepen(WIDTH, &Alone);
         // An open position has no features, and ends the case.
-        let group: Option<Vec<_>> =
-            layer.iter().step_by(WIDTH / LABELLED_A_DEPTH).map(labelled).collect();
+        let group: Option<Vec<_>> = beam
+            .layer()
+            .iter()
+            .step_by(WIDTH / LABELLED_A_DEPTH)
+            .map(|node| labelled(&node.position))
+            .collect();
         let Some(group) = group else { break };
         let mean: Sample = std::array::from_fn(|index| {
             group.iter().map(|sample| sample[index]).sum::<f64>() / group.len() as f64

@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
-# Regenerates results/ on this machine, in about four minutes. Run nothing else meanwhile.
+# Regenerates results/ on this machine, in about five minutes. Run nothing else meanwhile.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --quiet --release --bins --example baseline
+cargo build --quiet --release --bins --example baseline --example plot-sizes
 root=$PWD work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # Copies stand in the page cache as an installed program would, and give the tables short names.
-cp target/release/{gridlock,gridlock-judge,examples/baseline} "$work"
+cp target/release/{gridlock,gridlock-judge,examples/{baseline,plot-sizes}} "$work"
 PATH=$work:$PATH
 cd "$work"
 solve='gridlock solve --quiet'
+
+index() {
+    "$root/scripts/index.sh" "$@"
+}
 
 # A section: its title, and the flags of its bench. No seed from 5001 up was tuned on.
 section() {
@@ -27,17 +31,30 @@ section() {
 Made by \`scripts/results.sh\` with $(gridlock --version), on $(gridlock bench --seeds 1 --rounds 1 --output probe.jsonl 2>/dev/null | head -1 | cut -d, -f1-2).
 The cases are random stand-ins, not the judge's file. [The method](../docs/figures.md) says how to read the tables.
 TEXT
-    section 'The scored case: 16×16, 64 ones' --seeds 5001..5300 \
-        --solver baseline --solver gridlock-judge --solver "$solve"
-    section 'Steps against time' --seeds 5001..5100 --rounds 1 --plot "$root/results/steps-against-time.svg" \
+    printf '\n## The index at 16×16, on three clocks\n'
+    for micros in 0 2000 10000; do
+        printf "\nWhen the clock adds %d µs to a shell's:\n\n" $micros
+        slow=()
+        ((micros == 0)) || slow=(--overhead "${micros}us")
+        index 16 400 $micros baseline "gridlock-judge${slow:+ ${slow[*]}}" "$solve${slow:+ ${slow[*]}}"
+    done
+    printf '\n## The index against the size\n\n![The index against the size](index-against-size.svg)\n\n'
+    for size in 8 16 24 32 64 160 400 1024; do
+        slowest=()
+        ((size > 64)) || slowest=(baseline)
+        index $size $((size > 160 ? 4 : 30)) 0 "${slowest[@]}" gridlock-judge "$solve"
+    done | awk '!seen[$0]++' | tee sizes.md
+    plot-sizes <sizes.md >"$root/results/index-against-size.svg"
+    section 'Steps against time' --seeds 5001..5060 --rounds 1 --plot "$root/results/steps-against-time.svg" \
         --solver baseline --solver gridlock-judge --solver="$solve --time "{3ms,10ms,100ms,1s}
     printf '\n![Steps against time](steps-against-time.svg)\n'
     section '16×16, 128 ones' --ones 128 --seeds 5001..5100 --rounds 1 \
         --solver baseline --solver gridlock-judge --solver "$solve --beam 100"
-    section '32×32' --size 32 --seeds 5001..5030 --rounds 1 \
-        --solver baseline --solver gridlock-judge --solver="$solve --"{'beam 1','restarts 20','beam 10','time 100ms'}
-    for size in 64 160 1024; do
-        section "$size×$size" --size $size --seeds 5001..5003 --rounds 1 --solver gridlock-judge --solver "$solve --beam 1"
+    section 'Restarts against width' --seeds 5001..5200 --rounds 1 \
+        --solver="$solve --"{'beam 1','restarts 17','beam 8','beam 8 --restarts 17','beam 80'}
+    for size in 32 64 160 1024; do
+        section "$size×$size, for few steps" --size $size --seeds 5001..$((size > 64 ? 5003 : 5015)) --rounds 1 \
+            --solver gridlock-judge --solver="$solve --time "{100ms,1s}
     done
 } >README.md
 mv README.md "$root/results/README.md"

@@ -2,6 +2,8 @@
 //!
 //!     cargo run --release --example soak [COUNT]
 
+use std::time::Duration;
+
 use gridlock::{Case, Effort};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -36,7 +38,11 @@ fn main() -> anyhow::Result<()> {
     let steps = (0..count).into_par_iter().map(|seed| {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let size = match seed % 100 {
-            0 => random.random_range(21..=70),
+            // Around the height of each pane, and the width of each word.
+            0 if seed % 1000 == 0 => {
+                16 * random.random_range(5..=17) + random.random_range(0..3) - 1
+            }
+            0 | 31 => random.random_range(21..=70),
             1..=30 => 16,
             _ => random.random_range(1..=20),
         };
@@ -45,7 +51,12 @@ fn main() -> anyhow::Result<()> {
             [1, cells / 4, cells / 2, random.random_range(0..=cells)][random.random_range(0..4)];
         let case =
             Case::read(board(&mut random, size, ones) + "\n" + &board(&mut random, size, ones))?;
-        let plan = case.plan(Effort::Beam(if seed % 31 == 0 { 2 } else { 1 }));
+        let plan = case.plan(match random.random_range(0..32) {
+            0 => Effort::Beam(3),
+            1..4 => Effort::Score(Duration::from_micros(random.random_range(0..3000))),
+            4..16 => Effort::Beam(1),
+            _ => Effort::Score(Duration::ZERO),
+        });
         plan.and_then(|plan| case.verify(plan.to_string()))
             .map_err(|error| anyhow::anyhow!("seed {seed}: {error}\n{case}"))
     });

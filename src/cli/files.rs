@@ -37,7 +37,8 @@ pub fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     } else {
         File::open(path).map(|file| Box::new(file) as _)
     };
-    let mut bytes = Vec::new();
+    // Room for a small case saves system calls.
+    let mut bytes = Vec::with_capacity(2048);
     source
         .and_then(|source| source.take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", name(path)))?;

@@ -104,6 +104,8 @@ pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
 pub struct HeuristicFlags([Option<i32>; SETTINGS.len()]);
 
 impl HeuristicFlags {
+    pub const NONE: Self = Self([None; SETTINGS.len()]);
+
     pub fn over(&self, base: Heuristics) -> Heuristics {
         Heuristics::from_values(std::array::from_fn(|index| {
             self.0[index].unwrap_or(base.values()[index])

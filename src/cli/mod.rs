@@ -62,7 +62,7 @@ type Ending = anyhow::Result<Exit>;
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     let began = Instant::now();
-    let ending = match Command::parse() {
+    let ending = match solve::Solve::parse_quickly().map_or_else(Command::parse, Command::Solve) {
         Command::Solve(command) => command.run(began),
         Command::Verify(command) => command.run(),
         Command::Gen(command) => command.run(),

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGINT;
 
 use crate::search::Monitor;
 
@@ -17,9 +18,10 @@ const REDRAW: Duration = Duration::from_millis(100);
 pub fn monitor() -> &'static Monitor {
     static MONITOR: OnceLock<Monitor> = OnceLock::new();
     MONITOR.get_or_init(|| {
+        let monitor = Monitor::default();
         // Without a handler, Ctrl-C simply ends the process.
-        let _ = ctrlc::set_handler(|| monitor().interrupt());
-        Monitor::default()
+        let _ = signal_hook::flag::register_usize(SIGINT, monitor.signal.clone(), SIGINT as usize);
+        monitor
     })
 }
 

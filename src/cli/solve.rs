@@ -3,6 +3,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use clap::{Args, FromArgMatches};
+use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::plan::write_plan;
 use serde_json::json;
 
@@ -20,23 +22,31 @@ use crate::search::{self, Limit, Options, config};
 )]
 pub struct Solve {
     #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    heuristics: HeuristicFlags,
+}
+
+#[derive(clap::Args)]
+struct Flags {
+    #[command(flatten)]
     case: CaseFlags,
     /// Find the shortest plan that this time allows, such as 100ms or 2m
     #[arg(long, value_name = "D", value_parser = flags::duration)]
     time: Option<Duration>,
-    /// What the judge's clock adds outside the process [default: 1ms]
+    /// What the judge's clock adds beyond a shell's; if given, it counts in the score [default: 1ms]
     #[arg(long, value_name = "D", value_parser = flags::duration)]
     overhead: Option<Duration>,
     /// Run a beam of this width; 1 is the greedy planner
     #[arg(long, value_name = "W", value_parser = flags::positive::<usize>)]
     beam: Option<usize>,
-    /// Run the beam this many more times, with random noise
+    /// Plan the end of the best plan again this many times, with random noise
     #[arg(long, value_name = "R")]
     restarts: Option<u32>,
     /// Prove the plan shortest within --time (5s unless given), or exit with 1
     #[arg(long)]
     optimal: bool,
-    /// Workers [default: one a core]
+    /// The most workers [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The seed of the restarts' noise
@@ -60,13 +70,30 @@ pub struct Solve {
     /// Leave out the report and the progress bar
     #[arg(long)]
     quiet: bool,
-    #[command(flatten)]
-    heuristics: HeuristicFlags,
 }
 
 impl Solve {
+    /// The process's arguments, if they are a good `solve` that names no heuristic. Its start is
+    /// timed, and this builds a tenth of the flags that the full parser does.
+    pub fn parse_quickly() -> Option<Self> {
+        let mut words = std::env::args_os().skip(1).peekable();
+        words.peek().filter(|&word| word == "solve")?;
+        let matches =
+            Flags::augment_args(clap::Command::new("solve")).try_get_matches_from(words).ok()?;
+        Some(Self {
+            flags: Flags::from_arg_matches(&matches).ok()?,
+            heuristics: HeuristicFlags::NONE,
+        })
+    }
+
     pub fn run(self, began: Instant) -> Ending {
-        let heuristics = self.heuristics.over(flags::read_config(self.config.as_deref())?);
+        let heuristics = self.heuristics.over(flags::read_config(self.flags.config.as_deref())?);
+        self.flags.run(heuristics, began)
+    }
+}
+
+impl Flags {
+    fn run(self, heuristics: Heuristics, began: Instant) -> Ending {
         if self.print_config {
             Output::new(self.output.as_deref(), self.case.paths())?
                 .write(config::write(&heuristics))?;
@@ -97,7 +124,7 @@ impl Solve {
             progress::watch(began, options.time_limit(), search)
         }?;
         let (steps, wall) = (outcome.plan.len(), began.elapsed());
-        let score = steps as f64 * wall.as_secs_f64();
+        let score = steps as f64 * (wall + self.overhead.unwrap_or_default()).as_secs_f64();
         if self.json {
             let plan: Vec<_> = outcome.plan.iter().map(ToString::to_string).collect();
             let report = json!({
@@ -111,10 +138,13 @@ impl Solve {
 
         if !self.quiet {
             let proven = if outcome.is_optimal() { " (proven shortest)" } else { "" };
+            let wall = format!("{:.6} s wall time", wall.as_secs_f64());
+            let time = self
+                .overhead
+                .map_or(wall.clone(), |overhead| format!("({wall} + {overhead:?} overhead)"));
             note(format_args!(
-                "{steps} steps{proven} × {:.6} s wall time = score {score:.6}\neffort: {}\n\
+                "{steps} steps{proven} × {time} = score {score:.6}\neffort: {}\n\
                  clock: from entering main to the replayed plan; `gridlock score` times the whole process",
-                wall.as_secs_f64(),
                 outcome.effort,
             ));
         }

@@ -23,7 +23,7 @@ const CONFIRMING: f64 = 0.1;
 /// confirmed on cases that it has not seen; if it is no better than the start, the start is written.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock tune --beam 10 --time 2m --output tuned.toml\n  gridlock tune --config judge.toml --overhead 600us --output tuned.toml"
+    after_help = "Examples:\n  gridlock tune --beam 10 --time 2m --output tuned.toml\n  gridlock tune --config judge.toml --overhead 2ms --output tuned.toml"
 )]
 pub struct Tune {
     /// The config to write
@@ -32,12 +32,12 @@ pub struct Tune {
     /// The config to start from [default: the defaults]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Minimise steps × (planning time + this), and not the steps alone
+    /// Minimise the score on a clock that adds this to a shell's, and not the steps alone
     #[arg(long, value_name = "D", value_parser = flags::duration)]
     overhead: Option<Duration>,
-    /// The width that is tuned for; the timed program's is 1
-    #[arg(long, value_name = "W", default_value = "1")]
-    beam: NonZero<usize>,
+    /// The width that is tuned for [default: 1; with --overhead, the width is tuned too]
+    #[arg(long, value_name = "W")]
+    beam: Option<NonZero<usize>>,
     /// The time for the whole job, counting that before a resume
     #[arg(long, value_name = "D", default_value = "1m", value_parser = flags::duration)]
     time: Duration,
@@ -146,17 +146,25 @@ impl Tune {
         if let Some(unknown) = only.iter().find(|key| !keys.contains(key)) {
             return Err(config::ConfigError::UnknownKey(Quote::new(unknown)).into());
         }
+        let (beam, by_score) = (
+            self.beam.unwrap_or(NonZero::<usize>::MIN),
+            self.beam.is_none() && self.overhead.is_some(),
+        );
         keys.retain(|key| match key.as_str() {
             _ if !only.is_empty() => only.contains(key),
             // Trials make no restarts.
             "noise" => false,
             "reach" => shape.size > TILE,
-            "comb-one-in" => self.beam.get() > 1,
+            "comb-one-in" => beam.get() > 1,
+            "planning-share" => by_score,
+            "margin" | "margin-growth" | "margin-endgame" | "scan-cutoff-lead"
+            | "futility-lead" => by_score || beam.get() > 1,
             _ => true,
         });
         Ok(Job {
             overhead: self.overhead,
-            beam: self.beam,
+            beam,
+            by_score,
             shape,
             seed: self.seed,
             keys,

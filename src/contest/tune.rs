@@ -7,6 +7,7 @@
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
+use gridlock_kernel::dial::SHELL;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,10 @@ pub struct Job {
     /// With an overhead, the objective is steps × (planning time + overhead). Without, it is steps.
     pub overhead: Option<Duration>,
     pub beam: NonZero<usize>,
+    /// Whether the effort is not `beam` but the score's choice, on a clock that adds the overhead
+    /// to a shell's. Jobs of the first releases never were.
+    #[serde(default)]
+    pub by_score: bool,
     pub shape: Shape,
     pub seed: u32,
     /// The keys that may change.
@@ -73,7 +78,7 @@ impl Job {
         let mut values = SETTINGS.iter().zip(asked.values().into_iter().zip(began.values()));
         let keys = self.keys.iter().filter(|key| knew(key)).cloned().collect();
         values.all(|(setting, (asked, began))| asked == began || asked == setting.default)
-            && *kept == Self { keys, start: kept.start.clone(), ..self.clone() }
+            && *kept == Self { keys, by_score: false, start: kept.start.clone(), ..self.clone() }
     }
 
     fn first_seed(&self) -> u64 {
@@ -90,16 +95,16 @@ impl Job {
             for index in (0..entrants.len()).map(|turn| (turn + seed as usize) % entrants.len()) {
                 let options = Options {
                     heuristics: entrants[index].0,
-                    beam: Some(self.beam),
+                    beam: (!self.by_score).then_some(self.beam),
+                    overhead: self.overhead.unwrap_or_default(),
                     threads: NonZero::new(1),
                     ..Options::default()
                 };
                 let began = Instant::now();
                 let steps = search::solve_now(&case, &options)?.plan.len() as f64;
-                values[index] = steps
-                    * self
-                        .overhead
-                        .map_or(1.0, |overhead| (began.elapsed() + overhead).as_secs_f64() * 1e3);
+                let shell = if self.by_score { SHELL } else { Duration::ZERO };
+                let millis = |overhead| (began.elapsed() + shell + overhead).as_secs_f64() * 1e3;
+                values[index] = steps * self.overhead.map_or(1.0, millis);
             }
             Ok(values)
         };
@@ -237,6 +242,7 @@ mod tests {
         let job = Job {
             overhead: None,
             beam: NonZero::<usize>::MIN,
+            by_score: false,
             shape: Shape { size: 8, ones: 16 },
             seed: 0,
             keys: Vec::new(),

@@ -3,8 +3,10 @@
 use core::fmt;
 
 use crate::board::Board;
-use crate::moves::Move;
+use crate::lanes::Backend;
+use crate::moves::{Move, Op};
 use crate::read::Fault;
+use crate::wide::strips::Strips;
 
 /// A start and a target of one size, with equally many 1s.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,9 +46,15 @@ impl Case {
     }
 
     /// Replays a plan whose blocks are on the board.
-    pub fn is_opened_by(&self, plan: &[Move]) -> bool {
+    pub fn is_opened_by(&self, plan: &[Move], backend: Backend) -> bool {
         let mut board = self.start().clone();
-        plan.iter().for_each(|&step| board.apply(step));
+        for run in plan.chunk_by(|one, next| one.op == next.op) {
+            if run[0].op == Op::Rotate180 && run.len() > self.size() {
+                Strips::replay(&mut board, run, backend);
+            } else {
+                run.iter().for_each(|&step| board.apply(step));
+            }
+        }
         board == *self.target()
     }
 }

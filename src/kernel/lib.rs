@@ -7,12 +7,17 @@
 
 extern crate alloc;
 
+pub mod beam;
 pub mod board;
 pub mod case;
+pub mod dial;
+mod fallback;
 pub mod heuristics;
 pub mod lanes;
 pub mod moves;
 pub mod peel;
 pub mod plan;
+pub mod planner;
 pub mod read;
 pub mod symmetry;
+pub mod wide;

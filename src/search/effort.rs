@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
+use gridlock_kernel::board::tile::TILE;
+use gridlock_kernel::dial::{self, Dial, SHELL};
+
 use super::run::Run;
 use super::{Outcome, SearchError};
 
-/// A timed search starts with short beams, each four times as long as the last, from this one.
-/// They give an interrupt a good plan to print, and a proof a bound to aim at.
-const FIRST_RUNG: Duration = Duration::from_millis(4);
+/// A timed search on a tile starts with short beams, each eight times as long as the last, from
+/// this one. They give an interrupt a good plan to print, and a proof a bound to aim at.
+const FIRST_RUNG: Duration = Duration::from_millis(1);
 
 pub fn spend(mut run: Run) -> Result<Outcome, SearchError> {
     let options = run.options;
@@ -18,23 +21,20 @@ pub fn spend(mut run: Run) -> Result<Outcome, SearchError> {
             as_asked(&mut run, width.map_or(1, Into::into), restarts.unwrap_or(0))?
         }
     };
-    Ok(run.finish(effort))
+    run.finish(effort)
 }
 
 fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, SearchError> {
-    let widest = run.widest();
+    let (widest, needed) = (run.widest(), dial::bytes_a_width(run.size()).saturating_mul(width));
     if width > widest {
-        return Err(SearchError::TooWide {
-            width,
-            widest,
-            needed: run.beam_bytes(width),
-            memory: run.options.memory,
-        });
+        return Err(SearchError::TooWide { width, widest, needed, memory: run.options.memory });
     }
-    if width > 1 {
-        run.run_beam(width, 0, None);
+    if run.granted(width, 1) < width {
+        return Err(SearchError::NotGranted { width, needed });
     }
-    run.run_restarts(width, restarts);
+    let dial = Dial::beam(width, &run.options.heuristics);
+    run.run_steady(dial);
+    run.run_restarts(dial, restarts);
     if run.options.optimal {
         run.try_one_move();
         run.run_proof(run.time_left());
@@ -44,36 +44,35 @@ fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, Search
     Ok(format!("beam {width} and {restarts} restarts, as asked{within}"))
 }
 
+/// Reads no clock, so it always gives the same plan.
 fn by_score(run: &mut Run) -> String {
-    run.try_one_move();
-    if run.is_proven() {
-        return "no beam, as the plan was already proven shortest".to_owned();
-    }
     let overhead = run.options.overhead;
-    let spent = run.began.elapsed() + overhead;
-    let width = run.speed.best_width(spent, run.widest(), |work| run.workers.count_for(work));
-    if width > 1 {
-        run.run_beam(width, 0, None);
-    }
+    let dial = Dial::for_score(overhead, run.size(), &run.options.heuristics);
+    let dial = dial.at_most(run.granted(run.widest().min(dial.tile_width.max(dial.wide.width)), 1));
+    run.run_steady(dial);
+    run.try_one_move();
     // A proof may save a step, so where one is near it gets about half of what a step is worth.
     if is_near_proof(run) {
-        run.run_proof(spent / (2 * run.plan.len().max(1) as u32));
+        run.run_proof((SHELL + overhead) / (2 * run.best().max(1) as u32));
     }
+    let rows = match dial.wide {
+        _ if run.size() <= TILE => String::new(),
+        wide => format!("{wide}, then "),
+    };
     format!(
-        "beam {width}, for the least expected steps × (wall time + {overhead:?} overhead): {:.1} steps expected from {} greedy, at {:.1?} a position",
-        run.speed.expected_steps(width),
-        run.speed.steps,
-        run.speed.node_time,
+        "{rows}beam {}, for the least expected steps × (wall time + {overhead:?} overhead)",
+        dial.tile_width.max(1)
     )
 }
 
 fn by_time(run: &mut Run, time: Duration) -> String {
+    run.run_first();
     run.try_one_move();
-    let mut rung = FIRST_RUNG.max(run.speed.work(4));
-    while rung <= time / 16 && !run.is_over() {
-        run.run_beam(run.widest(), 0, Some(rung));
-        run.run_proof(if is_near_proof(run) { 4 * rung } else { rung });
-        rung *= 4;
+    let mut rung = FIRST_RUNG;
+    while run.size() <= TILE && rung <= time / 32 && !run.is_over() {
+        run.run_timed(0, rung);
+        run.run_proof(if is_near_proof(run) { 8 * rung } else { rung });
+        rung *= 8;
     }
     let share = match () {
         () if run.options.optimal => 1.0,
@@ -83,8 +82,8 @@ fn by_time(run: &mut Run, time: Duration) -> String {
     run.run_proof(run.time_left().mul_f64(share));
     // A beam that memory or a small board keeps narrow ends early, and restarts use the rest.
     let mut beams = 0;
-    while !run.is_over() && run.time_left() > run.speed.work(2) {
-        run.run_beam(run.widest(), beams, Some(run.time_left()));
+    while !run.is_over() && run.time_left() > 2 * run.first_time {
+        run.run_timed(beams, run.time_left());
         beams += 1;
     }
     let capped =
@@ -98,5 +97,5 @@ fn by_time(run: &mut Run, time: Duration) -> String {
 }
 
 fn is_near_proof(run: &Run) -> bool {
-    run.plan.len() <= run.at_least + 3
+    run.best() <= run.at_least + 3
 }

@@ -10,12 +10,13 @@ use foldhash::fast::FixedState;
 use gridlock_kernel::board::tile::{Tile, Views};
 use gridlock_kernel::lanes::{Backend, Job, Lanes};
 use gridlock_kernel::moves::Move;
-use gridlock_kernel::peel::position::{End, Position, Step, join};
+use gridlock_kernel::peel::position::{End, Position, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexMap;
 
+use super::is_granted;
 use super::monitor::Stop;
-use super::workers::map_chunks;
+use super::workers::map_indices;
 
 /// One thread's time to look a board up and to store one, for planning ahead.
 const LOOK_UP: Duration = Duration::from_nanos(30);
@@ -119,12 +120,12 @@ impl Meet {
     }
 
     /// Finds a plan of `at_least` steps, or raises `at_least`. After an error, the search is spent.
-    pub fn deepen(&mut self, memory: usize, stop: Stop) -> Result<Option<Vec<Move>>, Limit> {
+    pub fn deepen(&mut self, memory: usize, stop: Stop) -> Result<Option<Vec<Step>>, Limit> {
         if self.moves.is_empty() {
             if self.move_count * size_of::<Move>() > memory {
                 return Err(Limit::Memory);
             }
-            self.moves.reserve_exact(self.move_count);
+            self.moves.try_reserve_exact(self.move_count).map_err(|_| Limit::Memory)?;
             self.moves.extend(Move::distinct(self.size));
         }
         if let Some(end) = self.tested.take() {
@@ -162,19 +163,19 @@ impl Meet {
         self.backend.run(Children { tile, parent, moves: &self.moves, turns, wanted })
     }
 
-    fn test(&self, end: End, stop: Stop) -> Result<Option<Vec<Move>>, Limit> {
+    fn test(&self, end: End, stop: Stop) -> Result<Option<Vec<Step>>, Limit> {
         let other = &self.sides[end.other() as usize].boards;
         let mut slices = self.slices(end);
         loop {
-            let mut batch: Vec<_> = slices.by_ref().take(BATCH).collect();
+            let batch: Vec<_> = slices.by_ref().take(BATCH).collect();
             if batch.is_empty() {
                 return Ok(None);
             }
             if stop.is_due() {
                 return Err(Limit::Time);
             }
-            let met = map_chunks(&mut batch, 1, |_, slice| {
-                self.children(end, slice[0].clone(), |tile| other.contains_key(tile))
+            let met = map_indices(batch.len(), |index| {
+                self.children(end, batch[index].clone(), |tile| other.contains_key(tile))
             });
             if let Some(&(tile, link)) = met.iter().flatten().next() {
                 let mut steps = self.steps_to(end, Some(link));
@@ -182,7 +183,7 @@ impl Meet {
                     end.other(),
                     (other.get_index_of(&tile) != Some(0)).then(|| other[&tile]),
                 ));
-                return Ok(Some(join(&steps)));
+                return Ok(Some(steps));
             }
         }
     }
@@ -202,16 +203,19 @@ impl Meet {
             return Err(Limit::Memory);
         }
         self.sides[end as usize].boards.try_reserve_exact(room).map_err(|_| Limit::Memory)?;
+        if !is_granted(2 * in_flight) {
+            return Err(Limit::Memory);
+        }
         let mut slices = self.slices(end);
         loop {
-            let mut batch: Vec<_> = slices.by_ref().take(BATCH).collect();
+            let batch: Vec<_> = slices.by_ref().take(BATCH).collect();
             if batch.is_empty() {
                 self.sides[end as usize].frontier = known;
                 return Ok(());
             }
             let boards = &self.sides[end as usize].boards;
-            for fresh in map_chunks(&mut batch, 1, |_, slice| {
-                self.children(end, slice[0].clone(), |tile| !boards.contains_key(tile))
+            for fresh in map_indices(batch.len(), |index| {
+                self.children(end, batch[index].clone(), |tile| !boards.contains_key(tile))
             }) {
                 if stop.is_due() {
                     return Err(Limit::Time);

@@ -1,12 +1,11 @@
-//! The full planner: a greedy plan first, then as much search as the options call for.
+//! The full planner: as much search as the options call for.
 
-mod beam;
 pub mod config;
 mod effort;
 mod meet;
 mod monitor;
-mod node;
-mod policy;
+mod pilot;
+mod restarts;
 mod run;
 mod shortcut;
 mod workers;
@@ -21,11 +20,11 @@ use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::moves::Move;
 
+pub use gridlock_kernel::dial::DEFAULT_MEMORY;
 pub use meet::Limit;
 pub use monitor::Monitor;
 
 pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(1);
-pub const DEFAULT_MEMORY: usize = 1 << 30;
 /// No duration is longer, so that sums of them cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 /// How long a proof may take when no time is given.
@@ -88,6 +87,8 @@ impl Outcome {
 pub enum SearchError {
     #[error("a beam of width {width} may need {} MiB, over the limit of {} MiB; use --beam {widest} or less, or raise --memory", needed.div_ceil(1 << 20), memory >> 20)]
     TooWide { width: usize, widest: usize, needed: usize, memory: usize },
+    #[error("a beam of width {width} may need {} MiB, which the system will not give; use a narrower one", needed.div_ceil(1 << 20))]
+    NotGranted { width: usize, needed: usize },
     #[error("internal fault: the plan does not open the lock; please report this case")]
     WrongPlan,
 }
@@ -99,11 +100,19 @@ pub fn solve(
     began: Instant,
     monitor: &Monitor,
 ) -> Result<Outcome, SearchError> {
-    let outcome = effort::spend(run::Run::new(case, options, began, monitor))?;
-    if case.is_opened_by(&outcome.plan) { Ok(outcome) } else { Err(SearchError::WrongPlan) }
+    effort::spend(run::Run::new(case, options, began, monitor))
 }
 
 /// [`solve`], starting now and unwatched.
 pub fn solve_now(case: &Case, options: &Options) -> Result<Outcome, SearchError> {
     solve(case, options, Instant::now(), &Monitor::default())
+}
+
+/// Whether the system would give so much more memory. A failed allocation ends the process, so a
+/// search asks before it starts.
+fn is_granted(bytes: usize) -> bool {
+    let mut room = Vec::<u8>::new();
+    // The compiler would take an allocation that is not used to have succeeded.
+    bytes < 1 << 18
+        || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
 }

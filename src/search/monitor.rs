@@ -1,24 +1,22 @@
 //! What a search shares with the threads that watch it.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[derive(Default)]
 pub struct Monitor {
-    interrupted: AtomicBool,
+    /// The signal that interrupted the search, or 0. A handler may set it.
+    pub signal: Arc<AtomicUsize>,
     /// The best plan's steps, or 0 before there is one.
     best: AtomicUsize,
     at_least: AtomicUsize,
 }
 
 impl Monitor {
-    pub fn interrupt(&self) {
-        self.interrupted.store(true, Relaxed);
-    }
-
     pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
+        self.signal.load(Relaxed) != 0
     }
 
     /// The proven fewest steps, and those of the best plan so far.
@@ -27,7 +25,7 @@ impl Monitor {
     }
 
     pub(super) fn found(&self, steps: usize) {
-        self.best.update(Relaxed, Relaxed, |best| if best == 0 { steps } else { best.min(steps) });
+        self.best.store(steps, Relaxed);
     }
 
     pub(super) fn proved(&self, at_least: usize) {
@@ -43,6 +41,14 @@ pub struct Stop<'a> {
 }
 
 impl Stop<'_> {
+    pub fn time_left(&self) -> Duration {
+        match self.deadline {
+            _ if self.monitor.is_interrupted() => Duration::ZERO,
+            Some(deadline) => deadline.saturating_duration_since(Instant::now()),
+            None => Duration::MAX,
+        }
+    }
+
     pub fn is_due(&self) -> bool {
         self.monitor.is_interrupted()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)

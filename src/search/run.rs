@@ -1,89 +1,95 @@
 //! One search in progress: the best plan so far, and the tools that may better it.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use gridlock_kernel::beam::GROUP;
+use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::case::Case;
+use gridlock_kernel::dial::{self, Dial, WideEffort};
+use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
-use gridlock_kernel::moves::{Block, Move};
-use gridlock_kernel::peel::greedy;
-use gridlock_kernel::peel::position::Position;
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use gridlock_kernel::moves::Block;
+use gridlock_kernel::peel::position::{End, Position, Step, join};
+use gridlock_kernel::planner::Planner;
 
-use super::beam::{self, Beam};
 use super::meet::{Limit, Meet};
 use super::monitor::{Monitor, Stop};
-use super::node::Engine;
-use super::policy::Speed;
-use super::workers::{Workers, map_chunks};
-use super::{Options, Outcome, shortcut};
+use super::pilot::{Steady, Timed};
+use super::restarts::{ROUND, branch};
+use super::workers::{Pool, map_indices};
+use super::{Options, Outcome, SearchError, is_granted, shortcut};
 
-/// Back links number the nodes of a depth in 32 bits.
-const WIDEST: usize = 1 << 28;
-/// Restarts narrower than this run side by side, and wider ones one at a time on all workers.
-const NARROW: usize = 64;
+/// The share of the first plan's steps that a timed search is expected to need.
+const SEARCHED_SHARE: f64 = 0.7;
 
 pub struct Run<'a> {
     case: &'a Case,
     pub options: &'a Options,
-    pub began: Instant,
-    pub workers: Workers,
-    pub speed: Speed,
-    pub plan: Vec<Move>,
-    pub at_least: usize,
-    /// The widest depth of any beam so far.
-    pub widest_used: usize,
-    engine: Engine,
+    pool: Pool,
+    planner: Planner<Heuristics>,
     stop: Stop<'a>,
+    /// The best plan, in the order in which it was planned. `None` before the first.
+    steps: Option<Vec<Step>>,
+    pub at_least: usize,
+    /// What the first plan of a timed search took.
+    pub first_time: Duration,
+    steps_a_cell: f64,
+    /// The widest depth of any timed beam so far.
+    pub widest_used: usize,
     meet: Option<Meet>,
     limit: Option<Limit>,
 }
 
 impl<'a> Run<'a> {
-    /// Makes the greedy plan.
     pub fn new(case: &'a Case, options: &'a Options, began: Instant, monitor: &'a Monitor) -> Self {
-        let engine = Engine { heuristics: options.heuristics, backend: Backend::detect() };
-        let before = Instant::now();
-        let plan = greedy::plan(case, &engine.heuristics, engine.backend);
-        let greedy_time = before.elapsed().max(Duration::from_micros(1));
-        let speed = Speed {
-            steps: plan.len(),
-            cells: case.start().wrong_box(case.target()).map_or(1, Block::area),
-            node_time: (greedy_time / plan.len().max(1) as u32).max(Duration::from_nanos(100)),
+        // Freeing a beam takes time too, and so do replaying and printing a long plan.
+        let cells = (case.size() * case.size()) as u32;
+        let held_back = |time: Duration| {
+            time / if case.size() > 8 * TILE { 8 } else { 200 } + Duration::from_nanos(8) * cells
         };
-        monitor.found(plan.len());
-        // Replaying and printing a plan, and freeing a beam, take time too.
-        let deadline = options
-            .time_limit()
-            .map(|time| began + time.saturating_sub(greedy_time / 2 + time / 200));
+        let deadline =
+            options.time_limit().map(|time| began + time.saturating_sub(held_back(time)));
         Self {
             case,
             options,
-            began,
-            workers: Workers::new(options.threads),
-            speed,
-            at_least: plan.len().min(1),
-            plan,
-            widest_used: 1,
-            engine,
+            pool: Pool::new(options.threads),
+            planner: Planner::new(options.heuristics, Backend::detect()),
             stop: Stop { monitor, deadline },
+            steps: None,
+            at_least: usize::from(case.start() != case.target()),
+            first_time: Duration::ZERO,
+            steps_a_cell: 0.0,
+            widest_used: 1,
             meet: None,
             limit: None,
         }
     }
 
-    pub fn finish(self, effort: String) -> Outcome {
-        Outcome {
-            plan: self.plan,
+    /// Replays the best plan, and hands it over.
+    pub fn finish(self, effort: String) -> Result<Outcome, SearchError> {
+        let plan = join(&self.steps.unwrap_or_default());
+        if !self.case.is_opened_by(&plan, self.planner.backend) {
+            return Err(SearchError::WrongPlan);
+        }
+        Ok(Outcome {
+            plan,
             at_least: self.at_least,
             limit: self.limit.unwrap_or(Limit::Time),
             effort,
-        }
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.case.size()
+    }
+
+    /// The steps of the best plan.
+    pub fn best(&self) -> usize {
+        self.steps.as_ref().map_or(usize::MAX, Vec::len)
     }
 
     pub fn is_proven(&self) -> bool {
-        self.plan.len() == self.at_least
+        self.best() == self.at_least
     }
 
     /// Whether there is no point, or no time, to search on.
@@ -92,15 +98,14 @@ impl<'a> Run<'a> {
     }
 
     pub fn time_left(&self) -> Duration {
-        self.stop
-            .deadline
-            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+        self.stop.time_left()
     }
 
-    fn offer(&mut self, plan: Option<Vec<Move>>) {
-        if let Some(plan) = plan.filter(|plan| plan.len() < self.plan.len()) {
-            self.stop.monitor.found(plan.len());
-            self.plan = plan;
+    /// A plan as short as the best takes its place, which gives restarts new ground.
+    fn offer(&mut self, steps: Option<Vec<Step>>) {
+        if let Some(steps) = steps.filter(|steps| steps.len() <= self.best()) {
+            self.stop.monitor.found(steps.len());
+            self.steps = Some(steps);
         }
     }
 
@@ -110,102 +115,105 @@ impl<'a> Run<'a> {
     }
 
     pub fn try_one_move(&mut self) {
-        if self.plan.len() > 1 {
-            match shortcut::one_move(self.case) {
+        if self.best() > 1 {
+            match shortcut::one_move(self.case, self.planner.backend) {
                 None if shortcut::is_exhaustive(self.case) => self.prove(2),
-                step => self.offer(step.map(|step| vec![step])),
+                found => self.offer(found.map(|turn| vec![Step { end: End::Start, turn }])),
             }
         }
     }
 
-    pub fn beam_bytes(&self, width: usize) -> usize {
-        beam::bytes(self.case, &self.engine, width, self.speed.steps)
-    }
-
-    /// The widest beam that fits the memory.
+    /// The widest beam that fits `--memory`.
     pub fn widest(&self) -> usize {
-        let memory = self.options.memory.saturating_sub(self.meet.as_ref().map_or(0, Meet::bytes));
-        let bits = (0..WIDEST.ilog2()).rev();
-        bits.fold(0, |width, bit| {
-            if self.beam_bytes(width | 1 << bit) <= memory { width | 1 << bit } else { width }
-        })
-        .max(1)
+        dial::widest(
+            self.size(),
+            self.options.memory.saturating_sub(self.meet.as_ref().map_or(0, Meet::bytes)),
+        )
     }
 
-    /// Restart 0 is the plain beam, and every other has a stream of noise of its own.
-    fn beam<'b>(
-        &'b self,
-        width: usize,
-        restart: u32,
-        stop: Stop<'b>,
-        limit: &'b (dyn Fn() -> usize + Sync),
-    ) -> Beam<'b> {
-        let noise = (restart > 0).then(|| {
-            let mut stream = ChaCha8Rng::seed_from_u64(self.options.seed);
-            stream.set_stream(restart.into());
-            stream
-        });
-        Beam { engine: &self.engine, width, stop, speed: self.speed, noise, limit }
+    /// The width, or as much of it as the system would give memory for, so many times over.
+    pub fn granted(&self, width: usize, times: usize) -> usize {
+        let bytes = times * dial::bytes_a_width(self.size());
+        std::iter::successors(Some(width), |width| Some(width / 2))
+            .find(|width| is_granted(width.saturating_mul(bytes)))
+            .unwrap_or(0)
+            .max(1)
     }
 
-    /// One beam on all workers. Given a time, it narrows as it must to end by then.
-    pub fn run_beam(&mut self, width: usize, restart: u32, time: Option<Duration>) {
-        if self.is_over() {
-            return;
-        }
-        let stop = Stop {
-            deadline: time
-                .map(|time| Instant::now() + time.min(self.time_left()))
-                .or(self.stop.deadline),
-            ..self.stop
-        };
-        let work = self.speed.work(width).min(time.unwrap_or(Duration::MAX));
-        let limit = || self.plan.len() - 1;
-        let mut beam = self.beam(width, restart, stop, &limit);
-        beam.speed.node_time /= self.workers.count_for(work).min(2) as u32;
-        let (plan, widest) = self.workers.run(work, || beam.plan(self.case));
-        self.widest_used = self.widest_used.max(widest);
-        self.offer(plan);
+    /// One plan at a fixed effort.
+    pub fn run_steady(&mut self, dial: Dial) {
+        let (work, mut pilot) =
+            (Duration::from_nanos(dial.work(self.size())), Steady { dial, stop: self.stop });
+        let shared = if dial.tile_width > GROUP { work } else { Duration::ZERO };
+        let steps = self.pool.run(shared, || self.planner.steps(self.case, &mut pilot));
+        self.offer(Some(steps));
     }
 
-    /// Restarts 1 to `count`. The shortest plan wins, and of equal ones the earliest restart's.
-    pub fn run_restarts(&mut self, width: usize, count: u32) {
-        let work = self.speed.work(width).saturating_mul(count);
-        if width >= NARROW
-            || self.workers.count_for(work) * self.beam_bytes(width) > self.options.memory
-        {
-            let mut restarts = 1..=count;
-            while let Some(restart) = restarts.next().filter(|_| !self.is_over()) {
-                self.run_beam(width, restart, None);
-            }
-            return;
-        }
-        let best = Mutex::new((self.plan.len(), 0, None));
-        let lock = || best.lock().expect("no worker panics");
-        let attempt = |restart: u32| {
-            let limit = || {
-                let (steps, holder, _) = *lock();
-                steps.saturating_sub(usize::from(holder < restart))
-            };
-            if let (Some(plan), _) = self.beam(width, restart, self.stop, &limit).plan(self.case) {
-                let mut best = lock();
-                if (plan.len(), restart) < (best.0, best.1) {
-                    self.stop.monitor.found(plan.len());
-                    *best = (plan.len(), restart, Some(plan));
+    /// The quickest plan, which shows a timed search how hard the case is.
+    pub fn run_first(&mut self) {
+        let began = Instant::now();
+        self.run_steady(Dial { wide: WideEffort::LEAST, tile_width: 1 });
+        self.first_time = began.elapsed();
+        let cells = self.case.start().wrong_box(self.case.target()).map_or(1, Block::area);
+        self.steps_a_cell = SEARCHED_SHARE * self.best() as f64 / cells as f64;
+    }
+
+    /// One plan that takes about this time. Any but number 0 is a restart.
+    pub fn run_timed(&mut self, number: u32, time: Duration) {
+        let stop =
+            Stop { deadline: Some(Instant::now() + time.min(self.time_left())), ..self.stop };
+        let (steps, widest_used) = self.pool.run(time, || {
+            // No width is reached that the time could not pay for.
+            let threads = self.pool.count_for(time);
+            let affordable = (time.as_micros() as usize).saturating_mul(threads);
+            let widest = self.granted(self.widest().min(affordable), 4);
+            let mut pilot = Timed::new(
+                stop,
+                &self.options.heuristics,
+                self.size(),
+                self.steps_a_cell,
+                widest,
+                threads,
+            );
+            let steps = match &self.steps {
+                Some(best) if number > 0 => {
+                    branch(self.case, best, self.planner, (self.options.seed, number), &mut pilot)
                 }
-            }
-        };
-        self.workers.run(work, || {
-            let mut restarts = (1..=count).peekable();
-            while restarts.peek().is_some() && !self.stop.is_due() && lock().0 > self.at_least {
-                let mut batch: Vec<_> = restarts.by_ref().take(256).collect();
-                map_chunks(&mut batch, 1, |_, restart| {
-                    (!self.stop.is_due()).then(|| attempt(restart[0]))
-                });
-            }
+                _ => self.planner.steps(self.case, &mut pilot),
+            };
+            (steps, pilot.widest_used)
         });
-        let plan = lock().2.take();
-        self.offer(plan);
+        self.widest_used = self.widest_used.max(widest_used);
+        self.offer(Some(steps));
+    }
+
+    /// Restarts 1 to `count`. Those of a round run side by side if the memory holds them.
+    pub fn run_restarts(&mut self, dial: Dial, count: u32) {
+        let work = Duration::from_nanos(dial.work(self.size()).saturating_mul(count.into()));
+        let is_roomy = self.granted(self.widest().min(dial.tile_width * ROUND as usize), 1)
+            >= dial.tile_width * ROUND as usize;
+        for first in (1..=count).step_by(ROUND as usize) {
+            let Some(best) = self.steps.as_ref().filter(|_| !self.is_over()) else { return };
+            let restart = |index: usize| {
+                let mut pilot = Steady { dial, stop: self.stop };
+                branch(
+                    self.case,
+                    best,
+                    self.planner,
+                    (self.options.seed, first + index as u32),
+                    &mut pilot,
+                )
+            };
+            let round = ROUND.min(count - first + 1) as usize;
+            let plans = self.pool.run(work, || {
+                if is_roomy {
+                    map_indices(round, restart)
+                } else {
+                    (0..round).map(restart).collect()
+                }
+            });
+            plans.into_iter().for_each(|steps| self.offer(Some(steps)));
+        }
     }
 
     /// Meets in the middle, for as long as each further depth should take at most `patience`.
@@ -217,13 +225,15 @@ impl<'a> Run<'a> {
         let mut meet = self
             .meet
             .take()
-            .unwrap_or_else(|| Meet::new(position, self.case.size(), self.engine.backend));
+            .unwrap_or_else(|| Meet::new(position, self.case.size(), self.planner.backend));
         while !self.is_over() {
             let work = meet.forecast(1);
-            if meet.forecast(self.workers.count_for(work.min(patience))) > patience {
+            // Without a time limit, the plan must not depend on the count of threads.
+            let threads = self.stop.deadline.map_or(1, |_| self.pool.count_for(work.min(patience)));
+            if meet.forecast(threads) > patience {
                 break;
             }
-            match self.workers.run(work, || meet.deepen(self.options.memory, self.stop)) {
+            match self.pool.run(work, || meet.deepen(self.options.memory, self.stop)) {
                 Ok(plan) => self.offer(plan),
                 Err(limit) => return self.limit = Some(limit),
             }

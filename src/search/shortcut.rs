@@ -2,6 +2,7 @@
 
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::case::Case;
+use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::moves::{Block, Move};
 
 /// Whether [`one_move`] tries every move of the board, so that finding none is a proof.
@@ -10,7 +11,7 @@ pub fn is_exhaustive(case: &Case) -> bool {
 }
 
 /// A move's block must hold every wrong cell. On large boards, it may reach only a little beyond them.
-pub fn one_move(case: &Case) -> Option<Move> {
+pub fn one_move(case: &Case, backend: Backend) -> Option<Move> {
     let [top, left, bottom, right] = case.start().wrong_box(case.target())?.sides();
     let margin = match case.size() {
         _ if is_exhaustive(case) => TILE,
@@ -28,7 +29,9 @@ pub fn one_move(case: &Case) -> Option<Move> {
             outwards(left, right).map(move |(left, right)| Block::new(top, left, bottom, right))
         })
         .flat_map(Move::distinct_on)
-        .find(|&step| rights_its_diagonal(case, step, [top, left]) && case.is_opened_by(&[step]))
+        .find(|&step| {
+            rights_its_diagonal(case, step, [top, left]) && case.is_opened_by(&[step], backend)
+        })
 }
 
 /// A quick test that nearly all moves fail: the cells on a diagonal of the block, through a given

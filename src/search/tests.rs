@@ -47,7 +47,7 @@ fn the_bench_signature_is_unchanged() {
 }
 
 #[test]
-fn the_plan_is_the_same_for_any_threads_and_never_longer_than_greedy() {
+fn the_plan_is_the_same_for_any_threads_and_shorter_than_greedy() {
     for (size, width, restarts) in [
         (16, 300, 0),
         (10, 2000, 0),
@@ -104,7 +104,7 @@ fn a_beam_too_wide_for_the_memory_is_refused() {
 #[test]
 fn an_interrupted_search_still_has_a_plan() {
     let (case, monitor) = (case(16, 8), Monitor::default());
-    monitor.interrupt();
+    monitor.signal.store(2, std::sync::atomic::Ordering::Relaxed);
     let outcome = solve(
         &case,
         &Options { time: Some(AMPLE), ..Options::default() },
@@ -116,20 +116,41 @@ fn an_interrupted_search_still_has_a_plan() {
 }
 
 #[test]
-fn a_beam_past_its_deadline_finishes_a_tile_but_not_a_large_board() {
-    let engine = node::Engine { heuristics: Heuristics::DEFAULT, backend: Backend::detect() };
-    let late = |case: &Case| {
-        let beam = beam::Beam {
-            engine: &engine,
-            width: 1000,
-            stop: monitor::Stop { monitor: &Monitor::default(), deadline: Some(Instant::now()) },
-            speed: policy::Speed { steps: 22, cells: 256, node_time: Duration::from_micros(1) },
-            noise: None,
-            limit: &|| 1000,
-        };
-        beam.plan(case).0.map(|plan| case.is_opened_by(&plan))
+fn a_search_past_its_deadline_makes_the_quickest_plan() {
+    for case in [case(16, 1), case(40, 1), case(200, 1)] {
+        let late = Options { time: Some(Duration::ZERO), ..Options::default() };
+        assert_eq!(
+            plan(&case, &Options { time: late.time, ..beam(1000, 9, 2) }),
+            plan(&case, &late)
+        );
+    }
+}
+
+#[test]
+fn the_score_chooses_one_plan_on_any_threads_and_a_shorter_for_a_slower_clock() {
+    for size in [16, 40, 130] {
+        let steps = [0, 100].map(|millis| {
+            let options = |threads| Options {
+                overhead: Duration::from_millis(millis),
+                threads: NonZero::new(threads),
+                ..Options::default()
+            };
+            let alone = plan(&case(size, 3), &options(1));
+            assert_eq!(plan(&case(size, 3), &options(2)), alone);
+            alone.len()
+        });
+        assert!(steps[1] < steps[0], "{size}: {steps:?}");
+    }
+}
+
+#[test]
+fn the_exhaustive_expansion_needs_no_memory() {
+    let options = |comb_one_in| Options {
+        heuristics: Heuristics { comb_one_in, heights: 1, ..Heuristics::DEFAULT },
+        memory: 3 << 20,
+        ..beam(2000, 0, 1)
     };
-    assert_eq!((late(&case(16, 1)), late(&case(40, 1))), (Some(true), None));
+    assert_ne!(plan(&case(10, 1), &options(200)), plan(&case(10, 1), &options(0)));
 }
 
 #[test]
@@ -178,7 +199,8 @@ fn assert_shortest(start: &Board, target: &Board, steps: usize) {
         let position = gridlock_kernel::peel::position::Position::of(&case).unwrap();
         let mut meet = meet::Meet::new(position, case.size(), Backend::detect());
         let stop = monitor::Stop { monitor: &Monitor::default(), deadline: None };
-        let plan = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, stop).unwrap()).unwrap();
+        let found = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, stop).unwrap());
+        let plan = gridlock_kernel::peel::position::join(&found.unwrap());
         let mut cells = Cells::new(start);
         plan.iter().for_each(|&step| cells.apply(step));
         assert_eq!((plan.len(), meet.at_least, cells), (steps, steps, Cells::new(target)));

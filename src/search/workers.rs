@@ -10,54 +10,48 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Shorter work is done before the threads would have paid for their start.
 const WORTH_A_POOL: Duration = Duration::from_micros(1500);
 
-pub struct Workers {
+pub struct Pool {
     wanted: Option<NonZero<usize>>,
     /// Counting the cores reads several files, so even that waits until it is needed.
     count: OnceLock<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
+    threads: OnceLock<Option<ThreadPool>>,
 }
 
-impl Workers {
-    /// `None` asks for one worker a core.
+impl Pool {
+    /// There is at most one worker a core, as more would only wait for each other.
     pub fn new(wanted: Option<NonZero<usize>>) -> Self {
-        Self { wanted, count: OnceLock::new(), pool: OnceLock::new() }
+        Self { wanted, count: OnceLock::new(), threads: OnceLock::new() }
     }
 
     /// The threads that would share work which takes one thread this long.
     pub fn count_for(&self, work: Duration) -> usize {
-        if work < WORTH_A_POOL {
+        let wanted = self.wanted.map_or(usize::MAX, NonZero::get);
+        if work < WORTH_A_POOL || wanted == 1 {
             return 1;
         }
         *self.count.get_or_init(|| {
-            self.wanted
-                .or_else(|| std::thread::available_parallelism().ok())
-                .map_or(1, NonZero::get)
+            std::thread::available_parallelism().map_or(1, NonZero::get).min(wanted)
         })
     }
 
-    /// Runs a task, so that [`map_chunks`] inside it uses the pool if the work is long enough.
+    /// Runs a task, so that [`map_indices`] inside it uses the pool if the work is long enough.
     /// If the system refuses the threads, the task runs on this one.
     pub fn run<R: Send>(&self, work: Duration, task: impl FnOnce() -> R + Send) -> R {
         let threads = self.count_for(work);
         let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
-        match (threads > 1).then(|| self.pool.get_or_init(start)) {
+        match (threads > 1).then(|| self.threads.get_or_init(start)) {
             Some(Some(pool)) => pool.install(task),
             _ => task(),
         }
     }
 }
 
-/// Maps chunks of `items`, each with the index of its first, and keeps their order.
+/// Maps `0..count`, and keeps the order.
 /// It is parallel only on a pool's thread, so it never starts rayon's global pool.
-pub fn map_chunks<T: Send, R: Send>(
-    items: &mut [T],
-    size: usize,
-    map: impl Fn(usize, &mut [T]) -> R + Sync,
-) -> Vec<R> {
-    let numbered = |(number, chunk)| map(number * size, chunk);
-    if rayon::current_thread_index().is_some() && items.len() > size {
-        items.par_chunks_mut(size).with_max_len(1).enumerate().map(numbered).collect()
+pub fn map_indices<R: Send>(count: usize, map: impl Fn(usize) -> R + Sync) -> Vec<R> {
+    if rayon::current_thread_index().is_some() {
+        (0..count).into_par_iter().with_max_len(1).map(&map).collect()
     } else {
-        items.chunks_mut(size).enumerate().map(numbered).collect()
+        (0..count).map(map).collect()
     }
 }

@@ -6,12 +6,23 @@ use crate::{Desk, JUDGE, ROOT};
 #[test]
 fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
     let desk = Desk::new();
-    for (size, seed) in [(1, 1), (5, 1), (16, 1), (16, 2), (16, 3), (17, 1), (130, 1)] {
+    for (size, seed) in [(1, 1), (16, 1), (16, 2), (16, 3), (17, 1), (40, 1), (130, 1)] {
         desk.out(&format!("gridlock gen --size {size} --seed {seed} > lock.txt"));
-        let plan =
-            desk.out(&format!("gridlock solve lock.txt --beam 1 --config '{ROOT}/judge.toml'"));
-        for input in ["lock.txt", "< lock.txt", "- < lock.txt"] {
+        let solve = |overhead| {
+            desk.out(&format!(
+                "gridlock solve lock.txt --overhead {overhead} --config '{ROOT}/judge.toml'"
+            ))
+        };
+        let plan = solve("0");
+        for input in
+            ["lock.txt", "< lock.txt", "- < lock.txt", "< <(cat lock.txt)", "--overhead 0 lock.txt"]
+        {
             desk.run(&format!("gridlock-judge {input}")).success().stdout(plan.clone()).stderr("");
+        }
+        for overhead in ["2ms", "1500us", "0.06s"] {
+            let plan = solve(overhead);
+            assert_eq!(desk.out(&format!("gridlock-judge --overhead {overhead} lock.txt")), plan);
+            assert_eq!(desk.out(&format!("gridlock-judge lock.txt --overhead={overhead}")), plan);
         }
         assert_eq!(
             desk.out("gridlock-judge lock.txt | gridlock verify lock.txt"),
@@ -56,8 +67,21 @@ fn it_finishes_short_writes() {
 }
 
 #[test]
-fn it_takes_no_flags() {
+fn it_takes_no_flag_but_the_overhead() {
     let desk = Desk::new();
     desk.fails(2, "gridlock-judge --help", "usage");
     desk.fails(2, "gridlock-judge case.txt case.txt", "usage");
+    for bad in ["", "5", "ms", "-1ms", "1.2.3s", "1.s", "2h", "99999999999999999999999s"] {
+        desk.fails(2, &format!("gridlock-judge case.txt --overhead {bad}"), "takes a duration");
+    }
+}
+
+#[test]
+fn it_reads_a_large_file_from_where_the_last_reader_stopped() {
+    let desk = Desk::new();
+    let plan = desk.out("gridlock gen --size 70 --seed 1 | tee large.txt | gridlock-judge");
+    assert_eq!(
+        desk.out("(echo 0110; cat large.txt) > led.txt; (read -r; gridlock-judge; cat) < led.txt"),
+        plan
+    );
 }

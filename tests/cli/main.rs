@@ -100,3 +100,12 @@ fn wait_until(mut happened: impl FnMut() -> bool) {
     });
     assert!(waited, "it never happened");
 }
+
+/// Whether `gridlock` has started, and has a handler for this signal.
+#[cfg(target_os = "linux")]
+fn catches(process: &Child, signal: u32) -> bool {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+    status.starts_with("Name:\tgridlock")
+        && u64::from_str_radix(caught.trim(), 16).unwrap() >> (signal - 1) & 1 == 1
+}

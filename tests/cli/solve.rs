@@ -48,8 +48,8 @@ fn solve_reports_its_score_and_its_effort() {
     let report = desk.out("gridlock solve case.txt --overhead 50ms 2>&1 >plan.txt");
     let steps = desk.out("gridlock verify case.txt plan.txt");
     assert!(
-        report.starts_with(&format!("{} steps × ", steps.trim()))
-            && report.contains("50ms overhead")
+        report.starts_with(&format!("{} steps × (", steps.trim()))
+            && report.contains("+ 50ms overhead) = score")
             && report.contains("clock:")
     );
     desk.run("gridlock solve --quiet --time 20ms < case.txt | gridlock verify case.txt")
@@ -70,6 +70,26 @@ fn solve_reports_its_score_and_its_effort() {
             - lines.len() as f64 * answer["wall_seconds"].as_f64().unwrap())
         .abs()
             < 1e-9
+    );
+}
+
+#[test]
+fn a_given_overhead_counts_in_the_score() {
+    let answer = Desk::new().json("gridlock solve case.txt --beam 1 --overhead 10s --json");
+    let [steps, wall, score] =
+        ["steps", "wall_seconds", "score"].map(|key| answer[key].as_f64().unwrap());
+    assert!((score - steps * (wall + 10.0)).abs() < 1e-6);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_timed_search_keeps_within_the_memory_that_the_system_gives() {
+    let desk = Desk::new();
+    desk.out("(ulimit -v 40000; gridlock solve case.txt --time 2s) | gridlock verify case.txt");
+    desk.fails(
+        2,
+        "ulimit -v 40000; gridlock solve case.txt --beam 500000",
+        "the system will not give",
     );
 }
 
@@ -118,8 +138,7 @@ fn flags_override_the_config() {
 fn ctrl_c_prints_the_best_plan() {
     let desk = Desk::new();
     let solver = desk.spawn("gridlock solve case.txt --time 10m --threads 2");
-    // The workers start only after the handler is in place.
-    wait_until(|| std::fs::read_dir(format!("/proc/{}/task", solver.id())).unwrap().count() > 2);
+    wait_until(|| crate::catches(&solver, 2));
     desk.out(&format!("kill -INT {}", solver.id()));
     let output = solver.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use gridlock_kernel::read::MAX_INPUT;
 
 pub type Argument = OsString;
+pub type Error = io::Error;
 
 pub fn bytes(argument: &Argument) -> &[u8] {
     argument.as_encoded_bytes()

@@ -3,16 +3,18 @@
 //! The program has one thread and no signal handlers, which every use of the heap relies on.
 #![allow(unsafe_code)]
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::alloc::{GlobalAlloc, Layout};
 use core::arch::{asm, naked_asm};
 use core::ffi::{CStr, c_char};
 use core::mem::MaybeUninit;
-use core::{fmt, ptr};
+use core::{fmt, ptr, slice};
 
 use gridlock_kernel::read::MAX_INPUT;
 
 pub type Argument = &'static CStr;
+pub type Error = Errno;
 
 pub fn bytes(argument: &Argument) -> &[u8] {
     argument.to_bytes()
@@ -24,6 +26,7 @@ enum Call {
     Write = 1,
     Open = 2,
     Poll = 7,
+    Seek = 8,
     Map = 9,
     Unmap = 11,
     SetSegment = 158,
@@ -56,15 +59,19 @@ impl fmt::Display for Errno {
 /// # Safety
 /// Any pointer among the arguments must be valid for what the call does with it.
 #[inline(always)]
-unsafe fn call(number: Call, [first, second, third, fourth]: [usize; 4]) -> Result<usize, Errno> {
+unsafe fn call<const COUNT: usize>(
+    number: Call,
+    arguments: [usize; COUNT],
+) -> Result<usize, Errno> {
     let result: isize;
-    // SAFETY: the caller vouches for the pointers, and the clobbers are the kernel's. The last two
-    // arguments are read only by `mmap`: no file, and no offset.
+    let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
+    // SAFETY: the caller vouches for the pointers, and the clobbers are the kernel's.
     unsafe {
         asm!(
             "syscall",
             inlateout("rax") number as isize => result,
-            in("rdi") first, in("rsi") second, in("rdx") third, in("r10") fourth, in("r8") -1isize, in("r9") 0usize,
+            in("rdi") argument(0), in("rsi") argument(1), in("rdx") argument(2),
+            in("r10") argument(3), in("r8") argument(4), in("r9") argument(5),
             lateout("rcx") _, lateout("r11") _,
             options(nostack),
         );
@@ -84,14 +91,14 @@ unsafe fn transfer(
 ) -> Result<usize, Errno> {
     loop {
         // SAFETY: passed on from the caller.
-        match unsafe { call(direction, [descriptor, buffer.expose_provenance(), length, 0]) } {
+        match unsafe { call(direction, [descriptor, buffer.expose_provenance(), length]) } {
             Err(Errno::INTERRUPTED) => {}
             Err(Errno::WOULD_BLOCK) => {
                 let event = if matches!(direction, Call::Read) { 1 } else { 4 };
                 let mut request = [descriptor as u32, event];
                 // SAFETY: `request` is laid out as one `pollfd`.
                 unsafe {
-                    call(Call::Poll, [request.as_mut_ptr().expose_provenance(), 1, usize::MAX, 0])
+                    call(Call::Poll, [request.as_mut_ptr().expose_provenance(), 1, usize::MAX])
                 }?;
             }
             result => return result,
@@ -100,14 +107,19 @@ unsafe fn transfer(
 }
 
 /// Reads a file or standard input, stopping once it is past the limit.
-pub fn read(file: Option<&Argument>) -> Result<Vec<u8>, Errno> {
+pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
     // SAFETY: the name ends with a NUL.
-    let open =
-        |name: &Argument| unsafe { call(Call::Open, [name.as_ptr().expose_provenance(), 0, 0, 0]) };
+    let open = |name: &Argument| unsafe { call(Call::Open, [name.as_ptr().expose_provenance()]) };
     let descriptor = file.map_or(Ok(0), open)?;
     // Enough for a 16×16 case with spaces and CRLF.
-    let mut text = Vec::<u8>::with_capacity(1152);
+    const FIRST_READ: usize = 1152;
+    let mut text = Vec::<u8>::with_capacity(FIRST_READ);
     while text.len() <= MAX_INPUT {
+        if text.len() == FIRST_READ
+            && let Some(whole) = map_file(descriptor, text.len())
+        {
+            return Ok(Cow::Borrowed(whole));
+        }
         text.reserve(1);
         let spare = text.spare_capacity_mut();
         let room = spare.len().min(1 << 20);
@@ -118,7 +130,28 @@ pub fn read(file: Option<&Argument>) -> Result<Vec<u8>, Errno> {
             count => unsafe { text.set_len(text.len() + count) },
         }
     }
-    Ok(text)
+    Ok(Cow::Owned(text))
+}
+
+/// The rest of a regular file, from the `taken` bytes that were just read. Mapping it saves a
+/// copy, and a page fault for every 4 KiB. `None` leaves the descriptor as it was.
+#[inline(never)]
+fn map_file(descriptor: usize, taken: usize) -> Option<&'static [u8]> {
+    const FROM_START: usize = 0;
+    const FROM_HERE: usize = 1;
+    const FROM_END: usize = 2;
+    // SAFETY: there are no pointers.
+    let seek = |offset, whence| unsafe { call(Call::Seek, [descriptor, offset, whence]) }.ok();
+    let (here, end) = (seek(0, FROM_HERE)?, seek(0, FROM_END)?);
+    let is_whole = (taken..=end).contains(&here) && end <= MAX_INPUT;
+    let Some(file) =
+        is_whole.then(|| map(end, READ, POPULATE, descriptor)).filter(|file| !file.is_null())
+    else {
+        return seek(here, FROM_START).and(None);
+    };
+    // SAFETY: the mapping has `end` bytes and is never removed. Like any reader of a mapped file,
+    // we count on nobody changing the case while it is being solved.
+    Some(unsafe { &slice::from_raw_parts(file, end)[here - taken..] })
 }
 
 fn write_all(descriptor: usize, mut text: &[u8]) -> Result<(), Errno> {
@@ -143,7 +176,7 @@ pub fn complain(message: &str) {
 fn exit(code: u8) -> ! {
     loop {
         // SAFETY: there are no pointers.
-        let _ = unsafe { call(Call::Exit, [code.into(), 0, 0, 0]) };
+        let _ = unsafe { call(Call::Exit, [code.into()]) };
     }
 }
 
@@ -172,15 +205,17 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     exit(2)
 }
 
-/// Small blocks are multiples of this, and aligned to it.
+/// Small blocks are aligned to this. They are multiples of it up to `FINEST`, and then powers of two.
 const GRAIN: usize = 64;
-const LARGEST_SMALL: usize = 2048;
-const ARENA_SIZE: usize = 1 << 16;
+const FINEST: usize = 4096;
+const LARGEST_SMALL: usize = 1 << 15;
+const CLASSES: usize = FINEST / GRAIN + (LARGEST_SMALL / FINEST).ilog2() as usize;
+const ARENA_SIZE: usize = 1 << 20;
 
-/// All that a 16×16 case allocates.
+/// All that a 16×16 case allocates without a flag.
 #[repr(align(64))]
 struct FirstArena {
-    _bytes: [u8; 3072],
+    _bytes: [u8; 6144],
 }
 
 /// Small blocks are cut from an arena, and kept in a list for their size when freed. Larger ones
@@ -191,7 +226,7 @@ struct FirstArena {
 #[repr(C)]
 struct Heap {
     own_address: *mut Heap,
-    free: [*mut u8; LARGEST_SMALL / GRAIN],
+    free: [*mut u8; CLASSES],
     /// The part of the arena that is left.
     next: *mut u8,
     left: usize,
@@ -214,7 +249,7 @@ impl Heap {
         // SAFETY: the caller vouches for the heap, and nothing else in the program uses FS.
         let installed = unsafe {
             (*heap).own_address = heap;
-            call(Call::SetSegment, [FS, heap.expose_provenance(), 0, 0])
+            call(Call::SetSegment, [FS, heap.expose_provenance()])
         };
         assert!(installed.is_ok());
     }
@@ -236,25 +271,56 @@ struct Allocator;
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
 
-/// The list for blocks of this layout, if they are small.
-fn size_class(layout: Layout) -> Option<usize> {
-    (layout.size() <= LARGEST_SMALL && layout.align() <= GRAIN).then(|| (layout.size() - 1) / GRAIN)
+/// The list for blocks of this layout and their size, if they are small.
+fn size_class(layout: Layout) -> Option<(usize, usize)> {
+    match layout.size() {
+        size if size > LARGEST_SMALL || layout.align() > GRAIN => None,
+        size if size <= FINEST => Some(((size - 1) / GRAIN, size.next_multiple_of(GRAIN))),
+        size => Some((
+            FINEST / GRAIN + ((size - 1) / FINEST).ilog2() as usize,
+            size.next_power_of_two(),
+        )),
+    }
 }
 
-fn map(size: usize) -> *mut u8 {
-    const READ_WRITE: usize = 0x3;
-    const PRIVATE_ANONYMOUS: usize = 0x22;
+const READ: usize = 0x1;
+const WRITE: usize = 0x2;
+const ANONYMOUS: usize = 0x20;
+/// Brings all the pages in at once, which is cheaper than a fault for each.
+const POPULATE: usize = 0x8000;
+
+/// A private mapping, or null.
+fn map(size: usize, access: usize, flags: usize, descriptor: usize) -> *mut u8 {
+    const PRIVATE: usize = 0x2;
     // SAFETY: a new mapping at an address of the kernel's choice disturbs nothing.
-    unsafe { call(Call::Map, [0, size, READ_WRITE, PRIVATE_ANONYMOUS]) }
+    unsafe { call(Call::Map, [0, size, access, PRIVATE | flags, descriptor]) }
         .map_or(ptr::null_mut(), ptr::with_exposed_provenance_mut)
+}
+
+fn map_zeros(size: usize, flags: usize) -> *mut u8 {
+    map(size, READ | WRITE, ANONYMOUS | flags, usize::MAX)
 }
 
 // SAFETY: every block is a whole mapping, or a part of an arena that is not handed out again
 // until it is freed. Mappings are aligned to a page, more than any type here needs.
 unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        if size_class(layout).is_none() {
+            return map_zeros(layout.size(), POPULATE);
+        }
+        // SAFETY: the caller's contract is the same, and a block that is not null has that size.
+        unsafe {
+            let block = self.alloc(layout);
+            if !block.is_null() {
+                block.write_bytes(0, layout.size());
+            }
+            block
+        }
+    }
+
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some(class) = size_class(layout) else { return map(layout.size()) };
-        let size = (class + 1) * GRAIN;
+        let Some((class, size)) = size_class(layout) else { return map_zeros(layout.size(), 0) };
         // SAFETY: the allocator is never entered twice at once, a free block starts with a link to
         // the next, and `left` bytes follow `next`.
         unsafe {
@@ -265,7 +331,7 @@ unsafe impl GlobalAlloc for Allocator {
                 return block;
             }
             if heap.left < size {
-                let arena = map(ARENA_SIZE);
+                let arena = map_zeros(ARENA_SIZE, 0);
                 if arena.is_null() {
                     return arena;
                 }
@@ -277,15 +343,16 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the block is ours again: a large one is a whole mapping, and a small one has room
         // for a link. The allocator is never entered twice at once.
         unsafe {
-            let Some(class) = size_class(layout) else {
-                let _ = call(Call::Unmap, [block.expose_provenance(), layout.size(), 0, 0]);
+            let Some((class, size)) = size_class(layout) else {
+                let _ = call(Call::Unmap, [block.expose_provenance(), layout.size()]);
                 return;
             };
-            let (heap, size) = (Heap::current(), (class + 1) * GRAIN);
+            let heap = Heap::current();
             if block.add(size) == heap.next {
                 // The last block goes back to the arena, so that fewer pages are touched.
                 (heap.next, heap.left) = (block, heap.left + size);
@@ -311,8 +378,10 @@ macro_rules! runtime {
 
 runtime! {
     memcpy: "mov rax, rdi" "mov rcx, rdx" "rep movsb" "ret";
-    memmove: "mov rax, rdi" "mov rcx, rdx" "cmp rdi, rsi" "jbe 2f"
-        "lea rdi, [rdi + rdx - 1]" "lea rsi, [rsi + rdx - 1]" "std" "2:" "rep movsb" "cld" "ret";
+    // Backwards, `rep movsb` takes a cycle a byte, and a beam's list is always shifted that way.
+    memmove: "cmp rdi, rsi" "jbe memcpy" "mov rax, rdi" "jmp 3f"
+        "2:" "mov rcx, [rsi + rdx]" "mov [rdi + rdx], rcx" "3:" "sub rdx, 8" "jae 2b" "add rdx, 8" "jz 5f"
+        "4:" "mov cl, [rsi + rdx - 1]" "mov [rdi + rdx - 1], cl" "dec rdx" "jnz 4b" "5:" "ret";
     memset: "mov r8, rdi" "mov eax, esi" "mov rcx, rdx" "rep stosb" "mov rax, r8" "ret";
     memcmp: "xor eax, eax" "mov rcx, rdx" "repe cmpsb" "je 2f" "sbb eax, eax" "or eax, 1" "neg eax" "2:" "ret";
     bcmp: "jmp memcmp";

@@ -1,4 +1,4 @@
-//! `gridlock-judge [CASE]`: the program that a judge times. It prints a plan and nothing else.
+//! `gridlock-judge [--overhead D] [CASE]`: the program that a judge times. It prints a plan and nothing else.
 //!
 //! Start-up is most of its time, so on x86-64 Linux it does without a C library. Its settings
 //! are compiled in from `judge.toml`.
@@ -6,18 +6,22 @@
 
 extern crate alloc;
 
+mod arguments;
+mod printer;
 #[cfg_attr(freestanding, path = "linux.rs")]
 #[cfg_attr(not(freestanding), path = "hosted.rs")]
 mod system;
 
 use core::borrow::Borrow;
-use core::fmt::Arguments;
+use core::fmt;
 
+use arguments::Arguments;
+use gridlock_kernel::dial::Dial;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
-use gridlock_kernel::peel::greedy;
-use gridlock_kernel::plan::write_plan;
+use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::read_case;
+use printer::Printer;
 
 /// The settings as a type, so that the planner is compiled for them.
 struct Settings;
@@ -34,15 +38,11 @@ fn main() -> std::process::ExitCode {
 }
 
 /// Returns the exit code.
-fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
-    let file = arguments.next().filter(|name| system::bytes(name) != b"-");
-    if arguments.next().is_some()
-        || file.as_ref().is_some_and(|name| system::bytes(name).starts_with(b"-"))
-    {
-        return refuse(format_args!(
-            "usage: gridlock-judge [CASE]; `gridlock solve` is the one with flags"
-        ));
-    }
+fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
+    let Arguments { overhead, file } = match Arguments::parse(words) {
+        Ok(arguments) => arguments,
+        Err(cause) => return refuse(format_args!("{cause}")),
+    };
     let text = match system::read(file.as_ref()) {
         Ok(text) => text,
         Err(error) => {
@@ -56,8 +56,10 @@ fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
     };
     // The planner reuses its room, and so stays within the first arena.
     drop(text);
-    let plan = greedy::plan(&case, &Settings, Backend::detect());
-    match system::print(&write_plan(&plan)) {
+    let mut dial = Dial::for_score(overhead, case.size(), Settings.borrow());
+    let mut printer = Printer::new(case.size());
+    Planner::new(Settings, Backend::detect()).plan(&case, &mut dial, &mut printer);
+    match printer.finish() {
         Ok(()) => 0,
         Err(error) => refuse(format_args!("cannot write the plan: {error}")),
     }
@@ -65,7 +67,7 @@ fn run(mut arguments: impl Iterator<Item = system::Argument>) -> u8 {
 
 #[cold]
 #[inline(never)]
-fn refuse(cause: Arguments) -> u8 {
+fn refuse(cause: fmt::Arguments) -> u8 {
     system::complain(&alloc::format!("gridlock-judge: {cause}\n"));
     2
 }

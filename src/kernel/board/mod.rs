@@ -12,6 +12,7 @@ use crate::moves::{Block, Move};
 use crate::symmetry::Symmetry;
 use tile::{TILE, Tile, Views};
 use words::Words;
+pub(crate) use words::transpose;
 
 /// The largest side of a board.
 pub const MAX_SIZE: usize = 1024;

@@ -109,7 +109,7 @@ impl Words {
 }
 
 /// Trades the off-diagonal quarters of the square, then those of each quarter, and so on.
-fn transpose(square: &mut [u64; WORD]) {
+pub fn transpose(square: &mut [u64; WORD]) {
     let mut mask = u64::MAX;
     for side in [32, 16, 8, 4, 2, 1] {
         mask ^= mask << side;

@@ -8,7 +8,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Job, Lanes, TRANSPOSE_8X8};
+use super::{Job, Lanes, Quad, TRANSPOSE_8X8};
 
 /// Proof that this CPU runs AVX2, BMI1, BMI2 and POPCNT, and that the system saves their state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,17 @@ impl Detected {
 
     #[inline]
     pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        // SAFETY: the section holds only code, as its name tells the linker.
+        #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.hot"))]
+        #[inline(never)]
+        fn run_hot<J: Job>(job: J) -> J::Output {
+            job.run::<Avx2>()
+        }
+        if J::IS_HOT {
+            // SAFETY: these are the features that `Detected::check` found.
+            return unsafe { run_hot(job) };
+        }
         Avx2::enter(
             #[inline(always)]
             || job.run::<Avx2>(),
@@ -40,6 +51,10 @@ impl Detected {
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
+
+/// Reached only through [`Avx2`], so the same contract holds.
+#[derive(Clone, Copy)]
+struct Avx2Quad(__m256i);
 
 /// Evaluates intrinsics that need the detected features and touch no memory.
 macro_rules! detected {
@@ -64,6 +79,14 @@ impl Avx2 {
             _mm256_shuffle_epi8(low, (self & mask).0),
             _mm256_shuffle_epi8(high, (self.shift_down(4) & mask).0),
         ])
+    }
+
+    /// Reverses the bits of each byte, and then puts the bytes in this order.
+    #[inline(always)]
+    fn mirrored_bytes(self, order: __m256i) -> __m256i {
+        const REVERSED: __m256i = table([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15]);
+        let [low, high] = self.nibbles(Self(REVERSED).shift_up(4).0, REVERSED);
+        detected!(_mm256_shuffle_epi8((Self(low) | Self(high)).0, order))
     }
 
     #[inline(always)]
@@ -94,22 +117,29 @@ macro_rules! lanewise {
     )*};
 }
 
-impl BitAnd for Avx2 {
-    type Output = Self;
-    lanewise!(bitand => _mm256_and_si256);
-}
+macro_rules! bitwise {
+    ($($vector:ident),*) => {$(
+        impl BitAnd for $vector {
+            type Output = Self;
+            lanewise!(bitand => _mm256_and_si256);
+        }
 
-impl BitOr for Avx2 {
-    type Output = Self;
-    lanewise!(bitor => _mm256_or_si256);
-}
+        impl BitOr for $vector {
+            type Output = Self;
+            lanewise!(bitor => _mm256_or_si256);
+        }
 
-impl BitXor for Avx2 {
-    type Output = Self;
-    lanewise!(bitxor => _mm256_xor_si256);
+        impl BitXor for $vector {
+            type Output = Self;
+            lanewise!(bitxor => _mm256_xor_si256);
+        }
+    )*};
 }
+bitwise!(Avx2, Avx2Quad);
 
 impl Lanes for Avx2 {
+    type Quad = Avx2Quad;
+
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -231,10 +261,8 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn mirrored(self) -> Self {
-        const REVERSED: __m256i = table([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15]);
         const SWAP_BYTES: __m256i = table([1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14]);
-        let [low, high] = self.nibbles(Self(REVERSED).shift_up(4).0, REVERSED);
-        Self(detected!(_mm256_shuffle_epi8((Self(low) | Self(high)).0, SWAP_BYTES)))
+        Self(self.mirrored_bytes(SWAP_BYTES))
     }
 
     #[inline(always)]
@@ -260,5 +288,58 @@ impl Lanes for Avx2 {
             }
             Self(_mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(bits.0), JOIN))
         }
+    }
+}
+
+impl Quad for Avx2Quad {
+    #[inline(always)]
+    fn load(lanes: &[u64; 4]) -> Self {
+        // SAFETY: the reference covers the 32 bytes read, and the CPU was checked.
+        Self(unsafe { _mm256_loadu_si256(lanes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u64; 4] {
+        // SAFETY: both types are 32 bytes of plain data.
+        unsafe { transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn splat(lane: u64) -> Self {
+        Self(detected!(_mm256_set1_epi64x(lane as i64)))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(detected!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(detected!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        detected!(_mm256_testz_si256(self.0, self.0)) != 0
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> u32 {
+        detected!(_mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(
+            self.0,
+            _mm256_setzero_si256()
+        )))) as u32
+    }
+
+    #[inline(always)]
+    fn mirrored(self) -> Self {
+        const BACKWARDS: __m256i = table([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8]);
+        Self(Avx2(self.0).mirrored_bytes(BACKWARDS))
+    }
+
+    #[inline(always)]
+    fn flipped(self) -> Self {
+        Self(detected!(_mm256_permute4x64_epi64::<0b00_01_10_11>(self.0)))
     }
 }

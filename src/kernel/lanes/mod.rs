@@ -14,11 +14,20 @@ pub use portable::Portable;
 pub trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
+    /// The same register as four 64-bit lanes.
+    type Quad: Quad;
+
     /// Runs `body` as a function of its own, compiled for this back end.
     ///
     /// Code gets the back end's instructions only by being inlined into such a function. So
     /// `body`, and whatever it calls that handles vectors, is marked `#[inline(always)]`.
     fn enter<R>(body: impl FnOnce() -> R) -> R;
+
+    /// As [`Self::enter`], from within such a function, to keep rare work out of its code.
+    #[inline(never)]
+    fn aside<R>(body: impl FnOnce() -> R) -> R {
+        Self::enter(body)
+    }
 
     fn load(lanes: &[u16; 16]) -> Self;
     fn store(self) -> [u16; 16];
@@ -104,8 +113,31 @@ pub trait Lanes:
     }
 }
 
+/// Four 64-bit lanes, which hold 64 columns of four rows of a large board.
+pub trait Quad:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    fn load(lanes: &[u64; 4]) -> Self;
+    fn store(self) -> [u64; 4];
+    fn splat(lane: u64) -> Self;
+    /// A shift by 64 or more leaves 0.
+    fn shift_up(self, bits: u32) -> Self;
+    /// A shift by 64 or more leaves 0.
+    fn shift_down(self, bits: u32) -> Self;
+    fn is_zero(self) -> bool;
+    /// Bit `i` is set where lane `i` is 0.
+    fn zero_lanes(self) -> u32;
+    /// The bits of each lane in reverse order.
+    fn mirrored(self) -> Self;
+    /// The lanes in reverse order.
+    fn flipped(self) -> Self;
+}
+
 /// Work that is written once, for any back end.
 pub trait Job {
+    /// Whether the timed program runs it on the scored case. Such code is laid out first.
+    const IS_HOT: bool = false;
+
     type Output;
     fn run<L: Lanes>(self) -> Self::Output;
 }

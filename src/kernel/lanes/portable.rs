@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, TRANSPOSE_8X8};
+use super::{Lanes, Quad, TRANSPOSE_8X8};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u16; 16]);
@@ -15,20 +15,26 @@ impl Portable {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct PortableQuad([u64; 4]);
+
 macro_rules! bitwise {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Portable {
+    ($vector:ident: $($operator:ident $method:ident),*) => {$(
+        impl $operator for $vector {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                self.zip(other, u16::$method)
+                Self(from_fn(|i| self.0[i].$method(other.0[i])))
             }
         }
     )*};
 }
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+bitwise!(Portable: BitAnd bitand, BitOr bitor, BitXor bitxor);
+bitwise!(PortableQuad: BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl Lanes for Portable {
+    type Quad = PortableQuad;
+
     #[inline(never)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         body()
@@ -164,5 +170,52 @@ impl Lanes for Portable {
         };
         let halves = [0, 8].map(|left| [quarter(0, left), quarter(8, left)]);
         Self(from_fn(|row| u16::from_le_bytes(halves[row / 8].map(|quarter| quarter[row % 8]))))
+    }
+}
+
+impl Quad for PortableQuad {
+    #[inline(always)]
+    fn load(lanes: &[u64; 4]) -> Self {
+        Self(*lanes)
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u64; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn splat(lane: u64) -> Self {
+        Self([lane; 4])
+    }
+
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(self.0.map(|lane| lane.unbounded_shl(bits)))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(self.0.map(|lane| lane.unbounded_shr(bits)))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0.into_iter().fold(0, u64::bitor) == 0
+    }
+
+    #[inline(always)]
+    fn zero_lanes(self) -> u32 {
+        (0..4).fold(0, |bits, i| bits | u32::from(self.0[i] == 0) << i)
+    }
+
+    #[inline(always)]
+    fn mirrored(self) -> Self {
+        Self(self.0.map(u64::reverse_bits))
+    }
+
+    #[inline(always)]
+    fn flipped(self) -> Self {
+        Self(from_fn(|i| self.0[3 - i]))
     }
 }

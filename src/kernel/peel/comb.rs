@@ -6,7 +6,8 @@
 use alloc::vec::Vec;
 
 use super::evaluate::cost;
-use super::position::{End, Position, Step};
+use super::expand::Child;
+use super::position::{End, Position};
 use crate::board::tile::{TILE, Views};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
@@ -17,16 +18,31 @@ use crate::symmetry::Symmetry;
 pub const LEAST_RUN: u32 = 3;
 
 /// Visits children that cost at most the ceiling and less than their parent, some more than once.
+/// Each visit returns the ceiling from then on.
 #[inline(always)]
 pub fn comb<L: Lanes>(
     position: &Position,
     heuristics: &Heuristics,
     ceiling: i32,
-    mut visit: impl FnMut(i32, Step),
+    visit: &mut impl FnMut(i32, Child) -> i32,
+) {
+    L::aside(
+        #[inline(always)]
+        || comb_edges::<L>(position, heuristics, ceiling, visit),
+    );
+}
+
+#[inline(always)]
+fn comb_edges<L: Lanes>(
+    position: &Position,
+    heuristics: &Heuristics,
+    ceiling: i32,
+    visit: &mut impl FnMut(i32, Child) -> i32,
 ) {
     let Some(wrong_box) = position.wrong_box::<L>() else { return };
     let [start, target] = position.lanes::<L>();
-    let ceiling = ceiling.min(cost(start, target, heuristics) - 1);
+    let own_cost = cost(start, target, heuristics);
+    let mut ceiling = ceiling.min(own_cost - 1);
     let views = [Views::new(start), Views::new(target)];
     let mut moves = Vec::new();
     for view in (0..2 * heuristics.edges as usize).map(Symmetry::from_index) {
@@ -39,7 +55,7 @@ pub fn comb<L: Lanes>(
                 list_moves(Block { left, right, ..viewed_box }, heuristics, &mut moves);
                 for &end in &End::BOTH[..heuristics.ends as usize] {
                     let trial = Trial { views: &views, end, view, run, ceiling };
-                    trial.try_each::<L>(&moves, heuristics, &mut visit);
+                    ceiling = trial.try_each::<L>(&moves, heuristics, visit);
                 }
             }
         }
@@ -63,9 +79,9 @@ impl Trial<'_> {
         self,
         moves: &[(Move, u16)],
         heuristics: &Heuristics,
-        visit: &mut impl FnMut(i32, Step),
-    ) {
-        let Self { views, end, view, run, ceiling } = self;
+        visit: &mut impl FnMut(i32, Child) -> i32,
+    ) -> i32 {
+        let Self { views, end, view, run, mut ceiling } = self;
         let goal = L::load(views[end.other() as usize].rows(view));
         for &(mut viewed, last_bottom) in moves {
             let moving = views[end as usize].moving::<L>(view, viewed);
@@ -77,10 +93,11 @@ impl Trial<'_> {
                 let cost = cost(moving.down_to(bottom.into()), goal, heuristics);
                 if cost <= ceiling {
                     viewed.block.bottom = bottom;
-                    visit(cost, Step::viewed(end, view, viewed));
+                    ceiling = ceiling.min(visit(cost, Child { end, view, viewed }));
                 }
             }
         }
+        ceiling
     }
 }
 

@@ -55,10 +55,12 @@ const ROOT: [u16; 257] = {
     table
 };
 
-/// `log2(n)` for `n` from 1 to 256, scaled.
+/// `log2(n)` for `n` of 1 or more, scaled.
 #[inline(always)]
 pub fn log2(n: usize) -> u16 {
-    LOG_FACTORIAL[n] - LOG_FACTORIAL[n - 1]
+    let halvings = (n >> 7 | 1).ilog2();
+    let n = n >> halvings;
+    LOG_FACTORIAL[n] - LOG_FACTORIAL[n - 1] + halvings as u16 * SCALE as u16
 }
 
 #[inline(always)]
@@ -70,21 +72,31 @@ fn entropy(cells: usize, ones: usize) -> i32 {
 /// The scaled features of a pair, in the order of their weights. `None` if the tiles are equal.
 #[inline(always)]
 pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; FEATURES]> {
+    measure(tile, goal, true)
+}
+
+/// As [`features`]. The count of wrong cells takes a tenth of the time, so it may be left at 0.
+#[inline(always)]
+fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<[i32; FEATURES]> {
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
-    let (above_up, above_down) = (above.smeared_up(), above.smeared_down());
-    let (below_up, below_down) = (below.smeared_up(), below.smeared_down());
-    let hull = above_up & above_down & below_up & below_down;
-    let columns = (above_up | below_up) & (above_down | below_down);
-    let rows_outside = above.min(below).equal(L::splat(0));
-    let [wrong_cells, hull_cells, hull_ones, box_ones] =
-        L::count_ones([wrong, hull, hull & goal, columns.without(rows_outside) & goal])
-            .map(usize::from);
-    if wrong_cells == 0 {
-        return None;
-    }
+    // A row's hull runs between the columns that have wrong cells both above and below. The
+    // smaller of two rows has the lower highest 1, so one smear serves both.
+    let narrower = above.min(below);
+    let hull = above.smeared_up() & below.smeared_up() & narrower.smeared_down();
+    let wrong_columns = u32::from(below.store()[0]);
+    let (right, left) = (wrong_columns.checked_ilog2()?, wrong_columns.trailing_zeros());
+    let rows_outside = narrower.equal(L::splat(0));
+    let in_box = L::splat(((2 << right) - (1 << left)) as u16).without(rows_outside);
+    let [hull_cells, hull_ones, box_ones, wrong_cells] = L::count_ones([
+        hull,
+        hull & goal,
+        in_box & goal,
+        if counts_wrong { wrong } else { L::splat(0) },
+    ])
+    .map(usize::from);
     let height = rows_outside.high_bits().count_zeros() as usize;
-    let width = columns.store()[0].count_ones() as usize;
+    let width = (right + 1 - left) as usize;
     let box_bits = entropy(height * width, box_ones);
     Some([
         entropy(hull_cells, hull_ones),
@@ -101,7 +113,8 @@ pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; FEATURES]> {
 /// Lower is nearer. With the fitted weights, a step is about 20,000.
 #[inline(always)]
 pub fn cost<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> i32 {
-    let Some(features) = features(tile, goal) else { return OPEN };
+    let counts_wrong = heuristics.wrong_cells != 0 || heuristics.wrong_root != 0;
+    let Some(features) = measure(tile, goal, counts_wrong) else { return OPEN };
     let weights = heuristics.values();
     let mut sum = 0;
     for (feature, weight) in features.into_iter().zip(weights) {

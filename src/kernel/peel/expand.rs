@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::anchors::Anchors;
-use super::evaluate::cost;
+use super::evaluate::{SCALE, cost};
 use super::position::{End, Position, Step};
 use super::promise::{Lines, PROGRESS, Prices, Rater};
 use super::queue::Queue;
@@ -12,55 +12,68 @@ use super::scan::{Anchor, Candidate, scan};
 use crate::board::tile::{TILE, Views, block_mask, bounding_box};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
-use crate::moves::{Block, Move, Op};
+use crate::moves::{Block, Move};
 use crate::symmetry::Symmetry;
 
 /// Below this, a candidate does not shorten its span, or loses too much behind it.
 const LEAST_PROMISE: i32 = -(PROGRESS as i32) / 2;
 
-/// A move that was worth evaluating.
+/// A step as it was found, in a view's own rows and columns.
 #[derive(Clone, Copy)]
 pub struct Child {
-    pub cost: i32,
-    end: End,
-    view: Symmetry,
-    viewed: Move,
+    pub end: End,
+    pub view: Symmetry,
+    pub viewed: Move,
 }
 
 impl Child {
-    /// Worse than any real child.
-    pub const NONE: Self = Self {
-        cost: i32::MAX,
-        end: End::Start,
-        view: Symmetry::IDENTITY,
-        viewed: Move::new(Op::Rotate180, Block::new(0, 0, 0, 0)),
-    };
-
-    #[inline]
+    #[inline(always)]
     pub fn step(self) -> Step {
-        Step::viewed(self.end, self.view, self.viewed)
+        Step { end: self.end, turn: self.view.inverse().turn_move(self.viewed, TILE) }
     }
 }
 
 /// How hard a position is looked at.
 #[derive(Clone, Copy)]
 pub struct Breadth {
-    pub anchors: usize,
     /// The most candidates that are applied after a scan.
-    pub candidates: usize,
-    /// Whether scanning ends once a further anchor is unlikely to beat what is in hand.
-    pub is_thrifty: bool,
+    candidates: usize,
+    /// The move score that the first scan is expected to find. Another anchor is scanned only
+    /// while the cutoff, which falls with each, is above every candidate in hand.
+    scan_cutoff: i32,
+    /// The part of a move score that is not counted on to lower the cost.
+    futility_margin: i32,
+    gain: i32,
 }
 
 impl Breadth {
-    /// For finding the one best child.
+    /// A good position has middling children that beat the best children of a poor one. So the
+    /// breadth grows with its `lead`: the scaled logarithm of the beam's width over its rank.
     #[inline(always)]
-    pub fn greedy(heuristics: &Heuristics) -> Self {
+    pub fn new(heuristics: &Heuristics, lead: i32, box_cells: usize) -> Self {
+        let by_lead = |eighths: i32| eighths * lead / (8 * SCALE);
+        let by_box = |when_whole: i32| when_whole * box_cells as i32 / (TILE * TILE) as i32;
         Self {
-            anchors: heuristics.anchors as usize,
-            candidates: heuristics.candidates as usize,
-            is_thrifty: true,
+            candidates: (heuristics.candidates + by_lead(2 * heuristics.favour)).max(1) as usize,
+            scan_cutoff: heuristics.hope
+                + by_box(heuristics.hope_growth)
+                + by_lead(heuristics.scan_cutoff_lead),
+            futility_margin: heuristics.doubt + by_box(heuristics.futility_growth)
+                - by_lead(heuristics.futility_lead),
+            gain: heuristics.promise_gain,
         }
+    }
+
+    /// Whether a move of this score is likely to take a cost under the ceiling.
+    #[inline(always)]
+    fn is_enough(self, score: i32, cost: i32, ceiling: i32) -> bool {
+        cost - (score - self.futility_margin) * self.gain <= ceiling
+    }
+
+    /// Whether a position of this cost is worth even one scan.
+    #[inline(always)]
+    pub fn may_reach(self, cost: i32, ceiling: i32) -> bool {
+        self.is_enough(self.scan_cutoff, cost, ceiling)
     }
 }
 
@@ -87,16 +100,17 @@ impl<L: Lanes> Expander<L> {
     /// Visits children that cost at most the ceiling, in a fixed order. Each visit returns the
     /// ceiling from then on. An open position has no children.
     ///
-    /// It goes best first: it applies the most promising candidate, unless another anchor gives
-    /// more hope, and ends when neither is likely to get under the ceiling.
+    /// It goes best first: it applies the most promising candidate, unless another anchor is likely
+    /// to give a better, and ends when neither is likely to get under the ceiling.
     #[inline(always)]
     pub fn expand(
         &mut self,
         position: &Position,
+        own_cost: i32,
         heuristics: &Heuristics,
         breadth: Breadth,
         mut ceiling: i32,
-        mut visit: impl FnMut(Child) -> i32,
+        mut visit: impl FnMut(i32, Child) -> i32,
     ) {
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
@@ -104,8 +118,6 @@ impl<L: Lanes> Expander<L> {
         let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
         let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
         let mut anchors = Anchors::<L>::new(&views, wrong_box, heuristics);
-        let own_cost = cost(start, target, heuristics);
-        let first_hope = heuristics.hope + heuristics.hope_growth * wrong_box.area() as i32 / 256;
         self.scans.clear();
         self.leaders = Queue::empty();
 
@@ -114,17 +126,16 @@ impl<L: Lanes> Expander<L> {
         loop {
             let leader = Candidate(if tries > 0 { self.leaders.greatest() } else { 0 });
             let promise = i32::from(leader.promise()) - i32::from(PROGRESS);
-            let hope = (first_hope - heuristics.hope_decay * self.scans.len() as i32).max(0);
-            let is_worth = |promise| {
-                own_cost - (promise - heuristics.doubt) * heuristics.promise_gain <= ceiling
-            };
-            if self.scans.len() < breadth.anchors
-                && (!breadth.is_thrifty || (hope > promise && is_worth(hope)))
+            let cutoff = breadth.scan_cutoff - heuristics.hope_decay * self.scans.len() as i32;
+            let cutoff = cutoff.max(0);
+            if self.scans.len() < heuristics.anchors as usize
+                && cutoff > promise
+                && breadth.is_enough(cutoff, own_cost, ceiling)
                 && let Some(anchor) = anchors.take()
             {
                 self.scan(&views, anchor, wrong_box, prices, heuristics);
                 tries = breadth.candidates;
-            } else if promise >= LEAST_PROMISE && is_worth(promise) {
+            } else if promise >= LEAST_PROMISE && breadth.is_enough(promise, own_cost, ceiling) {
                 self.apply(&views, leader.tag().into(), heuristics, &mut ceiling, &mut visit);
                 tries -= 1;
             } else {
@@ -181,7 +192,7 @@ impl<L: Lanes> Expander<L> {
         number: usize,
         heuristics: &Heuristics,
         ceiling: &mut i32,
-        visit: &mut impl FnMut(Child) -> i32,
+        visit: &mut impl FnMut(i32, Child) -> i32,
     ) {
         let end = if number.is_multiple_of(2) { End::Start } else { End::Target };
         let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
@@ -212,7 +223,7 @@ impl<L: Lanes> Expander<L> {
             let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, heuristics);
             least = least.min(cost);
             if cost <= *ceiling {
-                *ceiling = visit(Child { cost, end, view, viewed });
+                *ceiling = visit(cost, Child { end, view, viewed });
             }
         }
     }

@@ -1,18 +1,14 @@
-//! The edge peel: shrink the box of wrong cells from its edges, moving both boards.
+//! The edge peel of a tile: shrink the box of wrong cells from its edges, moving both boards.
 //!
-//! `expand` finds the children of a position, by way of `scan`, `promise` and `evaluate`. The
-//! greedy planner follows the best child, and a beam follows many, with more from `comb`. A box too
-//! large for a tile is first cut down by `wide`.
+//! `expand` finds the children of a position, by way of `scan`, `promise` and `evaluate`. `tiles`
+//! offers them to the beam, with more from `comb`.
 
 mod anchors;
 pub mod comb;
 pub mod evaluate;
 pub mod expand;
-mod fetch;
-pub mod greedy;
 pub mod position;
 pub mod promise;
 pub mod queue;
 pub mod scan;
-mod slide;
-pub mod wide;
+pub mod tiles;

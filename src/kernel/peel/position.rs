@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::board::tile::{TILE, Tile, Views, bounding_box};
+use crate::board::tile::{Tile, Views, block_mask, bounding_box};
 use crate::case::Case;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move};
@@ -35,14 +35,6 @@ pub struct Step {
     pub turn: Move,
 }
 
-impl Step {
-    /// The step of a move that is given in a view's own rows and columns.
-    #[inline]
-    pub fn viewed(end: End, view: Symmetry, viewed: Move) -> Self {
-        Self { end, turn: view.inverse().turn_move(viewed, TILE) }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position(pub [Tile; 2]);
 
@@ -62,6 +54,21 @@ impl Position {
     #[inline(always)]
     pub fn lanes<L: Lanes>(&self) -> [L; 2] {
         [L::load(&self.0[0].0), L::load(&self.0[1].0)]
+    }
+
+    /// A digest of the cells in the box. No move leaves the box, so the others do not matter.
+    #[inline(always)]
+    pub fn fingerprint<L: Lanes>(&self) -> u32 {
+        let inside: L = block_mask(self.wrong_box::<L>().unwrap_or_default());
+        let [start, target] = self.lanes::<L>();
+        let rows = [(start & inside).store(), (target & inside).store()];
+        digest(
+            rows.as_flattened()
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .map(|four| four.iter().rev().fold(0, |word, &row| word << 16 | u64::from(row))),
+        )
     }
 
     #[inline(always)]
@@ -86,4 +93,24 @@ pub fn join(steps: &[Step]) -> Vec<Move> {
         }
     }
     plan
+}
+
+/// Mixes words into 32 bits.
+#[inline(always)]
+pub fn digest(words: impl Iterator<Item = u64>) -> u32 {
+    words.fold(0, |mixed: u64, word| {
+        (mixed ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32)
+    }) as u32
+}
+
+/// Takes steps in the order in which they are planned.
+pub trait Sink {
+    fn take(&mut self, step: Step);
+}
+
+impl Sink for Vec<Step> {
+    #[inline(always)]
+    fn take(&mut self, step: Step) {
+        self.push(step);
+    }
 }

@@ -40,7 +40,7 @@ fn is_line_end(byte: &u8) -> bool {
 }
 
 /// As [`pack`], for the first digits of a row that has a separator between each two.
-#[inline]
+#[inline(never)]
 fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
     let (mut bits, mut strays) = (0, 0);
     for (index, pair) in row.chunks(2).take(count).enumerate() {

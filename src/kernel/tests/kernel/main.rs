@@ -3,5 +3,7 @@
 mod moves;
 mod naive;
 mod peel;
+mod planner;
 mod queue;
 mod reader;
+mod wide;

@@ -77,6 +77,19 @@ fn each_operation_does_what_the_rules_show() {
 }
 
 #[test]
+fn every_number_is_written_as_the_standard_library_would() {
+    for number in 0..1024 {
+        let step = Move::cycle(Op::CycleRight, Block::new(number, number, 1023, number), number);
+        assert_eq!(
+            step.to_string(),
+            format!("cycle-right {number} {number} 1023 {number} {number}")
+        );
+    }
+    let longest = Move::new(Op::FlipAntidiagonal, Block::new(1000, 1001, 1022, 1023));
+    assert_eq!(longest.to_string(), "flip-antidiagonal 1000 1001 1022 1023");
+}
+
+#[test]
 fn a_plan_line_is_refused_for_its_own_cause() {
     let read = |line: &str| read_plan(line, 4).next().unwrap().step;
     assert!(matches!(read("spin 0 0 1 1"), Err(BadStep::UnknownOp(_))));

@@ -3,71 +3,19 @@ use std::collections::HashSet;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::case::Case;
-use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
+use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Job, Lanes, Portable};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::peel::comb::{LEAST_RUN, comb};
 use gridlock_kernel::peel::evaluate::{SCALE, cost, features};
 use gridlock_kernel::peel::expand::{Breadth, Expander};
-use gridlock_kernel::peel::greedy;
 use gridlock_kernel::peel::position::{End, Position, Step};
 use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
 use gridlock_kernel::peel::scan::{Anchor, Candidate, scan};
 use gridlock_kernel::symmetry::Symmetry;
 use proptest::prelude::*;
 
-use crate::naive::{self, Grid, backends, case, grid, seeded, sizes};
-
-/// Both back ends give one plan, and it opens the lock when replayed naively.
-fn check_plan(case: &Case, heuristics: &Heuristics) -> usize {
-    let [portable, fastest] = backends().map(|backend| greedy::plan(case, heuristics, backend));
-    assert_eq!(portable, fastest);
-    let mut board = grid(case.start());
-    portable.iter().for_each(|&step| naive::apply(&mut board, step));
-    assert!(board == grid(case.target()), "{case}");
-    portable.len()
-}
-
-#[test]
-fn patterned_locks_open_with_and_without_the_scan() {
-    let patterns: [fn(usize, usize, usize) -> bool; 8] = [
-        |row, _, _| row % 2 == 0,
-        |_, column, _| column % 2 == 1,
-        |row, column, _| (row + column) % 2 == 0,
-        |row, column, _| (row + column) % 2 == 1,
-        |row, _, size| row < size / 2,
-        |row, _, size| row >= size / 2,
-        |_, column, size| column < size / 2,
-        |_, column, size| column >= size / 2,
-    ];
-    let fallback_only =
-        Heuristics { flips: 0, half_turns: 0, squares: 0, cycle_widths: 0, ..Heuristics::DEFAULT };
-    for (size, heuristics) in [2, 6, 16, 18, 66]
-        .into_iter()
-        .flat_map(|size| [(size, Heuristics::DEFAULT), (size, fallback_only)])
-    {
-        let halves =
-            patterns.map(|pattern| Board::from_fn(size, |row, column| pattern(row, column, size)));
-        let corners = [(0, 0), (0, size - 1), (size - 1, 0), (size - 1, size - 1)]
-            .map(|one| Board::from_fn(size, |row, column| (row, column) == one));
-        for boards in [&halves[..], &corners] {
-            for (start, target) in
-                boards.iter().flat_map(|start| boards.iter().map(move |target| (start, target)))
-            {
-                let steps =
-                    check_plan(&Case::new(start.clone(), target.clone()).unwrap(), &heuristics);
-                assert_eq!(steps == 0, start == target);
-            }
-        }
-    }
-}
-
-#[test]
-fn a_single_one_crosses_a_large_board_at_once() {
-    let [start, target] =
-        [(0, 199), (199, 0)].map(|one| Board::from_fn(200, |row, column| (row, column) == one));
-    assert!(check_plan(&Case::new(start, target).unwrap(), &Heuristics::DEFAULT) <= 2);
-}
+use crate::naive::{self, Grid, backends, case, grid, seeded};
 
 struct Features(Position);
 
@@ -136,12 +84,22 @@ impl Job for Children {
 
     fn run<L: Lanes>(self) -> Self::Output {
         let (heuristics, mut scanned, mut combed) = (&Heuristics::DEFAULT, Vec::new(), Vec::new());
-        let breadth = Breadth { anchors: 32, candidates: 40, is_thrifty: false };
-        Expander::<L>::new(heuristics).expand(&self.0, heuristics, breadth, i32::MAX, |child| {
-            scanned.push((child.cost, child.step()));
+        let breadth = Breadth::new(heuristics, 16 * SCALE, 256);
+        Expander::<L>::new(heuristics).expand(
+            &self.0,
+            0,
+            heuristics,
+            breadth,
+            i32::MAX,
+            |cost, child| {
+                scanned.push((cost, child.step()));
+                i32::MAX
+            },
+        );
+        comb::<L>(&self.0, heuristics, i32::MAX, &mut |cost, child| {
+            combed.push((cost, child.step()));
             i32::MAX
         });
-        comb::<L>(&self.0, heuristics, i32::MAX, |cost, step| combed.push((cost, step)));
         [scanned, combed]
     }
 }
@@ -160,25 +118,8 @@ fn cost_of(boards: &[Grid<bool>; 2]) -> i32 {
     cost(start, target, &Heuristics::DEFAULT)
 }
 
-fn any_heuristics() -> impl Strategy<Value = Heuristics> {
-    let ranges = SETTINGS.each_ref().map(|setting| {
-        prop_oneof![Just(setting.min), Just(setting.max), setting.min..=setting.max]
-    });
-    ranges.prop_map(Heuristics::from_values)
-}
-
 proptest! {
     #![proptest_config(seeded(300))]
-
-    #[test]
-    fn the_greedy_plan_opens_any_lock(case in sizes().prop_flat_map(case)) {
-        check_plan(&case, &Heuristics::DEFAULT);
-    }
-
-    #[test]
-    fn any_settings_in_range_give_a_valid_plan(case in (1usize..=20).prop_flat_map(case), heuristics in any_heuristics()) {
-        check_plan(&case, &heuristics);
-    }
 
     #[test]
     fn the_scan_rates_moves_as_applying_them_would(case in case(16), bottom in 1usize..16, right in 0usize..16) {

@@ -1,0 +1,32 @@
+//! The fallback, which always makes progress: bring the other value to the first wrong cell.
+
+use crate::board::{chunks, low_bits};
+use crate::moves::{Block, Move, Op};
+
+/// A half turn of one board, whose cells `bits(row, column, count)` reads. All wrong cells are in
+/// `region`, and the first is in its top row, at column `first`. No earlier cell is touched.
+///
+/// Either the move rights that cell, or the next call's move does: the boards have equally many
+/// 1s, so a later cell holds the wanted value. If that one lies to the left, it is first carried
+/// across.
+#[cold]
+pub fn fallback(bits: impl Fn(usize, usize, usize) -> u64, region: Block, first: usize) -> Move {
+    let [top, left, bottom, right] = region.sides();
+    let unwanted = if bits(top, first, 1) == 1 { u64::MAX } else { 0 };
+    let find = |from_row: usize, from_column: usize| {
+        (from_row..=bottom).find_map(|row| {
+            chunks(from_column..right + 1).find_map(|(column, count)| {
+                let wanted = (bits(row, column, count) ^ unwanted) & low_bits(count);
+                (wanted != 0).then(|| (row, column + wanted.trailing_zeros() as usize))
+            })
+        })
+    };
+    let block = match find(top, first) {
+        Some((row, column)) => Block::new(top, first, row, column),
+        None => {
+            let (row, column) = find(top + 1, left).expect("the boards have equally many 1s");
+            Block::new(row, column, row, first)
+        }
+    };
+    Move::new(Op::Rotate180, block)
+}

@@ -1,0 +1,199 @@
+use std::time::Duration;
+
+use gridlock_kernel::beam::{Beam, GROUP, Group, Node, Space, Workers};
+use gridlock_kernel::board::Board;
+use gridlock_kernel::case::Case;
+use gridlock_kernel::dial::{Dial, WideEffort};
+use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
+use gridlock_kernel::peel::position::{Step, join};
+use gridlock_kernel::planner::Planner;
+use gridlock_kernel::wide::Window;
+use proptest::prelude::*;
+
+use crate::naive::{self, backends, case, grid, seeded, sizes};
+
+const CHEAPEST: Dial = Dial { wide: WideEffort::LEAST, tile_width: 0 };
+
+/// Both back ends give one plan, and it opens the lock when replayed naively.
+fn check_plan(case: &Case, heuristics: Heuristics, mut dial: Dial) -> usize {
+    let [portable, fastest] =
+        backends().map(|backend| join(&Planner::new(heuristics, backend).steps(case, &mut dial)));
+    assert_eq!(portable, fastest);
+    let mut board = grid(case.start());
+    portable.iter().for_each(|&step| naive::apply(&mut board, step));
+    assert!(board == grid(case.target()), "{case}");
+    assert!(case.is_opened_by(&fastest, backends()[1]));
+    portable.len()
+}
+
+/// Every lock between two of the boards that are half 1s in a pattern, or have one 1 in a corner.
+fn patterned(size: usize) -> Vec<Case> {
+    let patterns: [fn(usize, usize, usize) -> bool; 8] = [
+        |row, _, _| row % 2 == 0,
+        |_, column, _| column % 2 == 1,
+        |row, column, _| (row + column) % 2 == 0,
+        |row, column, _| (row + column) % 2 == 1,
+        |row, _, size| row < size / 2,
+        |row, _, size| row >= size / 2,
+        |_, column, size| column < size / 2,
+        |_, column, size| column >= size / 2,
+    ];
+    let halves =
+        patterns.map(|pattern| Board::from_fn(size, |row, column| pattern(row, column, size)));
+    let corners = [(0, 0), (0, size - 1), (size - 1, 0), (size - 1, size - 1)]
+        .map(|one| Board::from_fn(size, |row, column| (row, column) == one));
+    let boards = [&halves[..], &corners].concat();
+    let pairs = boards
+        .iter()
+        .flat_map(|start| boards.iter().map(move |target| (start.clone(), target.clone())));
+    pairs.filter_map(|(start, target)| Case::new(start, target).ok()).collect()
+}
+
+#[test]
+fn patterned_locks_open_with_and_without_the_scan() {
+    let fallback_only =
+        Heuristics { flips: 0, half_turns: 0, squares: 0, cycle_widths: 0, ..Heuristics::DEFAULT };
+    for case in [2, 6, 16, 18, 66].into_iter().flat_map(patterned) {
+        for (heuristics, dial) in
+            [(Heuristics::DEFAULT, Dial::beam(2, &Heuristics::DEFAULT)), (fallback_only, CHEAPEST)]
+        {
+            assert_eq!(check_plan(&case, heuristics, dial) == 0, case.start() == case.target());
+        }
+    }
+}
+
+#[test]
+fn patterns_do_not_starve_the_window() {
+    let planner = Planner::new(Heuristics::DEFAULT, backends()[1]);
+    for case in patterned(128) {
+        for mut dial in [
+            Dial::for_score(Duration::ZERO, 128, &planner.heuristics),
+            Dial::beam(1, &planner.heuristics),
+        ] {
+            let steps = planner.steps(&case, &mut dial).len();
+            assert!(
+                steps <= if case.start().ones() == 1 { 2 } else { 128 * 128 / 5 },
+                "{steps} at {dial:?}\n{case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_slower_clock_never_buys_less() {
+    for size in [2, 16, 24, 64, 160, 1024] {
+        let clocks = (0..45).map(|doublings| Duration::from_micros(1 << doublings));
+        let work: Vec<_> = clocks
+            .map(|clock| Dial::for_score(clock, size, &Heuristics::DEFAULT).work(size))
+            .collect();
+        assert!(work.is_sorted() && work[0] < work[20], "{size}: {work:?}");
+    }
+}
+
+/// Positions are numbers, and the children of each cost what the table says.
+struct Table {
+    costs: Vec<i32>,
+    margin: i32,
+}
+
+impl Table {
+    const CHILDREN: usize = 7;
+
+    fn children(&self, parent: usize) -> impl Iterator<Item = (i32, usize)> {
+        (0..Self::CHILDREN)
+            .map(move |number| (parent * Self::CHILDREN + number + 1) % self.costs.len())
+            .map(|child| (self.costs[child], child))
+    }
+}
+
+impl Space for Table {
+    type Position = usize;
+
+    fn select(&self, group: Group<usize>) -> Vec<Node<usize>> {
+        let mut shortlist = group.shortlist(self.margin);
+        for (rank, parent) in group.parents() {
+            for (cost, child) in self.children(parent.position) {
+                shortlist.offer(cost, (rank as u32, child));
+            }
+        }
+        let node = |&(cost, (parent, position))| Node {
+            position,
+            cost,
+            parent,
+            step: Step::default(),
+            fingerprint: position as u32,
+        };
+        shortlist.best().iter().map(node).collect()
+    }
+
+    fn fall_back(&self, _: &usize) -> Node<usize> {
+        unreachable!("every position has children")
+    }
+
+    fn cells_left(&self, _: &usize) -> usize {
+        1
+    }
+}
+
+/// Expands the groups last first.
+struct Backwards;
+
+impl Workers for Backwards {
+    fn map<T: Send>(&self, groups: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let mut results: Vec<_> = (0..groups).rev().map(work).collect();
+        results.reverse();
+        results
+    }
+}
+
+fn any_heuristics() -> impl Strategy<Value = Heuristics> {
+    let ranges = SETTINGS.each_ref().map(|setting| {
+        prop_oneof![Just(setting.min), Just(setting.max), setting.min..=setting.max]
+    });
+    ranges.prop_map(Heuristics::from_values)
+}
+
+fn any_dial() -> impl Strategy<Value = Dial> {
+    (1usize..=5, 1usize..=2, prop_oneof![3 => Just(0), 2 => 1usize..4], 0usize..4).prop_map(
+        |(panes, ends, width, tile_width)| Dial {
+            wide: WideEffort { window: Window { panes, ends }, width },
+            tile_width,
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_effort_opens_any_lock(case in prop_oneof![20 => sizes(), 1 => 127usize..=129].prop_flat_map(case), dial in any_dial()) {
+        check_plan(&case, Heuristics::DEFAULT, dial);
+    }
+
+    #[test]
+    fn any_settings_in_range_give_a_valid_plan(case in (1usize..=20).prop_flat_map(case), heuristics in any_heuristics(), dial in any_dial()) {
+        check_plan(&case, heuristics, dial);
+    }
+
+    #[test]
+    fn a_beam_keeps_what_sorting_all_children_would(costs in prop::collection::vec(0..3000, 1..2000), margin in 0..4000, width in 1..4 * GROUP) {
+        let table = Table { costs, margin };
+        let mut beam = Beam::new(&table, 0, 0);
+        for _ in 0..5 {
+            let groups = width.div_ceil(GROUP).min(beam.layer().len());
+            let mut expected = Vec::new();
+            for group in 0..groups {
+                let parents = beam.layer().iter().skip(group).step_by(groups);
+                let mut children: Vec<_> = parents.flat_map(|parent| table.children(parent.position)).collect();
+                children.sort_by_key(|&(cost, _)| cost);
+                children.dedup_by_key(|&mut (cost, _)| cost);
+                let within = children.iter().filter(|(cost, _)| *cost <= children[0].0 + margin);
+                expected.extend(within.take((group..width).step_by(groups).count()));
+            }
+            expected.sort_unstable();
+            expected.dedup();
+            beam.deepen(width, &Backwards);
+            prop_assert_eq!(beam.layer().iter().map(|node| (node.cost, node.position)).collect::<Vec<_>>(), expected);
+        }
+    }
+}

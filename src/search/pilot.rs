@@ -1,0 +1,143 @@
+//! Steers the planner on the workers: at a fixed effort, or at whatever the time left allows.
+
+use std::time::{Duration, Instant};
+
+use gridlock_kernel::beam::Workers;
+use gridlock_kernel::dial::{Dial, TILE_WORK, WideEffort};
+use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::planner::Pilot;
+
+use super::monitor::Stop;
+use super::workers::map_indices;
+
+/// Expands groups on the pool, if this thread is of one, and leaves them out once it must stop.
+impl Workers for Stop<'_> {
+    fn map<T: Send>(&self, groups: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let unless_due = |group| (group == 0 || !self.is_due()).then(|| work(group));
+        map_indices(groups, unless_due).into_iter().flatten().collect()
+    }
+}
+
+/// One effort until it must stop, and then the least, which ends the plan in milliseconds.
+pub struct Steady<'a> {
+    pub dial: Dial,
+    pub stop: Stop<'a>,
+}
+
+impl Pilot for Steady<'_> {
+    fn workers(&self) -> &impl Workers {
+        &self.stop
+    }
+
+    fn wide(&mut self, _: usize) -> WideEffort {
+        if self.stop.is_due() { WideEffort::LEAST } else { self.dial.wide }
+    }
+
+    fn tile_width(&mut self, _: usize, _: usize) -> usize {
+        if self.stop.is_due() { 1 } else { self.dial.tile_width }
+    }
+}
+
+/// The seconds that a unit of work takes here and now.
+#[derive(Clone, Copy)]
+struct Pace {
+    seconds: f64,
+    work: f64,
+}
+
+impl Pace {
+    fn guess(work: f64, threads: usize) -> Self {
+        Self { seconds: work * 1e-9 / threads as f64, work }
+    }
+
+    /// Adds a measure, and keeps this share of the earlier ones.
+    fn note(&mut self, time: Duration, work: f64, memory: f64) {
+        *self = Self {
+            seconds: self.seconds * memory + time.as_secs_f64(),
+            work: self.work * memory + work,
+        };
+    }
+
+    fn work_in(self, time: Duration) -> f64 {
+        time.as_secs_f64() * self.work / self.seconds
+    }
+}
+
+/// Spreads the time until its deadline evenly over the steps that remain.
+pub struct Timed<'a> {
+    stop: Stop<'a>,
+    heuristics: &'a Heuristics,
+    size: usize,
+    /// The steps that a searched plan is expected to take for each cell.
+    steps_a_cell: f64,
+    /// The widest beam that is allowed, and the widest so far.
+    widest: usize,
+    pub widest_used: usize,
+    wide_pace: Pace,
+    tile_pace: Pace,
+    /// When it was last asked, with what it was told and what it chose.
+    last_wide: Option<(Instant, usize, WideEffort)>,
+    last_tile: Option<(Instant, usize)>,
+}
+
+impl<'a> Timed<'a> {
+    pub fn new(
+        stop: Stop<'a>,
+        heuristics: &'a Heuristics,
+        size: usize,
+        steps_a_cell: f64,
+        widest: usize,
+        threads: usize,
+    ) -> Self {
+        Self {
+            stop,
+            heuristics,
+            size,
+            steps_a_cell,
+            widest,
+            widest_used: 1,
+            wide_pace: Pace::guess(1e4, 1),
+            tile_pace: Pace::guess(1e5, threads.min(2)),
+            last_wide: None,
+            last_tile: None,
+        }
+    }
+}
+
+impl Pilot for Timed<'_> {
+    fn workers(&self) -> &impl Workers {
+        &self.stop
+    }
+
+    fn wide(&mut self, cells_left: usize) -> WideEffort {
+        let now = Instant::now();
+        if let Some((then, cells, effort)) = self.last_wide {
+            let steps = (cells as f64 - cells_left as f64) * self.steps_a_cell;
+            self.wide_pace.note(now - then, steps.max(0.0) * effort.work(self.size) as f64, 0.9);
+        }
+        let work = self.wide_pace.work_in(self.stop.time_left())
+            / (cells_left as f64 * self.steps_a_cell).max(8.0);
+        let mut effort = WideEffort::within(work as u64, self.size, self.heuristics);
+        effort.width = effort.width.min(self.widest);
+        self.widest_used = self.widest_used.max(effort.width);
+        self.last_wide = Some((now, cells_left, effort));
+        effort
+    }
+
+    fn tile_width(&mut self, cells_left: usize, in_hand: usize) -> usize {
+        let now = Instant::now();
+        // A narrow depth mostly pays for the wider one after it, and says little of the pace.
+        if let Some((then, expanded)) =
+            self.last_tile.filter(|&(_, expanded)| 2 * expanded >= in_hand)
+        {
+            self.tile_pace.note(now - then, (expanded as u64 * TILE_WORK) as f64, 0.5);
+        }
+        self.last_tile = Some((now, in_hand));
+        self.widest_used = self.widest_used.max(in_hand);
+        let positions =
+            self.tile_pace.work_in(self.stop.time_left()) / TILE_WORK as f64 - in_hand as f64;
+        // The last depth takes next to no time, and some is always held back for one more.
+        let depths = (cells_left as f64 * self.steps_a_cell - 1.5).max(1.5);
+        ((positions / depths) as usize).clamp(1, self.widest)
+    }
+}

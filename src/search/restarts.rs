@@ -1,0 +1,37 @@
+//! Restarts: keep the first steps of the best plan, and plan the rest again with noise.
+//!
+//! They run in rounds, and all of a round branch from the same plan. So the result is the same
+//! for any number of threads.
+
+use gridlock_kernel::case::Case;
+use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::peel::position::Step;
+use gridlock_kernel::planner::{Pilot, Planner};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// The restarts of a round.
+pub const ROUND: u32 = 4;
+
+/// The last steps are seldom bettered alone, so at least so many are planned again.
+const SHORTEST_TAIL: usize = 6;
+
+/// One restart, whose choices depend on the seed and its number alone.
+pub fn branch(
+    case: &Case,
+    best: &[Step],
+    planner: Planner<Heuristics>,
+    (seed, number): (u64, u32),
+    pilot: &mut impl Pilot,
+) -> Vec<Step> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(number.into());
+    let kept = random.next_u64() % (best.len().saturating_sub(SHORTEST_TAIL) as u64 + 1);
+    let mut steps = best[..kept as usize].to_vec();
+    let mut boards = case.boards().clone();
+    steps.iter().for_each(|step| boards[step.end as usize].apply(step.turn));
+    let [start, target] = boards;
+    let rest = Case::new(start, target).expect("moves keep the count of 1s");
+    Planner { noise: Some(random.next_u64()), ..planner }.plan(&rest, pilot, &mut steps);
+    steps
+}
