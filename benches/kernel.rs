@@ -45,7 +45,7 @@ impl Job for OneScan<'_> {
 }
 
 fn planner(criterion: &mut Criterion) {
-    let case = read_case(include_bytes!("../bench-inputs/stand-in.txt")).unwrap();
+    let (case, _) = read_case(include_bytes!("../bench-inputs/stand-in.txt")).unwrap();
     let position @ Position([start, target]) = Position::of(&case).unwrap();
     let step = Step { end: End::Start, turn: Move::new(Op::RotateRight, Block::new(1, 2, 12, 13)) };
     let views = Views::new(gridlock_kernel::lanes::Portable::load(&start.0));

@@ -9,7 +9,7 @@ use gridlock_kernel::read::read_case;
 fn main() -> anyhow::Result<()> {
     let mut text = Vec::new();
     std::io::stdin().read_to_end(&mut text)?;
-    let case = read_case(&text)?;
+    let (case, _) = read_case(&text)?;
     let (size, mut board, mut plan) = (case.size(), case.start().clone(), Vec::new());
     let cells = |from: usize| (from..size * size).map(|index| (index / size, index % size));
     for (row, column) in cells(0) {

@@ -18,11 +18,16 @@ expect() {
 for solver in gridlock-judge 'gridlock solve --quiet --beam 4'; do
     read -ra command <<<"$solver"
     clean=$("${command[@]}" "$cases/lock/example-1.txt")
-    for file in "$cases"/forms/lock/*; do
-        expect "$clean" "$("${command[@]}" "$file")" "$file"
+    for file in "$cases"/{forms,reported}/lock/*; do
+        expect "$clean" "$("${command[@]}" "$file" 2>/dev/null)" "$file"
     done
-    for file in "$cases"/forms/refused/*; do
+    for file in "$cases"/{forms,reported}/refused/*; do
         expect 2 "$("${command[@]}" "$file" 2>/dev/null || echo $?)" "$file"
+    done
+    for named in 'r-column-major.txt by columns' 'error-cell.csv spreadsheet error' 'not-square.json not square' \
+        'numpy-elided.txt np.savetxt' 'picture.txt not 0 and 1' 'raw.pbm pnmtoplainpnm'; do
+        read -r file cause <<<"$named"
+        expect "$cause" "$({ "${command[@]}" "$cases/reported/refused/$file" 2>&1 || true; } | grep -oF "$cause")" "$file"
     done
     for size in 3 16 17 40; do
         plan=$(gridlock gen --size $size --seed 1 | "${command[@]}")
@@ -39,7 +44,7 @@ for file in "$cases"/sudoku/* "$cases"/forms/sudoku/*; do
     [[ $file == */lower-bound.txt ]] && toggles=4 || toggles=3
     expect "$toggles" "$(gridlock sudoku --quiet "$file")" "$file"
 done
-for file in "$cases"/forms/chessboard/*; do
+for file in "$cases"/{forms,reported}/chessboard/*; do
     expect 2 "$(gridlock chessboard --quiet "$file")" "$file"
 done
 while read -r line; do

@@ -49,7 +49,7 @@ impl Case {
     /// # Ok::<(), gridlock::Error>(())
     /// ```
     pub fn read(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        read::read_case(text.as_ref()).map(Self).map_err(refusal)
+        read::read_case(text.as_ref()).map(|(case, _)| Self(case)).map_err(refusal)
     }
 
     /// Finds a plan. It fails only for a beam of width 0, or one too wide for 1 GiB.

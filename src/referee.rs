@@ -6,7 +6,8 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadStep, read_plan};
-use gridlock_kernel::read::{ReadError, decode};
+use gridlock_kernel::read::{Fault, MAX_INPUT};
+use gridlock_kernel::text::decode;
 
 /// A board with a byte for each cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,8 +62,8 @@ fn fill(rows: &mut [&mut [bool]], old: &[bool], source: impl Fn(usize, usize) ->
 
 #[derive(Debug, thiserror::Error)]
 pub enum Rejection {
-    #[error(transparent)]
-    NotText(#[from] ReadError),
+    #[error("{}", Fault::TooMuchInput)]
+    TooLong,
     #[error("line {line}: {cause}")]
     BadLine { line: usize, cause: BadStep },
     #[error("after {steps} steps, {wrong}")]
@@ -94,10 +95,13 @@ impl fmt::Display for WrongCells {
 
 /// The steps of a plan that opens the lock.
 pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Rejection> {
+    if plan.len() > MAX_INPUT {
+        return Err(Rejection::TooLong);
+    }
     let size = case.size();
     let (mut board, target) = (Cells::new(case.start()), Cells::new(case.target()));
     let mut steps = 0;
-    for line in read_plan(&decode(plan)?, size) {
+    for line in read_plan(&decode(plan), size) {
         board.apply(line.step.map_err(|cause| Rejection::BadLine { line: line.number, cause })?);
         steps += 1;
     }

@@ -5,7 +5,7 @@ use gridlock_kernel::read::{read_board, read_case};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match read_case(bytes) {
-        Ok(case) => assert_eq!(read_case(case.to_string().as_bytes()), Ok(case)),
+        Ok((case, _)) => assert_eq!(read_case(case.to_string().as_bytes()).unwrap().0, case),
         Err(error) => assert!(!error.to_string().contains(char::is_control)),
     }
     match read_board(bytes) {

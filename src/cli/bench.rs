@@ -5,11 +5,13 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::heuristics::SETTINGS;
 
-use super::files::{self, note};
+use super::files;
 use super::flags::{self, ShapeFlags};
+use super::output::check_journal;
 use super::report::{Kept, Presentation};
-use super::{Ending, progress};
-use crate::contest::bench::{self, NamedCase};
+use super::streams::note;
+use super::{Ending, progress, signals};
+use crate::contest::bench::{self, BenchError, NamedCase};
 use crate::contest::hashes::Algorithm;
 use crate::contest::journal::Journal;
 use crate::contest::record::Entrant;
@@ -124,8 +126,16 @@ impl Bench {
                 .replace(':', "")
                 .into()
         });
-        let mut journal = Journal::open(&path)
-            .with_context(|| format!("cannot keep the runs in {}", files::name(&path)))?;
+        let inputs = || {
+            self.config
+                .iter()
+                .chain(paths.iter().flatten())
+                .chain(entrants.iter().map(|(_, solver)| &solver.program))
+        };
+        check_journal(&path, inputs())?;
+        let plot = self.presentation.plot(inputs().chain([&path]))?;
+        let cannot_keep = || format!("cannot keep the runs in {}", files::name(&path));
+        let mut journal = Journal::open(&path).with_context(cannot_keep)?;
         note(format_args!(
             "keeping the runs in {}, which has {} already",
             files::name(&path),
@@ -134,12 +144,16 @@ impl Bench {
         if paths.is_none() {
             note("the cases are random stand-ins, not the judge's file");
         }
-        let mut stopwatch = Process { timeout: self.timeout, monitor: progress::monitor() };
-        let mut bench = bench::Bench::new(&entrants, self.rounds, &mut journal)?;
+        let mut stopwatch = Process { timeout: self.timeout, monitor: signals::monitor() };
+        let mut bench =
+            bench::Bench::new(&entrants, self.rounds, &mut journal).with_context(cannot_keep)?;
         for index in progress::bar(Some(indices.len() as u64)).wrap_iter(indices) {
-            bench.run(&mut stopwatch, &load(index)?)?;
+            match bench.run(&mut stopwatch, &load(index)?) {
+                Err(BenchError::Journal(error)) => return Err(error).with_context(cannot_keep),
+                result => result?,
+            }
         }
-        self.presentation.show(&journal.entries, &[path])
+        self.presentation.show(plot, &journal.entries)
     }
 
     fn entrants(&self) -> Result<Vec<(Entrant, Solver)>> {

@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use gridlock_kernel::read::{decode, printable};
+use gridlock_kernel::text::{decode, printable};
 use indexmap::IndexMap;
 
-use super::files::{self, print};
+use super::files;
 use super::score::Scoring;
+use super::streams::print;
 use super::{Ending, Exit};
 use crate::contest::hashes::{Algorithm, Hash, read_manifest};
 use crate::contest::solver::Solver;
@@ -117,9 +118,7 @@ impl Check {
                     files::name(&manifest)
                 )
             };
-            for (name, hash) in
-                read_manifest(&decode(&bytes).with_context(context)?).with_context(context)?
-            {
+            for (name, hash) in read_manifest(&decode(&bytes)).with_context(context)? {
                 promises.entry(folder.join(name)).or_default().push(hash);
             }
         }

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::files::{self, print};
+use super::files;
+use super::streams::print;
 use super::{Ending, Exit};
 use crate::exact::chessboard::{self, Swap};
 

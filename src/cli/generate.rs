@@ -1,5 +1,5 @@
-use super::files::print;
 use super::flags::ShapeFlags;
+use super::streams::print;
 use super::{Ending, Exit};
 use crate::generate::Generator;
 

@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 
-use super::files::print;
+use super::streams::print;
 use super::{Command, Ending, Exit};
 
 /// Print a shell's completion script

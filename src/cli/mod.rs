@@ -7,12 +7,15 @@ mod files;
 mod flags;
 mod generate;
 mod manual;
+mod output;
 mod progress;
 mod replay;
 mod report;
 mod score;
 mod seal;
+mod signals;
 mod solve;
+mod streams;
 mod sudoku;
 mod tune;
 mod verify;
@@ -22,16 +25,13 @@ use std::time::Instant;
 
 use clap::Parser;
 
-use crate::contest::bench::BenchError;
-use crate::contest::solver::RunError;
-
 /// Opens binary-grid locks in few steps and little time.
 #[derive(Parser)]
 #[command(
     name = "gridlock",
     version,
     after_help = "Example:\n  gridlock gen --seed 1 | gridlock solve\n\n\
-                  Exit codes: 0 an answer, 1 a check said no, 2 bad input or a failed read or write, 130 interrupted."
+                  Exit codes: 0 an answer, 1 a check said no, 2 bad input or a failed read or write, 130 interrupted (143 by SIGTERM, 129 by SIGHUP)."
 )]
 enum Command {
     Solve(solve::Solve),
@@ -54,7 +54,6 @@ enum Command {
 enum Exit {
     Answered = 0,
     SaidNo = 1,
-    Interrupted = 130,
 }
 
 type Ending = anyhow::Result<Exit>;
@@ -62,6 +61,7 @@ type Ending = anyhow::Result<Exit>;
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     let began = Instant::now();
+    signals::install();
     let ending = match solve::Solve::parse_quickly().map_or_else(Command::parse, Command::Solve) {
         Command::Solve(command) => command.run(began),
         Command::Verify(command) => command.run(),
@@ -77,15 +77,14 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };
-    ExitCode::from(match ending {
-        Ok(exit) => exit as u8,
-        Err(error) => {
-            files::note(format_args!("gridlock: {error:#}"));
-            let interrupted = matches!(error.downcast_ref(), Some(RunError::Interrupted))
-                || matches!(error.downcast_ref(), Some(BenchError::Run(RunError::Interrupted)));
-            if interrupted { Exit::Interrupted as u8 } else { 2 }
-        }
-    })
+    let code = ending.map_or_else(
+        |error| {
+            streams::note(format_args!("gridlock: {error:#}"));
+            2
+        },
+        |exit| exit as u8,
+    );
+    signals::interruption().unwrap_or(code).into()
 }
 
 #[cfg(test)]

@@ -1,29 +1,17 @@
-//! Ctrl-C, and progress bars. A bar is drawn on standard error, and only on a terminal.
+//! Progress bars. A bar is drawn on standard error, and only on a terminal.
 
 use std::io::IsTerminal;
-use std::sync::OnceLock;
+
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::SIGINT;
 
-use crate::search::Monitor;
+use super::signals::monitor;
 
 /// A search that ends sooner never shows a bar.
 const QUIET_START: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(100);
-
-/// The process's one monitor. From the first call on, Ctrl-C interrupts it and not the process.
-pub fn monitor() -> &'static Monitor {
-    static MONITOR: OnceLock<Monitor> = OnceLock::new();
-    MONITOR.get_or_init(|| {
-        let monitor = Monitor::default();
-        // Without a handler, Ctrl-C simply ends the process.
-        let _ = signal_hook::flag::register_usize(SIGINT, monitor.signal.clone(), SIGINT as usize);
-        monitor
-    })
-}
 
 /// A bar of this length, or a spinner. It clears itself when dropped.
 pub fn bar(length: Option<u64>) -> ProgressBar {

@@ -1,12 +1,13 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use anyhow::Context;
 use gridlock_kernel::plan::write_plan;
-use gridlock_kernel::read::decode;
+use gridlock_kernel::text::decode;
 
-use super::files::{self, Output, note};
+use super::files;
 use super::flags::CaseFlags;
+use super::output::Output;
+use super::streams::note;
 use super::{Ending, Exit};
 use crate::picture::story::Story;
 use crate::picture::{page, strip, terminal};
@@ -48,7 +49,7 @@ impl Replay {
                 write_plan(&search::solve_now(&case, &options)?.plan)
             }
         };
-        let plan = decode(&plan).context("the plan")?;
+        let plan = decode(&plan);
         let story = Story::new(&case, &plan);
         output.write(if self.html.is_some() {
             let title = if files::is_stdin(&self.case.case) {

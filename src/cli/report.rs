@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::files::{self, Output, note, print};
+use super::files;
+use super::output::Output;
+use super::streams::{note, print};
 use super::{Ending, Exit, flags};
 use crate::contest::journal;
 use crate::contest::record::Record;
@@ -60,9 +62,12 @@ pub struct Presentation {
 impl Kept {
     pub fn run(self) -> Ending {
         match self {
-            Self::Report { files, presentation } => presentation.show(&merged(&files)?, &files),
+            Self::Report { files, presentation } => {
+                presentation.show(presentation.plot(&files)?, &merged(&files)?)
+            }
             Self::Compare { before, after, presentation } => {
                 let (paths, mut records) = ([before, after], Vec::<Record>::new());
+                let plot = presentation.plot(&paths)?;
                 for path in &paths {
                     let first_place = records
                         .iter()
@@ -75,12 +80,13 @@ impl Kept {
                         Record { place: first_place.saturating_add(record.place), ..record }
                     }));
                 }
-                presentation.show(&records, &paths)
+                presentation.show(plot, &records)
             }
             Self::Merge { mut files, output } => {
-                files.extend(output.clone().filter(|path| path.is_file()));
+                let sink = Output::new(output.as_deref(), &files)?;
+                files.extend(sink.file_to_replace());
                 let text: String = merged(&files)?.iter().map(journal::to_line).collect();
-                Output::new(output.as_deref(), [])?.write(text).map(|()| Exit::Answered)
+                sink.write(text).map(|()| Exit::Answered)
             }
         }
     }
@@ -100,10 +106,18 @@ fn merged(paths: &[PathBuf]) -> Result<Vec<Record>> {
 }
 
 impl Presentation {
+    /// Where the plot goes, if one is wanted.
+    pub fn plot<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Option<Output>> {
+        self.plot.as_deref().map(|path| Output::beside_stdout(path, inputs)).transpose()
+    }
+
     /// Says no if any run failed.
-    pub fn show(&self, records: &[Record], sources: &[PathBuf]) -> Ending {
+    pub fn show(&self, plot: Option<Output>, records: &[Record]) -> Ending {
         let groups = summarise(records, self.overhead);
-        if let Some(path) = &self.plot {
+        if let Some(output) = plot {
             let [group] = &groups[..] else {
                 anyhow::bail!("a plot needs the runs of one machine, as times are never pooled")
             };
@@ -115,7 +129,7 @@ impl Presentation {
                 })
                 .collect();
             let svg = plot::draw("Steps against time", &points).map_err(|error| anyhow!(error))?;
-            Output::new(Some(path), sources)?.write(svg)?;
+            output.write(svg)?;
         }
         print(table::render(&groups, self.format))?;
         note(format_args!(

@@ -4,8 +4,9 @@ use std::time::Duration;
 use anyhow::Result;
 use gridlock_kernel::case::Case;
 
-use super::files::{self, note, print};
-use super::{Ending, Exit, flags, progress};
+use super::files;
+use super::streams::{note, print};
+use super::{Ending, Exit, flags, signals};
 use crate::contest::score::{self, measure};
 use crate::contest::solver::{CLOCK, Process, Solver, Verdict};
 
@@ -53,7 +54,7 @@ impl Scoring {
         case: &Case,
         text: &[u8],
     ) -> Result<Result<score::Score, Verdict>> {
-        let mut stopwatch = Process { timeout: self.timeout, monitor: progress::monitor() };
+        let mut stopwatch = Process { timeout: self.timeout, monitor: signals::monitor() };
         Ok(measure(&mut stopwatch, solver, (case, text), self.runs, self.overhead)?)
     }
 

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::{self, print};
+use super::files;
 use super::flags::ShapeFlags;
-use super::{Ending, Exit};
+use super::streams::print;
+use super::{Ending, Exit, signals};
 use crate::contest::seal::seal;
 use crate::generate::Generator;
 
@@ -28,12 +29,18 @@ pub struct Seal {
 
 impl Seal {
     pub fn run(self) -> Ending {
+        ensure!(!files::is_stdin(&self.folder), "cannot write `-`: a seal is a folder; name one");
+        ensure!(
+            !self.folder.exists() || self.folder.is_dir(),
+            "cannot write {}: it is not a folder",
+            files::name(&self.folder)
+        );
         let cases = if self.from.is_empty() {
             self.draw()?
         } else {
             self.from.iter().map(|path| take(path)).collect::<Result<_>>()?
         };
-        seal(&self.folder, &cases)?;
+        signals::undisturbed(|| seal(&self.folder, &cases))?;
         let folder = files::name(&self.folder);
         print(format!(
             "sealed {} cases in {folder}; publish MD5SUMS and SHA256SUMS, and keep the cases hidden\n",

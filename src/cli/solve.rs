@@ -8,9 +8,11 @@ use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::plan::write_plan;
 use serde_json::json;
 
-use super::files::{self, Output, note};
+use super::files;
 use super::flags::{self, CaseFlags, HeuristicFlags};
-use super::{Ending, Exit, progress};
+use super::output::Output;
+use super::streams::note;
+use super::{Ending, Exit, progress, signals};
 use crate::search::{self, Limit, Options, config};
 
 /// Find a plan that opens a lock
@@ -94,9 +96,9 @@ impl Solve {
 
 impl Flags {
     fn run(self, heuristics: Heuristics, began: Instant) -> Ending {
+        let output = Output::new(self.output.as_deref(), self.case.paths().chain(&self.config))?;
         if self.print_config {
-            Output::new(self.output.as_deref(), self.case.paths())?
-                .write(config::write(&heuristics))?;
+            output.write(config::write(&heuristics))?;
             return Ok(Exit::Answered);
         }
         let options = Options {
@@ -110,13 +112,12 @@ impl Flags {
             seed: self.seed,
             memory: self.memory.unwrap_or(search::DEFAULT_MEMORY),
         };
-        let output = Output::new(self.output.as_deref(), self.case.paths().chain(&self.config))?;
         let case = self.case.read()?;
         // The time that a user takes to paste a case is not the solver's.
         let is_typed = files::is_stdin(&self.case.case) && std::io::stdin().is_terminal();
         let began = if is_typed { Instant::now() } else { began };
 
-        let monitor = progress::monitor();
+        let monitor = signals::monitor();
         let search = || search::solve(&case, &options, began, monitor);
         let outcome = if self.quiet {
             search()
@@ -149,8 +150,7 @@ impl Flags {
             ));
         }
         if monitor.is_interrupted() {
-            note("gridlock: interrupted; the plan is the best so far");
-            return Ok(Exit::Interrupted);
+            anyhow::bail!("interrupted; the plan is the best so far");
         }
         if self.optimal && !outcome.is_optimal() {
             let cause = match outcome.limit {

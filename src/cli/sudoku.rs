@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::files::{self, print};
+use super::files;
 use super::flags::positive;
+use super::streams::print;
 use super::{Ending, Exit};
 use crate::exact::sudoku::{self, BoxShape};
 

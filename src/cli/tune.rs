@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
-use gridlock_kernel::read::Quote;
+use gridlock_kernel::text::Quote;
 
-use super::files::{self, Output, note, print};
+use super::files;
 use super::flags::{self, ShapeFlags};
-use super::{Ending, Exit, progress};
+use super::output::{Output, check_journal};
+use super::streams::{note, print};
+use super::{Ending, Exit, progress, signals};
 use crate::contest::journal::Journal;
 use crate::contest::tune::{Job, Round};
 use crate::search::config;
@@ -58,9 +60,11 @@ impl Tune {
     pub fn run(self) -> Ending {
         let mut start = flags::read_config(self.config.as_deref())?;
         let mut job = self.job(&start)?;
-        let output = Output::new(Some(&self.output), [])?;
+
         let path =
             self.journal.clone().unwrap_or_else(|| self.output.with_added_extension("jsonl"));
+        let output = Output::beside_stdout(&self.output, self.config.iter().chain([&path]))?;
+        check_journal(&path, &self.config)?;
         let context = || format!("cannot keep the rounds in {}", files::name(&path));
         let mut journal = Journal::<Round>::open(&path).with_context(context)?;
         let mut champion = start;
@@ -80,7 +84,7 @@ impl Tune {
             ));
         }
 
-        let (monitor, began) = (progress::monitor(), Instant::now());
+        let (monitor, began) = (signals::monitor(), Instant::now());
         let earlier: f64 = journal.entries.iter().map(|round| round.seconds).sum();
         let spent = || earlier + began.elapsed().as_secs_f64();
         let bar = progress::bar(Some(self.time.as_millis() as u64));
@@ -116,8 +120,7 @@ impl Tune {
             job.confirm(champion, [start, Heuristics::DEFAULT], || is_due(until))?;
         bar.finish_and_clear();
         if monitor.is_interrupted() {
-            note("gridlock: interrupted; the same command resumes");
-            return Ok(Exit::Interrupted);
+            anyhow::bail!("interrupted; the same command resumes");
         }
 
         let gained = from_start.high < 0.0;

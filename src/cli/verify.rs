@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::files::{self, note, print};
+use super::files;
 use super::flags::CaseFlags;
+use super::streams::{note, print};
 use super::{Ending, Exit};
 use crate::referee::verify;
 

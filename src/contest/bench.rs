@@ -20,7 +20,7 @@ pub struct NamedCase {
 pub enum BenchError {
     #[error(transparent)]
     Run(#[from] RunError),
-    #[error("cannot keep the run: {0}")]
+    #[error(transparent)]
     Journal(#[from] JournalError),
     #[error(
         "the kept runs of {0:?} are of another build or config; write to a new file, and use `gridlock bench compare`"

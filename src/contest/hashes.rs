@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use gridlock_kernel::read::{Quote, lines};
+use gridlock_kernel::text::{Quote, lines};
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

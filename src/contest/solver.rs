@@ -9,7 +9,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use gridlock_kernel::case::Case;
-use gridlock_kernel::read::{MAX_INPUT, Quote};
+use gridlock_kernel::read::MAX_INPUT;
+use gridlock_kernel::text::Quote;
 use serde::{Deserialize, Serialize};
 
 use crate::referee::verify;
@@ -69,7 +70,9 @@ pub enum RunError {
         "there is no program {0:?}; commands run without a shell, so name a file or a program on PATH"
     )]
     NoProgram(PathBuf),
-    #[error("cannot run the solver: {0}")]
+    #[error("cannot start {0:?}: {1}")]
+    Start(PathBuf, io::Error),
+    #[error("cannot run the solver")]
     System(#[from] io::Error),
     #[error("interrupted")]
     Interrupted,
@@ -164,13 +167,14 @@ impl Stopwatch for Process<'_> {
             // The watcher's own start must not compete with the solver's.
             let _ = is_ready.recv();
             let began = Instant::now();
-            let mut child = command.spawn()?;
+            let mut child =
+                command.spawn().map_err(|error| RunError::Start(solver.program.clone(), error))?;
             let _ = started.set((began, child.id()));
             let status = child.wait();
             let wall = began.elapsed();
             drop(finished);
             group::end(child.id());
-            io::Result::Ok((wall, status?))
+            Ok::<_, RunError>((wall, status?))
         })?;
 
         if self.monitor.is_interrupted() {

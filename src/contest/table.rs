@@ -2,7 +2,7 @@
 
 use super::statistics::Estimate;
 use super::summary::{Group, Row};
-use gridlock_kernel::read::printable;
+use gridlock_kernel::text::printable;
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Format {

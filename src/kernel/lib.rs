@@ -1,7 +1,7 @@
 //! The grid kernel of gridlock: boards, moves, plans, the reader and the edge peel.
 //!
 //! **This crate is internal.** Anything in it may change in any release; the `gridlock` crate has
-//! the stable interface. It is `no_std` and has no dependencies, so that the timed program can
+//! the stable interface. It is `no_std`, and so is its one dependency, so that the timed program can
 //! use it without a C library.
 #![no_std]
 
@@ -20,4 +20,5 @@ pub mod plan;
 pub mod planner;
 pub mod read;
 pub mod symmetry;
+pub mod text;
 pub mod wide;

@@ -5,7 +5,7 @@ use core::fmt;
 
 use crate::board::MAX_SIZE;
 use crate::moves::{Block, Move, Op};
-use crate::read::{Quote, lines};
+use crate::text::{Quote, is_blank, lines};
 
 /// Room to write any line: the longest name, five numbers of four digits, and some to spill into.
 pub const LINE_ROOM: usize = 64;
@@ -141,7 +141,7 @@ pub struct PlanLine<'a> {
 pub fn read_plan(text: &str, size: usize) -> impl Iterator<Item = PlanLine<'_>> {
     lines(text).zip(1..).filter_map(move |(line, number)| {
         let (step, comment) = line.split_once('#').unwrap_or((line, ""));
-        let mut words = step.split_whitespace();
+        let mut words = step.split(is_blank).filter(|word| !word.is_empty());
         let name = words.next().filter(|name| !name.starts_with("```"))?;
         Some(PlanLine { number, step: read_step(name, words, size), comment: comment.trim() })
     })

@@ -89,7 +89,7 @@ impl<H: Borrow<Heuristics> + Sync> Planner<H> {
         let (mut wide, mut hunger) = (self.backend.run(Cut(case)), Hunger::default());
         while !wide.fits_a_tile() {
             let effort @ WideEffort { window, width } = pilot.wide(wide.cells_left());
-            if width == 0 || hunger.is_starved() {
+            if width == 0 || hunger.is_starved() || wide.is_sparse() {
                 self.backend.run(Sweep { wide: &mut wide, window, hunger: &mut hunger, sink });
             } else {
                 wide = self.search_rows(wide, effort, &mut hunger, pilot, sink);

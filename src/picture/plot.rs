@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use gridlock_kernel::read::printable;
+use gridlock_kernel::text::printable;
 
 pub struct Point<'a> {
     pub name: &'a str,

@@ -4,7 +4,7 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::Block;
 
 use super::story::{Story, TooLarge, in_words};
-use gridlock_kernel::read::printable;
+use gridlock_kernel::text::printable;
 
 const RED: &str = "\x1b[1;31m";
 const CYAN: &str = "\x1b[36m";

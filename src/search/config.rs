@@ -5,7 +5,8 @@
 use std::fmt::Write;
 
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS, Setting};
-use gridlock_kernel::read::{Quote, ReadError, decode, lines};
+
+use gridlock_kernel::text::{Quote, decode, is_blank, lines};
 
 /// The version of the config format. A file that states none has this first one.
 const VERSION: i64 = 1;
@@ -15,8 +16,6 @@ const LARGEST: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
-    #[error(transparent)]
-    Text(#[from] ReadError),
     #[error("a config is at most 1 MiB")]
     TooLarge,
     #[error("line {line}: {cause}; write each setting as `key = value`")]
@@ -59,26 +58,24 @@ pub fn read(bytes: &[u8]) -> Result<Heuristics, ConfigError> {
     if bytes.len() > LARGEST {
         return Err(ConfigError::TooLarge);
     }
-    let text: String = lines(&decode(bytes)?)
-        .map(|line| if line.trim_start().starts_with("```") { "" } else { line.trim() })
-        .map(|line| line.to_lowercase().replace('\u{A0}', " ") + "\n")
-        .collect();
-    let mut table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        let source = Quote::new(text.lines().nth(line - 1).unwrap_or_default());
-        ConfigError::Toml { line, cause: format!("{source}: {}", error.message().escape_debug()) }
-    })?;
+    let text = decode(bytes);
+    let table: toml::Table = text.parse().or_else(|_| read_as_typed(&text))?;
     let as_text =
         |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    if let Some(version) = table.remove("version").map(|version| as_text(&version))
-        && version.parse() != Ok(VERSION as f64)
+    let mut given = [None; SETTINGS.len()];
+    let (versions, entries): (Vec<_>, Vec<_>) =
+        table.iter().partition(|(name, _)| name.eq_ignore_ascii_case("version"));
+    if let Some(version) = versions
+        .iter()
+        .map(|(_, version)| as_text(version))
+        .find(|version| version.parse() != Ok(VERSION as f64))
     {
         return Err(ConfigError::Version(Quote::new(&version)));
     }
-    let mut given = [None; SETTINGS.len()];
-    for (name, entry) in &table {
-        let index = SETTINGS.iter().position(|setting| setting.name == name.replace('-', "_"));
+    for (name, entry) in entries {
+        let index = SETTINGS
+            .iter()
+            .position(|setting| setting.name.eq_ignore_ascii_case(&name.replace('-', "_")));
         let index = index.ok_or_else(|| ConfigError::UnknownKey(Quote::new(name)))?;
         if given[index].replace(value(&SETTINGS[index], &as_text(entry))?).is_some() {
             return Err(ConfigError::Twice(key(&SETTINGS[index])));
@@ -87,6 +84,21 @@ pub fn read(bytes: &[u8]) -> Result<Heuristics, ConfigError> {
     Ok(Heuristics::from_values(std::array::from_fn(|index| {
         given[index].unwrap_or(SETTINGS[index].default)
     })))
+}
+
+/// What people type and paste that is not TOML: Markdown fences, `FALSE`, odd blanks and line ends.
+fn read_as_typed(text: &str) -> Result<toml::Table, ConfigError> {
+    let setting = |line: &str| {
+        let line = if line.trim_start().starts_with("```") { "" } else { line };
+        line.split('#').next().unwrap_or_default().replace(is_blank, " ").to_lowercase() + "\n"
+    };
+    let settings: String = lines(text).map(setting).collect();
+    settings.parse().map_err(|error: toml::de::Error| {
+        let before = &settings.as_bytes()[..error.span().map_or(0, |span| span.start)];
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        let source = Quote::new(lines(text).nth(line - 1).unwrap_or_default());
+        ConfigError::Toml { line, cause: format!("{source}: {}", error.message().escape_debug()) }
+    })
 }
 
 /// A config with every key, each under its help and range.

@@ -235,7 +235,7 @@ fn the_challenges_examples_take_two_and_three_steps() {
         (include_str!("../../bench-inputs/examples/example-1.txt"), 2),
         (include_str!("../../bench-inputs/examples/example-2.txt"), 3),
     ] {
-        let case = read_case(text.as_bytes()).unwrap();
+        let (case, _) = read_case(text.as_bytes()).unwrap();
         assert_shortest(case.start(), case.target(), steps);
     }
 }

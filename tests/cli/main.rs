@@ -5,6 +5,8 @@ mod docs;
 mod faults;
 mod hidden;
 mod judge;
+#[cfg(target_os = "linux")]
+mod output;
 mod page;
 mod puzzles;
 mod solve;
@@ -108,4 +110,11 @@ fn catches(process: &Child, signal: u32) -> bool {
     let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
     status.starts_with("Name:\tgridlock")
         && u64::from_str_radix(caught.trim(), 16).unwrap() >> (signal - 1) & 1 == 1
+}
+
+/// Whether a process has had a fifth of a second of CPU, and so is well into its search.
+#[cfg(target_os = "linux")]
+fn has_been_busy(process: &Child) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", process.id())).unwrap();
+    stat.split(' ').nth(13).unwrap().parse::<u32>().unwrap() >= 20
 }

@@ -135,15 +135,33 @@ fn flags_override_the_config() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_prints_the_best_plan() {
+fn a_signal_prints_the_best_plan() {
     let desk = Desk::new();
-    let solver = desk.spawn("gridlock solve case.txt --time 10m --threads 2");
-    wait_until(|| crate::catches(&solver, 2));
-    desk.out(&format!("kill -INT {}", solver.id()));
-    let output = solver.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-    desk.write("plan.txt", output.stdout);
-    desk.out("gridlock verify case.txt plan.txt");
+    desk.out("gridlock gen --size 300 --seed 1 > large.txt");
+    for (signal, case) in [(2, "case.txt"), (15, "large.txt"), (1, "case.txt")] {
+        let solver = desk
+            .spawn(&format!("env --default-signal gridlock solve {case} --time 10m > plan.txt"));
+        wait_until(|| crate::has_been_busy(&solver));
+        desk.out(&format!("kill -{signal} {}", solver.id()));
+        assert_eq!(solver.wait_with_output().unwrap().status.code(), Some(128 + signal));
+        desk.out(&format!("gridlock verify {case} plan.txt"));
+    }
+}
+
+#[test]
+fn gridlock_says_which_board_it_took_as_the_start() {
+    let desk = Desk::new();
+    let told =
+        |text: &str| desk.out(&format!("printf '{text}' | gridlock solve --quiet 2>&1 >/dev/null"));
+    assert!(
+        told("Target:\\n10\\n00\\n\\n01\\n00")
+            .contains("took the second board of standard input as the start")
+    );
+    assert!(
+        told("old:\\n10\\n00\\nnew:\\n01\\n00")
+            .contains("took the first board of standard input as the start")
+    );
+    assert_eq!(told("Start:\\n10\\n00\\nTarget:\\n01\\n00"), "");
 }
 
 #[test]

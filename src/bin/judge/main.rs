@@ -51,7 +51,7 @@ fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
         }
     };
     let case = match read_case(&text) {
-        Ok(case) => case,
+        Ok((case, _)) => case,
         Err(error) => return refuse(format_args!("{error}")),
     };
     // The planner reuses its room, and so stays within the first arena.

@@ -2,13 +2,15 @@
 
 use alloc::vec::Vec;
 
+use super::cells::number;
 use super::diagnose::diagnose;
+use super::labels::{Label, Order, Role, Weight, in_order};
 use super::lex::words;
 use super::rows::{Kind, Mark, Sheet};
-use super::words::{Role, in_roles, number};
-use super::{Fault, LoneBoard, Quote, ReadError};
+use super::{Fault, LoneBoard, ReadError};
 use crate::board::{Board, MAX_SIZE};
 use crate::case::Case;
+use crate::text::Quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Layout {
@@ -29,16 +31,16 @@ struct Counted<'a> {
     skipped: usize,
 }
 
-pub fn case(sheet: &Sheet) -> Result<Case, ReadError> {
+pub fn case(sheet: &Sheet) -> Result<(Case, Order), ReadError> {
     let counted = Counted::new(sheet, 2).ok_or_else(|| diagnose(sheet, 2))?;
     let [stacked, beside] = [Layout::Stacked, Layout::SideBySide].map(|layout| {
         counted.has_rows_of(layout).then(|| {
             counted.check_marks(layout)?;
-            Ok(in_roles([0, 1].map(|index| counted.board(layout, index)), counted.roles(layout))?)
+            counted.case(layout)
         })
     });
     match (stacked, beside) {
-        (Some(Ok(one)), Some(Ok(other))) if one != other => Err(Fault::TwoReadings.into()),
+        (Some(Ok(one)), Some(Ok(other))) if one.0 != other.0 => Err(Fault::TwoReadings.into()),
         (Some(Ok(case)), _) | (_, Some(Ok(case))) => Ok(case),
         (Some(refusal), _) | (_, Some(refusal)) => refusal,
         (None, None) => Err(diagnose(sheet, 2)),
@@ -49,7 +51,10 @@ pub fn board(sheet: &Sheet) -> Result<LoneBoard, ReadError> {
     let counted = Counted::new(sheet, 1).filter(|counted| counted.has_rows_of(Layout::Stacked));
     let counted = counted.ok_or_else(|| diagnose(sheet, 1))?;
     counted.check_marks(Layout::Stacked)?;
-    Ok(LoneBoard { board: counted.board(Layout::Stacked, 0), role: counted.labels_at(0).last() })
+    Ok(LoneBoard {
+        board: counted.board(Layout::Stacked, 0),
+        label: counted.label_at(0).filter(|label| label.then.is_none()),
+    })
 }
 
 /// The side of these many boards that have so many cells together.
@@ -134,18 +139,19 @@ impl<'a> Counted<'a> {
             let offset = self.offset(mark);
             let between =
                 offset.is_multiple_of(if layout == Layout::Stacked { size * size } else { all });
-            let quote = || Quote::new(mark.text);
+            let word = || Quote::new(mark.text);
             let fault = match mark.kind {
-                Kind::Size(stated) if stated != size || !between => Fault::NotTheSize(quote()),
-                Kind::Typo(length) if !between || self.is_like_a_row(length) => {
-                    Fault::NotACell(quote())
+                Kind::Size(stated) if stated != size || !between => {
+                    Fault::NotTheSize { word: word() }
                 }
-                Kind::Label(_) if offset == all && self.boards == 2 => Fault::LabelAfterBoards,
+                Kind::Typo(length) if !between || self.is_like_a_row(length) => {
+                    Fault::NotACell { word: word() }
+                }
                 Kind::Arrow if layout == Layout::SideBySide && offset % (2 * size) == size => {
                     continue;
                 }
-                _ if between => continue,
-                _ => Fault::TextInBoard(quote()),
+                kind if between || kind == Kind::Comment => continue,
+                _ => Fault::TextInBoard { word: word() },
             };
             return Err(self.sheet.fault_at(fault, mark.text));
         }
@@ -158,19 +164,39 @@ impl<'a> Counted<'a> {
             || length.abs_diff(self.size).min(length.abs_diff(last_row)) <= 1
     }
 
-    fn labels_at(&self, offset: usize) -> impl Iterator<Item = Role> {
-        self.sheet.marks.iter().filter_map(move |mark| match mark.kind {
-            Kind::Label(role) if self.offset(mark) == offset => Some(role),
-            _ => None,
-        })
+    fn marks_at(&self, offset: usize) -> impl Iterator<Item = &Mark<'a>> {
+        self.sheet.marks.iter().filter(move |mark| self.offset(mark) == offset)
     }
 
-    /// Each board has the label nearest before it, or one heading names both in order.
-    fn roles(&self, layout: Layout) -> [Option<Role>; 2] {
-        match self.labels_at(self.size * self.size).last().filter(|_| layout == Layout::Stacked) {
-            Some(second) => [self.labels_at(0).last(), Some(second)],
-            None => [self.labels_at(0).next(), None],
+    /// The weightiest label before a cell, and of those the nearest.
+    fn label_at(&self, offset: usize) -> Option<Label> {
+        self.marks_at(offset).filter_map(Mark::label).max_by_key(|label| label.weight)
+    }
+
+    fn case(&self, layout: Layout) -> Result<(Case, Order), ReadError> {
+        let (cells, is_stacked) = (self.size * self.size, layout == Layout::Stacked);
+        let labels = match [self.label_at(0), self.label_at(cells).filter(|_| is_stacked)] {
+            // One heading may name both boards in order, as in `Target -> Start`.
+            [Some(both @ Label { then: Some(role), weight, .. }), None]
+                if weight == Weight::Bare || !is_stacked =>
+            {
+                [Some(both), Some(Label { role, ..both })]
+            }
+            labels => labels.map(|label| label.filter(|label| label.then.is_none())),
+        };
+        // A label after the last board may be that board's, and the one before it the first's.
+        let is_misleading = |mark: &&Mark| {
+            mark.label().is_some_and(|label| {
+                label.weight == Weight::Bare && (labels[1].is_some() || label.role == Role::Start)
+            })
+        };
+        if let (None, Some(last)) = (labels[0], self.marks_at(2 * cells).find(is_misleading)) {
+            return Err(self.sheet.fault_at(Fault::LabelAfterBoards, last.text));
         }
+        let is_named =
+            |offset| self.marks_at(offset).any(|mark| mark.text.contains(char::is_alphabetic));
+        let boards = [0, 1].map(|index| self.board(layout, index));
+        Ok(in_order(boards, labels, is_stacked && is_named(cells))?)
     }
 
     fn board(&self, layout: Layout, index: usize) -> Board {

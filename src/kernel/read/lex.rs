@@ -1,5 +1,7 @@
 //! Cuts a line into stretches of words, at the punctuation that gives a text its structure.
 
+use crate::text::is_blank;
+
 /// What ends a stretch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -55,19 +57,33 @@ fn stop_at(bytes: &[u8]) -> Option<(Stop, usize)> {
         [b'-' | b'=', b'>', ..] => (Stop::Arrow, 2),
         // `-->` and `→`.
         [b'-', b'-', b'>', ..] | [0xE2, 0x86, 0x92, ..] => (Stop::Arrow, 3),
+        // `→` in UTF-16 without a mark is `!` beside a stray byte.
+        [b'!', 0xEF, 0xBF, 0xBD, ..] | [0xEF, 0xBF, 0xBD, b'!', ..] => (Stop::Arrow, 4),
         [b':' | b'=', ..] => (Stop::Colon, 1),
         _ => return None,
     })
 }
 
+/// The control characters are what UTF-16 without a mark leaves of the curly quotes.
 pub fn is_quote(character: char) -> bool {
-    matches!(character, '"' | '\'' | '\u{2018}' | '\u{2019}' | '\u{201C}' | '\u{201D}')
+    matches!(
+        character,
+        '"' | '\''
+            | '\u{2018}'
+            | '\u{2019}'
+            | '\u{201C}'
+            | '\u{201D}'
+            | '\x18'
+            | '\x19'
+            | '\x1C'
+            | '\x1D'
+    )
 }
 
 /// Blanks, list punctuation, quotes, ruling, and the byte-order mark of a file that was appended.
-fn is_separator(character: char) -> bool {
+pub fn is_separator(character: char) -> bool {
     matches!(character, ',' | ';' | '|' | '`' | '\u{2500}'..='\u{257F}' | '\u{200B}' | '\u{FEFF}')
-        || character.is_whitespace()
+        || is_blank(character)
         || is_quote(character)
 }
 

@@ -2,10 +2,12 @@
 
 use alloc::vec::Vec;
 
+use super::cells::{cells, number, typo};
+use super::labels::{Label, Weight, names_a_board};
 use super::lex::{Stop, Stretch, is_quote, is_rule, split_comment, stretches, words};
-use super::words::{Role, cells, names_a_board, number, roles, typo};
-use super::{Fault, ReadError, lines};
+use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
+use crate::text::lines;
 
 // Each limit leaves room for sizes that look like cells.
 const MOST_CELLS: usize = 2 * MAX_SIZE * MAX_SIZE + 16;
@@ -24,10 +26,12 @@ pub struct Row<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// A title, a name, or the end of a list of rows: none belongs inside a board.
+    /// The end of a list of rows, or a title: neither belongs inside a board.
     Divider,
+    /// Text that a colon or a bracket ends, which does not either.
+    Name,
+    Comment,
     Arrow,
-    Label(Role),
     Size(usize),
     /// A line that may be a row of this length with a typo.
     Typo(usize),
@@ -38,6 +42,17 @@ pub struct Mark<'a> {
     /// The cells before it.
     pub offset: usize,
     pub text: &'a str,
+}
+
+impl Mark<'_> {
+    pub fn label(&self) -> Option<Label> {
+        let label = Label::find(self.text, self.kind == Kind::Name)?;
+        match self.kind {
+            Kind::Divider | Kind::Name => Some(label),
+            Kind::Comment => Some(Label { weight: label.weight.min(Weight::Heading), ..label }),
+            _ => None,
+        }
+    }
 }
 
 /// All that the text says, before any boards are chosen.
@@ -74,6 +89,8 @@ impl<'a> Sheet<'a> {
 enum After {
     Nothing,
     Prose,
+    /// A name such as `target:`, whose value may be a board.
+    Name,
     /// A name such as `seed:`, whose value is not a board.
     Property,
 }
@@ -87,6 +104,8 @@ struct Finder<'a> {
     /// The first separator of that row.
     separator: Option<char>,
     depth: usize,
+    /// The line of the last text that was not cells.
+    prose_line: usize,
     /// Whether the list being read has only cells so far. Its line ends do not end rows.
     in_innermost: bool,
     /// In a plain PBM, the numbers of its header that are still to come.
@@ -109,9 +128,9 @@ impl<'a> Finder<'a> {
     fn read_line(&mut self, line: &'a str) -> Result<(), ReadError> {
         let (content, comment) = split_comment(line);
         if is_rule(content) {
-            // A comment or heading that is only `target` still says which board follows.
-            return roles(comment, false)
-                .try_for_each(|role| self.mark(Kind::Label(role), comment));
+            let heading = comment.trim_end().trim_end_matches(':');
+            return Label::find(heading, false)
+                .map_or(Ok(()), |_| self.mark(Kind::Comment, heading));
         }
         let mut after = After::Nothing;
         let mut rest = stretches(content).peekable();
@@ -137,6 +156,9 @@ impl<'a> Finder<'a> {
             Stop::Open if self.depth == DEEPEST => {
                 return Err(self.sheet.fault_at(Fault::TooDeep, stretch.stop_text));
             }
+            Stop::Open if self.fills_by_columns(stretch) => {
+                return Err(self.sheet.fault_at(Fault::ColumnMajor, stretch.stop_text));
+            }
             Stop::Open => {
                 self.end_row();
                 (self.depth, self.in_innermost) = (self.depth + 1, true);
@@ -148,6 +170,10 @@ impl<'a> Finder<'a> {
                     self.mark(Kind::Divider, stretch.stop_text)?;
                 }
             }
+            Stop::Arrow
+                if self.prose_line == self.line
+                    && self.last_word.is_none()
+                    && self.sheet.cells.is_empty() => {}
             Stop::Arrow => self.mark(Kind::Arrow, stretch.stop_text)?,
             Stop::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
             Stop::LineEnd | Stop::Colon => self.end_row(),
@@ -155,8 +181,34 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
+    /// Whether a stretch opens the list in R's `matrix(c(...))` or its like, with no `byrow = TRUE` after it.
+    fn fills_by_columns(&self, Stretch { text, stop_text, .. }: Stretch) -> bool {
+        let before = self.sheet.text[..self.sheet.byte_of(text)]
+            .trim_end()
+            .trim_end_matches("data =")
+            .trim_end_matches("data=");
+        let is_flat = text.trim() == "c"
+            && ["matrix(", "structure(", "array(", "cbind("]
+                .iter()
+                .any(|call| before.trim_end().ends_with(call));
+        let arguments = || self.sheet.text_from(stop_text).split(')').nth(1).unwrap_or_default();
+        is_flat
+            && !arguments()
+                .split("byrow")
+                .skip(1)
+                .any(|value| value.trim_start_matches([' ', '=']).starts_with('T'))
+    }
+
     fn read_words(&mut self, stretch: Stretch<'a>, after: After) -> Result<After, ReadError> {
-        let Some(last) = words(stretch.text).next_back() else { return Ok(after) };
+        let Some(last) = words(stretch.text).next_back() else {
+            // The colon of `Target (4x4):` makes a name of all before it.
+            let ends_a_name = stretch.stop == Stop::Colon && after == After::Prose;
+            return if ends_a_name {
+                self.read_prose(stretch.text, Kind::Name, true).map(|()| after)
+            } else {
+                Ok(after)
+            };
+        };
         if stretch.stop != Stop::Colon {
             return self.read_values(stretch.text, after, stretch.stop);
         }
@@ -170,8 +222,8 @@ impl<'a> Finder<'a> {
             self.read_values(values, after, Stop::Colon)?;
         }
         let name = if has_values { name } else { stretch.text };
-        self.read_prose(name, true)?;
-        Ok(if names_a_board(name) { After::Nothing } else { After::Property })
+        self.read_prose(name, Kind::Name, self.depth == 0)?;
+        Ok(if names_a_board(name) { After::Name } else { After::Property })
     }
 
     fn read_values(&mut self, text: &'a str, after: After, stop: Stop) -> Result<After, ReadError> {
@@ -182,8 +234,16 @@ impl<'a> Finder<'a> {
         }
         let are_cells = |words: &[&str]| words.iter().all(|word| cells(word).is_some());
         let all_cells = are_cells(&found);
-        if after == After::Property && (!all_cells || (found.len() == 1 && first.len() < 16)) {
+        let is_lone = |longest| found.len() == 1 && first.len() < longest;
+        let is_switch = after == After::Name
+            && all_cells
+            && is_lone(6)
+            && first.starts_with(char::is_alphabetic);
+        if after == After::Property && (!all_cells || is_lone(16)) {
             return Ok(After::Prose);
+        }
+        if is_switch {
+            return self.read_prose(text, Kind::Divider, true).map(|()| After::Prose);
         }
         if first == "P1" {
             self.end_row();
@@ -215,17 +275,28 @@ impl<'a> Finder<'a> {
         }
         match typo(&found) {
             Some((length, wrong)) => self.mark(Kind::Typo(length), wrong)?,
-            None => {
-                self.read_prose(text, stop == Stop::Open && text.ends_with(char::is_alphabetic))?
+            None if stop == Stop::Open && text.ends_with(char::is_alphanumeric) => {
+                self.read_prose(text, Kind::Name, false)?
             }
+            None => self.read_prose(text, Kind::Divider, true)?,
         }
         Ok(After::Prose)
     }
 
-    fn read_prose(&mut self, text: &'a str, is_name: bool) -> Result<(), ReadError> {
+    /// Text that goes on from the last on its line is one mark with it, as in `Goal: open the lock`.
+    fn read_prose(&mut self, text: &'a str, kind: Kind, may_go_on: bool) -> Result<(), ReadError> {
         self.end_row();
-        self.mark(Kind::Divider, text.trim())?;
-        roles(text, is_name).try_for_each(|role| self.mark(Kind::Label(role), text.trim()))
+        let is_same_line = core::mem::replace(&mut self.prose_line, self.line) == self.line;
+        let (offset, end) =
+            (self.sheet.cells.len(), self.sheet.byte_of(text) + text.trim_end().len());
+        let goes_on = |mark: &mut Mark| {
+            may_go_on
+                && is_same_line
+                && mark.offset == offset
+                && matches!(mark.kind, Kind::Name | Kind::Divider)
+        };
+        let start = self.sheet.marks.pop_if(goes_on).map_or(text.trim(), |mark| mark.text);
+        self.mark(kind, &self.sheet.text[self.sheet.byte_of(start).min(end)..end])
     }
 
     fn add_cells(&mut self, word: &'a str) -> Result<(), ReadError> {

@@ -82,6 +82,7 @@ impl<S: Sink> Job for Sweep<'_, S> {
                 );
                 sink.take(wide.frame.place(end, half_turn));
                 first = wide.strips.next_wrong(wide.top, wide.span.0);
+                hunger.feed(first.map_or(0, |next| next - wide.span.0));
             }
         }
         // The step that ends a row has few places to choose from, and few cells left to finish.
@@ -166,7 +167,7 @@ impl Wide {
     /// With less than one rare cell to a tile, a window would only push such cells along. The
     /// fallback places one with each step.
     #[inline(always)]
-    fn is_sparse(&self) -> bool {
+    pub fn is_sparse(&self) -> bool {
         let (height, width) = (self.height(), self.strips.width);
         self.ones.min(height * width - self.ones) < height.div_ceil(TILE) * width.div_ceil(TILE)
     }

@@ -1,10 +1,14 @@
 use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
-use gridlock_kernel::read::{Fault, read_board, read_case};
+use gridlock_kernel::read::{Fault, ReadError, read_board};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::naive::{case, grid, seeded};
+
+fn read_case(bytes: &[u8]) -> Result<Case, ReadError> {
+    gridlock_kernel::read::read_case(bytes).map(|(case, _)| case)
+}
 
 const CLEAN: &str = "100\n011\n000\n\n001\n000\n110\n";
 
@@ -30,6 +34,10 @@ fn every_form_reads_as_the_clean_file() {
         "a = np.array([[1., 0., 0.],\n [0., 1., 1.],\n [0., 0., 0.]], dtype=float64)\nb = array([[0, 0, 1], [0, 0, 0], [1, 1, 0]])",
         "[1 0 0; 0 1 1; 0 0 0]\n[0 0 1; 0 0 0; 1 1 0]",
         "P1\n3 3\n1 0 0 0\n1 1 0 0 0\nP1 3 3 001000110",
+        "matrix(c(1,0,0,0,1,1,0,0,0), nrow = 3, byrow = TRUE)\nmatrix(c(0,0,1,0,0,0,1,1,0), byrow=T, ncol=3)",
+        "[[True, false, FALSE], [False, true, TRUE], [False, False, False]]\n001\n000\n110",
+        "id,c0,c1,c2\n0,1,0,0\n1,0,1,1\n2,0,0,0\n0,0,0,1\n1,0,0,0\n2,1,1,0",
+        ",a,b,c\n0,1,0,0\n1,0,1,1\n2,0,0,0\n\n001\n000\n110",
         "+---+\n|100|\n|011|\n|000|\n+---+\n|001|\n|000|\n|110|\n+---+",
     ];
     for form in forms {
@@ -38,6 +46,19 @@ fn every_form_reads_as_the_clean_file() {
             Ok(CLEAN.to_owned()),
             "{form}"
         );
+    }
+}
+
+#[test]
+fn an_arrow_survives_a_stray_byte_and_a_missing_mark() {
+    let text = "100 001\n011 → 000\n000 110";
+    let sixteen = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+    for bytes in [
+        [b"# caf\xE9\n", text.as_bytes()].concat(),
+        sixteen(u16::to_le_bytes),
+        sixteen(u16::to_be_bytes),
+    ] {
+        assert_eq!(read_case(&bytes).unwrap().to_string(), CLEAN);
     }
 }
 
@@ -72,7 +93,28 @@ fn a_refusal_names_its_cause_and_place() {
         ("[1 0 0 0 0 1; 0 1 1 0 0 0; 0 0 0 1 1 0]", "not grouped in whole rows"),
         ("[100 001\n011 000\n000 110]", "not grouped in whole rows"),
         ("[100001\n011000\n000110]", "not grouped in whole rows"),
-        ("10\n0\x1b[2J1", "line 2, column 2: control character `\\u{1b}`"),
+        ("10\n0\x1b[2J1", "line 2, column 2: `\\u{1b}` is not a cell"),
+        (
+            "matrix(c(1,0,0,0), nrow=2)\nmatrix(c(0,1,0,0), 2, byrow=TRUE)",
+            "line 1, column 9: R fills a flat list by columns",
+        ),
+        ("matrix(data = c(1,0,0,0), 2, byrow=FALSE)", "by columns"),
+        ("structure(c(1L,\n0L, 0L, 0L), dim = c(2L, 2L))", "by columns"),
+        ("1,0\n0,#DIV/0!\n\n1,0\n0,0", "line 2, column 3: the spreadsheet error `#DIV/0!`"),
+        ("#N/A;0\n0;1\n\n1;0\n0;0", "line 1, column 1: the spreadsheet error `#N/A`"),
+        (
+            "[[0 1 ... 0 1]\n ...\n [0 1 ... 1 1]]",
+            "line 1, column 7: `...` stands for cells that were left out",
+        ),
+        ("011\n000\n\n000\n110", "2x3 cells is not square"),
+        (
+            ",0,1,2\n0,1,0,0\n1,0,2,1\n2,0,0,0\n\n001\n000\n110",
+            "line 3, column 5: `2` is not a cell",
+        ),
+        ("0,1\n0,1", "only one 2x2 board"),
+        ("#.\n.#\n\n##\n..", "picture whose cells are not 0 and 1"),
+        ("Start:\n■ □\n□ ■\nTarget:\n□ □\n■ ■", "line 2, column 1: this is a picture"),
+        ("P4\n2 2\n\x40\x00", "pnmtoplainpnm"),
         ("10\n0\u{9b}\n01\n10", "`\\u{9b}`"),
     ];
     for (text, cause) in refusals {
@@ -105,7 +147,7 @@ fn the_limits_hold() {
 fn labels_order_two_files() {
     let [target, start] =
         ["Target:\n01\n00", "10\n00"].map(|text| read_board(text.as_bytes()).unwrap());
-    assert_eq!(target.join(start).unwrap().to_string(), "10\n00\n\n01\n00\n");
+    assert_eq!(target.join(start).unwrap().0.to_string(), "10\n00\n\n01\n00\n");
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -155,7 +197,7 @@ fn form() -> impl Strategy<Value = Form> {
         select(vec!["", "  ", "\t"]),
         select(vec!["\n", "\r\n", "\r", " \n", "\n\n"]),
         prop_oneof![Just(0), Just(u64::MAX), any::<u64>()],
-        0usize..5,
+        0usize..8,
     )
         .prop_map(
             |(arrangement, cells, heading, states_size, indent, line_end, arrows, encoding)| Form {
@@ -223,6 +265,9 @@ impl Form {
             0 => format!("\u{FEFF}{text}").into(),
             1 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             2 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            3 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            4 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            5 => format!("# caf\u{E9}\n{text}").chars().map(|latin| latin as u8).collect(),
             _ => text.into(),
         }
     }

@@ -1,0 +1,105 @@
+//! Takes the header row and the index column off tables, as pandas and R save and print them.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::lex::{is_separator, split_comment};
+use crate::text::lines;
+
+/// R prints a wide matrix in blocks of columns, so two of the largest take about 170,000 lines.
+const MOST_LINES: usize = 1 << 18;
+
+fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
+    split_comment(line)
+        .0
+        .split(|c| is_separator(c) || matches!(c, '[' | ']'))
+        .filter(|field| !field.is_empty())
+}
+
+/// The first number and the count of a header such as `0,1,2`, `id,V1,V2` or `[,15] [,16]`.
+fn header(line: &str) -> Option<(usize, usize)> {
+    let mut names =
+        fields(line).skip_while(|name| !name.ends_with(|c: char| c.is_ascii_digit())).peekable();
+    let prefix = names.peek()?.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = |name: &str| name.strip_prefix(prefix)?.parse::<u16>().ok().map(usize::from);
+    // `001` is a row.
+    let first = number(names.peek().filter(|name| name.len() == 1 || !name.starts_with('0'))?)?;
+    Some((
+        first,
+        names.try_fold(0, |count, name| (number(name)? == first + count).then_some(count + 1))?,
+    ))
+}
+
+/// How many of the lines are so many cells after an index, which counts up from 0 or 1.
+fn indexed_rows(rows: &[(usize, &str)], width: usize) -> usize {
+    let index = |line| {
+        fields(line).next()?.parse::<usize>().ok().filter(|_| fields(line).count() == width + 1)
+    };
+    let first = rows.first().and_then(|(_, line)| index(line)).filter(|&first| first <= 1);
+    first.map_or(0, |first| {
+        rows.iter()
+            .zip(first..)
+            .take_while(|&((_, line), number)| index(line) == Some(number))
+            .count()
+    })
+}
+
+/// The text with blanks in place of every header and index, if it has tables. A row of two cells
+/// can look like either, so tiny tables count only if each board is one.
+pub fn without_margins(text: &str, boards: usize) -> Option<String> {
+    let mut kept: Vec<Cow<str>> = lines(text).take(MOST_LINES).map(Cow::from).collect();
+    let filled: Vec<_> = lines(text)
+        .take(MOST_LINES)
+        .enumerate()
+        .filter(|(_, line)| fields(line).next().is_some())
+        .collect();
+    // The rows and the columns of each table so far.
+    let (mut tables, mut rest) = (Vec::<(&[(usize, &str)], usize)>::new(), &filled[..]);
+    let mut has_other_rows = text.contains("[[");
+    while let [(number, line), below @ ..] = rest {
+        let (first, width) = header(line).unwrap_or((usize::MAX, 0));
+        let indexed = indexed_rows(below, width);
+        let continued = tables
+            .last_mut()
+            .filter(|(rows, columns)| first == columns + 1 && rows.len() == indexed);
+        let is_plain =
+            |rows: &[(usize, &str)]| rows.iter().all(|(_, row)| fields(row).count() == width);
+        let cells = fields(line).count() - 1;
+        let is_row = |line| fields(line).all(|field| super::cells::cells(field).is_some());
+        let stands_alone =
+            cells > 1 || below.first().is_none_or(|&(next, row)| next > number + 1 || !is_row(row));
+        if let Some((rows, columns)) = continued.filter(|_| first > 1 && indexed > 0) {
+            kept[*number] = "".into();
+            for (&(upper, _), &(lower, more)) in rows.iter().zip(below) {
+                kept[lower] = "".into();
+                kept[upper].to_mut().push_str(&without_index(more));
+            }
+            (*columns, rest) = (*columns + width, &below[indexed..]);
+        } else if first <= 1 && (indexed > 0 || below.get(..width).is_some_and(is_plain)) {
+            kept[*number] = "".into();
+            below[..indexed]
+                .iter()
+                .for_each(|&(number, row)| kept[number] = without_index(row).into());
+            let rows = rest.split_off(..1 + if indexed > 0 { indexed } else { width })?;
+            tables.push((&rows[1..], width));
+        } else if cells > 0 && stands_alone && indexed_rows(rest, cells) >= cells {
+            let rows = rest.split_off(..indexed_rows(rest, cells))?;
+            rows.iter().for_each(|&(number, row)| kept[number] = without_index(row).into());
+            tables.push((rows, cells));
+        } else {
+            (rest, has_other_rows) = (below, has_other_rows || is_row(line));
+        }
+    }
+    let is_sure =
+        (tables.len() == boards && !has_other_rows) || tables.iter().any(|&(_, width)| width > 2);
+    (is_sure && kept.len() < MOST_LINES).then(|| kept.join("\n"))
+}
+
+/// A row with blanks in place of its index, so that its cells keep their columns.
+fn without_index(row: &str) -> String {
+    let index = fields(row).next().unwrap_or(row);
+    let end = index.as_ptr().addr() - row.as_ptr().addr() + index.len();
+    let cells = row[end..].trim_start_matches([',', ']']);
+    " ".repeat(row.len() - cells.len()) + cells
+}

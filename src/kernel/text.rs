@@ -1,0 +1,57 @@
+//! Users' text, for boards, plans, configs and manifests alike: from bytes, into lines, and back
+//! into messages.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use core::fmt;
+
+/// UTF-8, or UTF-16 after a byte-order mark. NUL is no character of ours, which makes UTF-16
+/// without a mark read as well; and any other stray byte becomes [a blank](is_blank).
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') { text.replace('\0', "").into() } else { text }
+}
+
+/// White space, and what stands for a byte that is not UTF-8, such as Latin-1's no-break space.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == char::REPLACEMENT_CHARACTER
+}
+
+/// The lines of a text, which LF, CRLF or CR end.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+}
+
+/// The user's text with control characters shown, so that a terminal does not obey them.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        let invisible = matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}');
+        if character.is_control() || invisible {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A piece of the user's text for a message: short, and [`printable`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Quote(String);
+
+impl Quote {
+    pub fn new(text: &str) -> Self {
+        const LONGEST: usize = 60;
+        Self(match text.char_indices().nth(LONGEST) {
+            Some((cut, _)) => printable(&text[..cut]) + "...",
+            None => printable(text),
+        })
+    }
+}
+
+impl fmt::Display for Quote {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}`", self.0)
+    }
+}
