@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates results/ on this machine, in about five minutes. Run nothing else meanwhile.
+# Regenerates results/ on this machine, in about four minutes. Run nothing else meanwhile.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --quiet --release --bins --example baseline --example plot-sizes

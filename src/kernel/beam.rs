@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 
 use crate::peel::position::Step;
 
-/// The children that one group keeps, unless the parents are too few to make more groups.
-pub const GROUP: usize = 64;
+/// A beam has a group for each so many places of its width, if it has as many parents.
+pub const GROUP: usize = 32;
 
 /// The depths that may pass without progress. After them the best position takes the fallback
 /// until there is some, which is why every lock opens under any settings.
@@ -74,7 +74,7 @@ impl<'a, P> Group<'a, P> {
     #[inline(always)]
     pub fn shortlist<T>(&self, margin: i32) -> Shortlist<T> {
         let room = ((self.width + self.stride - 1 - self.first) / self.stride).max(1);
-        Shortlist { kept: Vec::with_capacity(room.min(GROUP)), room, margin, ceiling: i32::MAX }
+        Shortlist { kept: Vec::with_capacity(room.min(2 * GROUP)), room, margin, ceiling: i32::MAX }
     }
 }
 
@@ -187,7 +187,7 @@ impl<'a, S: Space> Beam<'a, S> {
     #[inline(always)]
     pub fn deepen(&mut self, width: usize, workers: &impl Workers) {
         let (space, layer) = (self.space, &self.layer[..]);
-        let stride = width.div_ceil(GROUP).clamp(1, layer.len());
+        let stride = (width / GROUP).clamp(1, layer.len());
         let select = |first| space.select(Group { layer, first, stride, width });
         let mut next = match stride {
             _ if self.stalled >= PATIENCE => Vec::new(),

@@ -25,6 +25,8 @@ pub const TILE_WORK: u64 = 1300;
 /// The work of one step of the sweep, and what each pane of each end adds.
 const SWEEP_WORK: u64 = 70;
 const PANE_WORK: u64 = 40;
+/// What a beam on rows costs before it has any width, in positions: the first has no ceiling.
+const BEAM_START: u64 = 2;
 /// The work of reading a cell of both boards, and of printing its share of the plan.
 const CELL_WORK: u64 = 4;
 
@@ -46,7 +48,7 @@ impl WideEffort {
         let panes = (work.saturating_sub(SWEEP_WORK) / PANE_WORK).max(1) as usize;
         let ends = panes.min(heuristics.ends as usize);
         let window = Window { panes: (panes / ends).min(size.div_ceil(PANE)), ends };
-        let width = (work / Self::node_work(size)).saturating_sub(1) as usize;
+        let width = (work / Self::node_work(size)).saturating_sub(BEAM_START) as usize;
         Self { window, width }
     }
 
@@ -54,7 +56,7 @@ impl WideEffort {
     pub fn work(self, size: usize) -> u64 {
         match self.width {
             0 => SWEEP_WORK + PANE_WORK * (self.window.panes * self.window.ends) as u64,
-            width => (width as u64 + 1).saturating_mul(Self::node_work(size)),
+            width => (width as u64 + BEAM_START).saturating_mul(Self::node_work(size)),
         }
     }
 
@@ -94,7 +96,8 @@ impl Dial {
     /// The most that this much work for each step buys.
     #[inline]
     pub fn within(work: u64, size: usize, heuristics: &Heuristics) -> Self {
-        let tile_width = ((work + TILE_WORK * 3 / 4) / TILE_WORK) as usize;
+        // Haste saves about half of the greedy planner's work.
+        let tile_width = (work / TILE_WORK).max((2 * work >= TILE_WORK).into()) as usize;
         Self { wide: WideEffort::within(work, size, heuristics), tile_width }
     }
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use gridlock_kernel::beam::Workers;
+use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::dial::{Dial, TILE_WORK, WideEffort};
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::planner::Pilot;
@@ -136,8 +137,10 @@ impl Pilot for Timed<'_> {
         self.widest_used = self.widest_used.max(in_hand);
         let positions =
             self.tile_pace.work_in(self.stop.time_left()) / TILE_WORK as f64 - in_hand as f64;
+        // Steps gain less as the box shrinks, so those that remain go as its cells to the power 3/4.
         // The last depth takes next to no time, and some is always held back for one more.
-        let depths = (cells_left as f64 * self.steps_a_cell - 1.5).max(1.5);
+        let (cells, whole) = (cells_left as f64, self.size.min(TILE).pow(2) as f64);
+        let depths = (self.steps_a_cell * cells * (whole / cells).sqrt().sqrt() - 1.0).max(1.5);
         ((positions / depths) as usize).clamp(1, self.widest)
     }
 }

@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
     pub fn run_steady(&mut self, dial: Dial) {
         let (work, mut pilot) =
             (Duration::from_nanos(dial.work(self.size())), Steady { dial, stop: self.stop });
-        let shared = if dial.tile_width > GROUP { work } else { Duration::ZERO };
+        let shared = if dial.tile_width >= 2 * GROUP { work } else { Duration::ZERO };
         let steps = self.pool.run(shared, || self.planner.steps(self.case, &mut pilot));
         self.offer(Some(steps));
     }

@@ -43,7 +43,10 @@ fn the_bench_signature_is_unchanged() {
             plans.extend(write_plan(&plan(&case(size, seed), &beam(width, restarts, 1))))
         });
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "402ff28ed65186eebce6ec44231156b5");
+    for size in [16, 40, 100, 200] {
+        plans.extend(write_plan(&plan(&case(size, 1), &Options::default())));
+    }
+    assert_eq!(format!("{:x}", md5::compute(plans)), "ee8913e1b559724abc8b9ee34292abf2");
 }
 
 #[test]

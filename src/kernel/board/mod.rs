@@ -69,7 +69,7 @@ impl Board {
             for (first, count) in chunks(0..size) {
                 let bits =
                     (0..count).fold(0, |bits, i| bits | u64::from(cell(row, first + i)) << i);
-                board.put(row, first, count, bits);
+                board.put_word(row, first, bits);
             }
         }
         board
@@ -114,6 +114,15 @@ impl Board {
         }
     }
 
+    /// As [`Self::put`], for the whole word of a row that starts at this column.
+    #[inline]
+    pub fn put_word(&mut self, row: usize, column: usize, bits: u64) {
+        match &mut self.storage {
+            Storage::Tile(Tile(rows)) => rows[row] = bits as u16,
+            Storage::Words(words) => words.row_mut(row)[column / WORD] = bits,
+        }
+    }
+
     #[inline]
     pub fn get(&self, row: usize, column: usize) -> bool {
         self.bits(row, column, 1) == 1
@@ -144,7 +153,7 @@ impl Board {
     pub fn ones(&self) -> usize {
         match &self.storage {
             Storage::Tile(tile) => tile.0.iter().map(|row| row.count_ones() as usize).sum(),
-            Storage::Words(_) => (0..self.size).map(|row| self.ones_in(row, 0..self.size)).sum(),
+            Storage::Words(words) => words.ones(),
         }
     }
 
@@ -173,15 +182,19 @@ impl Board {
 
     /// The bounding box of the cells that differ from those of another board.
     pub fn wrong_box(&self, other: &Self) -> Option<Block> {
-        let spans = (0..self.size).filter_map(|row| {
+        let mut spans = (0..self.size).filter_map(|row| {
             self.span(other, row).map(|(first, last)| Block::new(row, first, row, last))
         });
-        spans.reduce(|above, row| Block {
-            left: above.left.min(row.left),
-            right: above.right.max(row.right),
-            bottom: row.bottom,
-            ..above
-        })
+        let first = spans.next()?;
+        let mut found =
+            Block { bottom: spans.clone().next_back().unwrap_or(first).bottom, ..first };
+        // A random lock reaches both sides within a few rows.
+        while found.width() < self.size
+            && let Some(row) = spans.next()
+        {
+            (found.left, found.right) = (found.left.min(row.left), found.right.max(row.right));
+        }
+        Some(found)
     }
 
     pub fn transposed(&self) -> Self {

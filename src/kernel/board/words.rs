@@ -40,6 +40,16 @@ impl Words {
         &self.words[row * self.stride..][..self.stride]
     }
 
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        &mut self.words[row * self.stride..][..self.stride]
+    }
+
+    #[inline(never)]
+    pub fn ones(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn swap_rows(&mut self, first: usize, second: usize) {
         for word in 0..self.stride {
             self.words.swap(first * self.stride + word, second * self.stride + word);

@@ -1,54 +1,11 @@
 //! Says why a text's rows make no boards, naming the likeliest cause first.
 
-use super::cells::cells;
 use super::layout::{leading_sizes, side};
-use super::lex::words;
+
 use super::rows::{Kind, Row, Sheet};
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
-use crate::text::{Quote, lines};
-
-/// The cause of a refusal, if the text bears the sign of a form that is known and not read.
-pub fn telltale(text: &str, fault: &Fault) -> Option<ReadError> {
-    let at =
-        |fault: Fault, piece: &str| fault.at(text, piece.as_ptr().addr() - text.as_ptr().addr());
-    let is_error = |word: &str| {
-        word == "#N/A"
-            || (word.starts_with('#')
-                && word.ends_with(['!', '?'])
-                && !word.contains(char::is_lowercase))
-    };
-    let sign = |line| {
-        let word = words(line)
-            .take(2 * MAX_SIZE)
-            .find(|word| matches!(*word, "..." | "…") || is_error(word))?;
-        let fault = if is_error(word) {
-            Fault::ErrorCell { word: Quote::new(word) }
-        } else {
-            Fault::Elided
-        };
-        words(line).any(|word| cells(word).is_some()).then(|| at(fault, word))
-    };
-    let filled = || lines(text).take(8 * MAX_SIZE).map(str::trim).filter(|line| !line.is_empty());
-    let is_drawn = |line: &str| {
-        let marks = || words(line).flat_map(str::chars).map(Some);
-        let first = marks().next().flatten();
-        let second = marks().find(|&mark| mark != first).flatten();
-        marks().all(|mark| mark == first || mark == second)
-            && line.len() > 1
-            && !line.contains(['0', '1'])
-    };
-    match fault {
-        _ if words(text).next() == Some("P4") => Some(Fault::RawBitmap.into()),
-        Fault::NoCells | Fault::NotACell { .. }
-            if 2 * filled().filter(|line| is_drawn(line)).count() > filled().count() =>
-        {
-            Some(at(Fault::Picture, filled().find(|line| is_drawn(line))?))
-        }
-        Fault::UnequalOnes { .. } => None,
-        _ => filled().find_map(sign),
-    }
-}
+use crate::text::Quote;
 
 pub fn diagnose(sheet: &Sheet, boards: usize) -> ReadError {
     // A first row such as `10` is a size if the rows after it are that long.
@@ -114,6 +71,7 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
         return sheet.fault_at(Fault::RowLength { found: odd.length, usual }, odd.first_word);
     }
     let cells = rows.len() * usual;
+    let wanted = if boards == 1 { "one square board" } else { "two square boards of one size" };
     let fault = match side(cells, 1) {
         _ if rows.len() > 2 && usual.min(rows.len()) > MAX_SIZE => Fault::TooLarge,
         Some(size) if boards == 2 && (size == usual || rows.len() == 1) => Fault::OneBoard { size },
@@ -121,11 +79,7 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
         _ if boards == 2 && rows.len().is_multiple_of(2) => {
             Fault::NotSquare { rows: rows.len() / 2, columns: usual }
         }
-        _ => Fault::Shape {
-            rows: rows.len(),
-            columns: usual,
-            wanted: if boards == 1 { "one square board" } else { "two square boards of one size" },
-        },
+        _ => Fault::Shape { rows: rows.len(), columns: usual, wanted },
     };
     sheet.fault_at(fault, rows[0].first_word)
 }

@@ -53,9 +53,9 @@ faults! {
 }
 
 impl Fault {
-    /// Places the fault at a byte of the text.
-    pub(super) fn at(self, text: &str, byte: usize) -> ReadError {
-        let before = &text[..byte];
+    /// Places the fault at a slice of the text.
+    pub(super) fn at(self, text: &str, piece: &str) -> ReadError {
+        let before = &text[..piece.as_ptr().addr() - text.as_ptr().addr()];
         // `lines` takes a final CR for half of a CRLF.
         let after_cr = before.ends_with('\r');
         let line = lines(before).count() + usize::from(after_cr);

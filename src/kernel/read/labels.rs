@@ -62,6 +62,7 @@ fn role(word: &str) -> Option<Role> {
     };
     [(STARTS, Role::Start), (TARGETS, Role::Target)]
         .into_iter()
+        .filter(|_| word.len() > 2)
         .find_map(|(stems, role)| stems.split(' ').any(has_stem).then_some(role))
 }
 

@@ -7,11 +7,12 @@
 //! 3. `layout`: the count of cells gives the size, and each way to lay out the boards is held
 //!    against the rows and marks. Exactly one reading must remain; `diagnose` says why none does.
 //!
-//! Text that makes no boards may be a `table`. The `labels` put the boards in order.
+//! Text that makes no boards may be a `table`, or `foreign`. The `labels` put the boards in order.
 
 mod cells;
 mod diagnose;
 mod error;
+mod foreign;
 mod labels;
 mod layout;
 mod lex;
@@ -77,5 +78,5 @@ fn read_any<T>(
         .or_else(|refusal| {
             table::without_margins(&text, boards).map_or(Err(refusal), |cells| read(&cells))
         })
-        .map_err(|refusal| diagnose::telltale(&text, &refusal.fault).unwrap_or(refusal))
+        .map_err(|refusal| foreign::telltale(&text, &refusal.fault).unwrap_or(refusal))
 }

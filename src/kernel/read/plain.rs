@@ -1,7 +1,7 @@
 //! The fast path: rows of digits and nothing else, run together or one blank or comma apart.
 
 use super::MAX_INPUT;
-use crate::board::{Board, MAX_SIZE, chunks};
+use crate::board::{Board, MAX_SIZE, WORD, chunks};
 
 /// `None` leaves the text to the general reader, which also explains any fault.
 #[inline]
@@ -19,10 +19,12 @@ pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
             let (digits, rest) = text.split_at_checked(stride * (size - 1) + 1)?;
             for (column, count) in chunks(0..size) {
                 let bits = match separator {
+                    // A length that is known gets a loop without tests.
+                    None if count == WORD => pack(&digits[column..column + WORD]),
                     None => pack(&digits[column..column + count]),
                     Some(separator) => pack_apart(&digits[2 * column..], count, separator),
                 };
-                board.put(row, column, count, bits?);
+                board.put_word(row, column, bits?);
             }
             let line_ends = rest.iter().take_while(|byte| is_line_end(byte)).count();
             if line_ends == 0 && !rest.is_empty() {
@@ -51,7 +53,7 @@ fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
 }
 
 /// Up to 64 digits as bits, eight at a time, if all are 0 or 1.
-#[inline]
+#[inline(always)]
 fn pack(digits: &[u8]) -> Option<u64> {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
     const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::cells::{cells, number, typo};
+use super::foreign::fills_by_columns;
 use super::labels::{Label, Weight, names_a_board};
 use super::lex::{Stop, Stretch, is_quote, is_rule, split_comment, stretches, words};
 use super::{Fault, ReadError};
@@ -80,7 +81,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn fault_at(&self, fault: Fault, piece: &str) -> ReadError {
-        fault.at(self.text, self.byte_of(piece))
+        fault.at(self.text, piece)
     }
 }
 
@@ -106,6 +107,8 @@ struct Finder<'a> {
     depth: usize,
     /// The line of the last text that was not cells.
     prose_line: usize,
+    /// The marks so far, with those that were joined to another.
+    marked: usize,
     /// Whether the list being read has only cells so far. Its line ends do not end rows.
     in_innermost: bool,
     /// In a plain PBM, the numbers of its header that are still to come.
@@ -152,11 +155,12 @@ impl<'a> Finder<'a> {
     }
 
     fn read_stop(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
+        let (before, after) = self.sheet.text.split_at(self.sheet.byte_of(stretch.stop_text));
         match stretch.stop {
             Stop::Open if self.depth == DEEPEST => {
                 return Err(self.sheet.fault_at(Fault::TooDeep, stretch.stop_text));
             }
-            Stop::Open if self.fills_by_columns(stretch) => {
+            Stop::Open if fills_by_columns(before, after) => {
                 return Err(self.sheet.fault_at(Fault::ColumnMajor, stretch.stop_text));
             }
             Stop::Open => {
@@ -170,10 +174,8 @@ impl<'a> Finder<'a> {
                     self.mark(Kind::Divider, stretch.stop_text)?;
                 }
             }
-            Stop::Arrow
-                if self.prose_line == self.line
-                    && self.last_word.is_none()
-                    && self.sheet.cells.is_empty() => {}
+            // That of `Target -> Start` is part of the heading.
+            Stop::Arrow if self.prose_line == self.line && self.sheet.cells.is_empty() => {}
             Stop::Arrow => self.mark(Kind::Arrow, stretch.stop_text)?,
             Stop::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
             Stop::LineEnd | Stop::Colon => self.end_row(),
@@ -181,33 +183,13 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    /// Whether a stretch opens the list in R's `matrix(c(...))` or its like, with no `byrow = TRUE` after it.
-    fn fills_by_columns(&self, Stretch { text, stop_text, .. }: Stretch) -> bool {
-        let before = self.sheet.text[..self.sheet.byte_of(text)]
-            .trim_end()
-            .trim_end_matches("data =")
-            .trim_end_matches("data=");
-        let is_flat = text.trim() == "c"
-            && ["matrix(", "structure(", "array(", "cbind("]
-                .iter()
-                .any(|call| before.trim_end().ends_with(call));
-        let arguments = || self.sheet.text_from(stop_text).split(')').nth(1).unwrap_or_default();
-        is_flat
-            && !arguments()
-                .split("byrow")
-                .skip(1)
-                .any(|value| value.trim_start_matches([' ', '=']).starts_with('T'))
-    }
-
     fn read_words(&mut self, stretch: Stretch<'a>, after: After) -> Result<After, ReadError> {
         let Some(last) = words(stretch.text).next_back() else {
             // The colon of `Target (4x4):` makes a name of all before it.
-            let ends_a_name = stretch.stop == Stop::Colon && after == After::Prose;
-            return if ends_a_name {
-                self.read_prose(stretch.text, Kind::Name, true).map(|()| after)
-            } else {
-                Ok(after)
-            };
+            if stretch.stop == Stop::Colon && after == After::Prose {
+                self.read_prose(stretch.text, Kind::Name, true)?;
+            }
+            return Ok(after);
         };
         if stretch.stop != Stop::Colon {
             return self.read_values(stretch.text, after, stretch.stop);
@@ -234,15 +216,12 @@ impl<'a> Finder<'a> {
         }
         let are_cells = |words: &[&str]| words.iter().all(|word| cells(word).is_some());
         let all_cells = are_cells(&found);
-        let is_lone = |longest| found.len() == 1 && first.len() < longest;
-        let is_switch = after == After::Name
-            && all_cells
-            && is_lone(6)
-            && first.starts_with(char::is_alphabetic);
-        if after == After::Property && (!all_cells || is_lone(16)) {
+        let is_lone = found.len() == 1 && first.len() < 16;
+        if after == After::Property && (!all_cells || is_lone) {
             return Ok(After::Prose);
         }
-        if is_switch {
+        // `"final": true` is no board.
+        if after == After::Name && is_lone && all_cells && first.starts_with(char::is_alphabetic) {
             return self.read_prose(text, Kind::Divider, true).map(|()| After::Prose);
         }
         if first == "P1" {
@@ -289,11 +268,9 @@ impl<'a> Finder<'a> {
         let is_same_line = core::mem::replace(&mut self.prose_line, self.line) == self.line;
         let (offset, end) =
             (self.sheet.cells.len(), self.sheet.byte_of(text) + text.trim_end().len());
+        let may_go_on = may_go_on && is_same_line;
         let goes_on = |mark: &mut Mark| {
-            may_go_on
-                && is_same_line
-                && mark.offset == offset
-                && matches!(mark.kind, Kind::Name | Kind::Divider)
+            may_go_on && mark.offset == offset && matches!(mark.kind, Kind::Name | Kind::Divider)
         };
         let start = self.sheet.marks.pop_if(goes_on).map_or(text.trim(), |mark| mark.text);
         self.mark(kind, &self.sheet.text[self.sheet.byte_of(start).min(end)..end])
@@ -338,11 +315,11 @@ impl<'a> Finder<'a> {
     }
 
     fn mark(&mut self, kind: Kind, text: &'a str) -> Result<(), ReadError> {
-        let (offset, marks) = (self.sheet.cells.len(), &mut self.sheet.marks);
-        if marks.len() == MOST_MARKS {
+        self.marked += 1;
+        if self.marked > MOST_MARKS {
             return Err(self.sheet.fault_at(Fault::TooMuchText, text));
         }
-        marks.push(Mark { kind, offset, text });
+        self.sheet.marks.push(Mark { kind, offset: self.sheet.cells.len(), text });
         Ok(())
     }
 }

@@ -17,32 +17,38 @@ fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
         .filter(|field| !field.is_empty())
 }
 
+/// The value of `2` or `2.0`. `002` is not a number here, as `001` is a row.
+fn whole(field: &str) -> Option<usize> {
+    let value = field
+        .parse::<f64>()
+        .ok()
+        .filter(|_| !matches!(field.as_bytes(), [b'0', b'0'..=b'9', ..]))?;
+    (value == f64::from(value as u16)).then_some(value as usize)
+}
+
 /// The first number and the count of a header such as `0,1,2`, `id,V1,V2` or `[,15] [,16]`.
 fn header(line: &str) -> Option<(usize, usize)> {
     let mut names =
         fields(line).skip_while(|name| !name.ends_with(|c: char| c.is_ascii_digit())).peekable();
-    let prefix = names.peek()?.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = |name: &str| name.strip_prefix(prefix)?.parse::<u16>().ok().map(usize::from);
-    // `001` is a row.
-    let first = number(names.peek().filter(|name| name.len() == 1 || !name.starts_with('0'))?)?;
+    let name = *names.peek()?;
+    let prefix = &name[..name.find(|c: char| c.is_ascii_digit())?];
+    let number = |name: &str| whole(name.strip_prefix(prefix)?);
+    let first = number(names.peek()?)?;
     Some((
         first,
         names.try_fold(0, |count, name| (number(name)? == first + count).then_some(count + 1))?,
     ))
 }
 
-/// How many of the lines are so many cells after an index, which counts up from 0 or 1.
+/// How many of the lines start with an index, which counts up from 0 or 1. Until it has passed 1 it
+/// could be cells, so then each line must have `width` more fields.
 fn indexed_rows(rows: &[(usize, &str)], width: usize) -> usize {
-    let index = |line| {
-        fields(line).next()?.parse::<usize>().ok().filter(|_| fields(line).count() == width + 1)
-    };
-    let first = rows.first().and_then(|(_, line)| index(line)).filter(|&first| first <= 1);
-    first.map_or(0, |first| {
-        rows.iter()
-            .zip(first..)
-            .take_while(|&((_, line), number)| index(line) == Some(number))
-            .count()
-    })
+    let index = |(_, line): &(usize, &str)| whole(fields(line).next()?);
+    let Some(first) = rows.first().and_then(index).filter(|&first| first <= 1) else { return 0 };
+    let counted =
+        || rows.iter().zip(first..).take_while(|&(row, number)| index(row) == Some(number));
+    let is_sure = counted().any(|(_, number)| number > 1);
+    counted().take_while(|((_, line), _)| is_sure || fields(line).count() == width + 1).count()
 }
 
 /// The text with blanks in place of every header and index, if it has tables. A row of two cells

@@ -57,8 +57,8 @@ impl Strips {
             Self::new(size, size, |_, row, column, count| board.bits(row, column, count));
         backend.run(Replay(&mut strips, half_turns));
         for row in 0..size {
-            for (column, count) in chunks(0..size) {
-                board.put(row, column, count, strips.word(End::Start, row, column));
+            for (column, _) in chunks(0..size) {
+                board.put_word(row, column, strips.word(End::Start, row, column));
             }
         }
     }

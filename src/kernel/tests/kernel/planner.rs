@@ -180,7 +180,7 @@ proptest! {
         let table = Table { costs, margin };
         let mut beam = Beam::new(&table, 0, 0);
         for _ in 0..5 {
-            let groups = width.div_ceil(GROUP).min(beam.layer().len());
+            let groups = (width / GROUP).clamp(1, beam.layer().len());
             let mut expected = Vec::new();
             for group in 0..groups {
                 let parents = beam.layer().iter().skip(group).step_by(groups);

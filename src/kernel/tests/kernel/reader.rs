@@ -37,6 +37,7 @@ fn every_form_reads_as_the_clean_file() {
         "matrix(c(1,0,0,0,1,1,0,0,0), nrow = 3, byrow = TRUE)\nmatrix(c(0,0,1,0,0,0,1,1,0), byrow=T, ncol=3)",
         "[[True, false, FALSE], [False, true, TRUE], [False, False, False]]\n001\n000\n110",
         "id,c0,c1,c2\n0,1,0,0\n1,0,1,1\n2,0,0,0\n0,0,0,1\n1,0,0,0\n2,1,1,0",
+        "0.0,1.0,0,0\n1.0,0,1,1\n2.0,0,0,0\n\n001\n000\n110",
         ",a,b,c\n0,1,0,0\n1,0,1,1\n2,0,0,0\n\n001\n000\n110",
         "+---+\n|100|\n|011|\n|000|\n+---+\n|001|\n|000|\n|110|\n+---+",
     ];
@@ -110,6 +111,10 @@ fn a_refusal_names_its_cause_and_place() {
         (
             ",0,1,2\n0,1,0,0\n1,0,2,1\n2,0,0,0\n\n001\n000\n110",
             "line 3, column 5: `2` is not a cell",
+        ),
+        (
+            ",0,1,2\n0,1,0,0\n1,0,,1\n2,0,0,0\n\n001\n000\n110",
+            "line 3, column 3: this row has 2 cells",
         ),
         ("0,1\n0,1", "only one 2x2 board"),
         ("#.\n.#\n\n##\n..", "picture whose cells are not 0 and 1"),
