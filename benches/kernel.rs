@@ -7,11 +7,11 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::dial::Dial;
 use gridlock_kernel::heuristics::Heuristics;
-use gridlock_kernel::lanes::{Backend, Job, Lanes};
+use gridlock_kernel::lanes::{Backend, Lanes, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::peel::position::{End, Position, Step};
-use gridlock_kernel::peel::promise::{Lines, Prices, Rater};
 use gridlock_kernel::peel::scan::{Anchor, scan};
+use gridlock_kernel::peel::score::{Lines, MoveScorer, Prices};
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::read_case;
 use gridlock_kernel::symmetry::Symmetry;
@@ -19,7 +19,7 @@ use rand::{Rng, SeedableRng};
 
 struct OneMove(Position, Step);
 
-impl Job for OneMove {
+impl WithLanes for OneMove {
     type Output = Position;
 
     #[inline(always)]
@@ -31,23 +31,27 @@ impl Job for OneMove {
 
 struct OneScan<'a>(&'a Views, &'a Lines, Prices);
 
-impl Job for OneScan<'_> {
+impl WithLanes for OneScan<'_> {
     type Output = u16;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> u16 {
         let anchor =
             Anchor { view: Symmetry::IDENTITY, room: Block::new(0, 0, 15, 15), span_width: 14 };
-        let [turns, others] =
-            scan(self.0, anchor, &Rater::<L>::new(self.1, self.2, 0, 16), &Heuristics::DEFAULT);
-        turns.max(others).greatest()
+        let [half_turns, others] = scan(
+            self.0,
+            anchor,
+            &MoveScorer::<L>::new(self.1, self.2, 0, 16),
+            &Heuristics::DEFAULT,
+        );
+        half_turns.max(others).reduce_max()
     }
 }
 
 fn planner(criterion: &mut Criterion) {
     let (case, _) = read_case(include_bytes!("../bench-inputs/stand-in.txt")).unwrap();
     let position @ Position([start, target]) = Position::of(&case).unwrap();
-    let step = Step { end: End::Start, turn: Move::new(Op::RotateRight, Block::new(1, 2, 12, 13)) };
+    let step = Step::new(End::Start, Move::new(Op::RotateRight, Block::new(1, 2, 12, 13)));
     let views = Views::new(gridlock_kernel::lanes::Portable::load(&start.0));
     let lines = Lines {
         goal: [target.0[0], target.0[1]],

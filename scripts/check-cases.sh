@@ -47,6 +47,10 @@ done
 for file in "$cases"/{forms,reported}/chessboard/*; do
     expect 2 "$(gridlock chessboard --quiet "$file")" "$file"
 done
+for manifest in "$cases"/reported/manifests/{from-parent,signed,tab,tagged}; do
+    report=$(gridlock check "$cases/reported/manifests/cases" --manifest "$manifest" --runs 1 2>/dev/null)
+    expect 3 "$(grep -cE 'matches the SHA256|^1 of 1 cases' <<<"$report")" "$manifest"
+done
 while read -r line; do
     [[ $line =~ \"board\":(.*),\"answer\":(-?[0-9]+) ]]
     board=${BASH_REMATCH[1]} swaps=${BASH_REMATCH[2]}

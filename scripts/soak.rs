@@ -57,7 +57,7 @@ fn main() -> anyhow::Result<()> {
             4..16 => Effort::Beam(1),
             _ => Effort::Score(Duration::ZERO),
         });
-        plan.and_then(|plan| case.verify(plan.to_string()))
+        plan.and_then(|plan| case.verify_plan(&plan))
             .map_err(|error| anyhow::anyhow!("seed {seed}: {error}\n{case}"))
     });
     println!(

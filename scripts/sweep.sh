@@ -6,7 +6,7 @@
 # Shards run one at a time on each machine, so that none disturbs another's clock. To use other
 # machines, put gridlock on their PATH and set HOSTS=first,second. Run it again to resume.
 set -euo pipefail
-if (($# < 2)); then
+if (($# < 2)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
     echo "usage: $0 SHARDS OUTPUT [FLAGS OF gridlock bench]" >&2
     exit 2
 fi
@@ -14,19 +14,36 @@ shards=$1 output=$2
 shift 2
 PATH=$(cd "$(dirname "$0")/.." && pwd)/target/release:$PATH
 
-remote=()
-[[ -z ${HOSTS:-} ]] || remote=(--sshlogin "$HOSTS" --return "$output.{}")
-seq "$shards" | parallel --quote --joblog "$output.log" --jobs 1 "${remote[@]}" \
-    gridlock bench --shard "{}/$shards" --output "$output.{}" "$@" >/dev/null || true
+# A word as any shell reads it back.
+quoted() {
+    printf "'%s'" "${1//\'/\'\\\'\'}"
+}
+
+bench='' report=()
+while (($#)); do
+    case $1 in
+    --overhead | --format | --plot) report+=("$1" "${2?$1 needs a value}") && shift ;;
+    --overhead=* | --format=* | --plot=*) report+=("$1") ;;
+    --solver | --translate | --effort) bench+=" $(quoted "$1=${2?$1 needs a value}")" && shift ;;
+    *) bench+=" $(quoted "$1")" ;;
+    esac
+    shift
+done
+
+# Each job is a whole command, which parallel does not rewrite. It keeps its shard where it runs, and
+# prints the runs. They are added to the output, so nothing here is overwritten.
+runs=$(mktemp)
+trap 'rm -f "$runs"' EXIT
+for ((shard = 1; shard <= shards; shard++)); do
+    file=$(quoted "$output.$shard")
+    printf '%s\0' "gridlock bench --shard $shard/$shards --output=$file $bench >/dev/null; code=\$?
+        if test -s $file; then gridlock bench merge -- $file || code=2; fi; exit \$code"
+done | parallel --null --joblog "$output.log" --jobs 1 ${HOSTS:+--sshlogin "$HOSTS"} >"$runs" || true
+[[ ! -s $runs ]] || gridlock bench merge "$runs" --output="$output"
+
 # Exit code 1 is a solver that failed, which the table shows. Anything else left a shard unfinished.
-if ! awk -v shards="$shards" 'NR > 1 && ($7 == 0 || $7 == 1) && $8 == 0 { done++ } END { exit done != shards }' "$output.log"; then
+if ! awk -F '\t' -v shards="$shards" '$7 ~ /^[01]$/ && $8 == 0 { done++ } END { exit done != shards }' <"$output.log"; then
     echo "$0: a shard did not finish; see $output.log" >&2
     exit 2
 fi
-
-parts=()
-for ((shard = 1; shard <= shards; shard++)); do
-    parts+=("$output.$shard")
-done
-gridlock bench merge "${parts[@]}" --output "$output"
-gridlock bench report "$output"
+gridlock bench report "${report[@]}" -- "$output"

@@ -1,33 +1,45 @@
 //! Random cases.
 //!
 //! A seed gives the same case in every release. So only ChaCha's raw words are used: the way that
-//! `rand` turns them into ranges and shuffles may change between its releases.
+//! `rand` makes of them its ranges and shuffles may change between its releases.
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::moves::{Block, Move, Op};
-use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// The boards of a random case. `ones` is at most `size²`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shape {
     pub size: usize,
     pub ones: usize,
 }
 
+/// What fixes a random case, in every release: a `u64`, or a key of 32 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seed([u8; 32]);
+
+impl From<u64> for Seed {
+    fn from(number: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&number.to_le_bytes());
+        Self(key)
+    }
+}
+
+impl From<[u8; 32]> for Seed {
+    fn from(key: [u8; 32]) -> Self {
+        Self(key)
+    }
+}
+
 pub struct Generator(ChaCha8Rng);
 
 impl Generator {
-    pub fn from_seed(seed: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        Self(ChaCha8Rng::from_seed(key))
-    }
-
-    /// Keyed with 256 bits from the system, so that no search of seeds can find its cases.
-    pub fn from_entropy() -> std::io::Result<Self> {
-        ChaCha8Rng::try_from_rng(&mut rand::rngs::SysRng).map(Self).map_err(std::io::Error::other)
+    pub fn from_seed(seed: impl Into<Seed>) -> Self {
+        Self(ChaCha8Rng::from_seed(seed.into().0))
     }
 
     /// Uniform, to within `bound / 2^64`.
@@ -49,16 +61,17 @@ impl Generator {
         Case::new(self.board(shape), self.board(shape)).expect("boards of one shape")
     }
 
-    /// A board, and that board after random moves.
-    pub fn scrambled(&mut self, shape: Shape, moves: usize) -> Case {
+    /// A board and that board after random moves, with those moves.
+    pub fn scrambled(&mut self, shape: Shape, count: usize) -> (Case, Vec<Move>) {
         let start = self.board(shape);
         let mut target = start.clone();
-        (0..moves).for_each(|_| target.apply(self.step(shape.size)));
-        Case::new(start, target).expect("moves keep the count of 1s")
+        let moves: Vec<_> = (0..count).map(|_| self.any_move(shape.size)).collect();
+        moves.iter().for_each(|&mv| target.apply(mv));
+        (Case::new(start, target).expect("moves keep the count of 1s"), moves)
     }
 
     /// Any operation, on a block that it can change if the board has one.
-    pub fn step(&mut self, size: usize) -> Move {
+    pub fn any_move(&mut self, size: usize) -> Move {
         let op = Op::ALL[self.below(Op::ALL.len())];
         let mut side = || size.min(2 + self.below(size - 1));
         let height = side();

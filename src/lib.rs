@@ -5,26 +5,37 @@
 //!
 //! let case = Case::read("1001\n0110\n0110\n1001\n\n0000\n0000\n1111\n1111\n")?;
 //! let plan = case.plan(Effort::Beam(100))?;
-//! assert_eq!(case.verify(plan.to_string())?, 2);
+//! assert_eq!(case.verify_plan(&plan)?, 2);
 //! # Ok::<(), gridlock::Error>(())
 //! ```
+//!
+//! [`Search`] has the other settings, and `examples/embed.rs` shows them all. With
+//! `default-features = false`, nothing of the command line is compiled.
 //!
 //! What is documented here keeps working in every later release. A later release may give a
 //! different valid plan, or word an error differently.
 #![warn(missing_docs)]
 
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod contest;
 mod exact;
 mod generate;
+#[cfg(feature = "cli")]
 mod picture;
 mod referee;
 mod search;
+mod trace;
 
-pub use api::{Board, Case, Effort, Error, Plan};
+pub use api::{Board, Case, Error, ErrorKind, Heuristics, Move, Op, Plan, Search};
 pub use exact::chessboard::Swap;
+pub use generate::Seed;
+pub use search::{Effort, Monitor};
+pub use trace::TracedStep;
 
 /// The body of the `gridlock` program. It is no part of the stable interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -5,7 +5,7 @@ use std::fmt;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::moves::{Move, Op};
-use gridlock_kernel::plan::{BadStep, read_plan};
+use gridlock_kernel::plan::{BadMove, read_plan};
 use gridlock_kernel::read::{Fault, MAX_INPUT};
 use gridlock_kernel::text::decode;
 
@@ -25,16 +25,15 @@ impl Cells {
         }
     }
 
-    pub fn apply(&mut self, step: Move) {
-        let [top, left, ..] = step.block.sides();
-        let (height, width, amount) =
-            (step.block.height(), step.block.width(), usize::from(step.amount));
+    pub fn apply(&mut self, mv: Move) {
+        let [top, left, ..] = mv.block.sides();
+        let (height, width, amount) = (mv.block.height(), mv.block.width(), usize::from(mv.amount));
         let rows = self.cells.chunks_exact_mut(self.size).skip(top).take(height);
         let mut rows: Vec<_> = rows.map(|row| &mut row[left..left + width]).collect();
         let old = rows.concat();
         let (last_row, last_column) = (height - 1, width - 1);
         // Each arm names the cell that lands at row `r` and column `c` of the block.
-        match step.op {
+        match mv.op {
             Op::RotateRight => fill(&mut rows, &old, |r, c| (last_row - c, r)),
             Op::RotateLeft => fill(&mut rows, &old, |r, c| (c, last_column - r)),
             Op::Rotate180 => fill(&mut rows, &old, |r, c| (last_row - r, last_column - c)),
@@ -65,7 +64,7 @@ pub enum Rejection {
     #[error("{}", Fault::TooMuchInput)]
     TooLong,
     #[error("line {line}: {cause}")]
-    BadLine { line: usize, cause: BadStep },
+    BadLine { line: usize, column: usize, cause: BadMove },
     #[error("after {steps} steps, {wrong}")]
     NotOpen { steps: usize, wrong: WrongCells },
 }
@@ -98,11 +97,29 @@ pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Rejection> {
     if plan.len() > MAX_INPUT {
         return Err(Rejection::TooLong);
     }
+    let text = decode(plan);
+    verify_moves(case, read_moves(&text, case.size()))
+}
+
+/// The moves of a plan's text, for a board of this size.
+pub fn read_moves(text: &str, size: usize) -> impl Iterator<Item = Result<Move, Rejection>> {
+    read_plan(text, size).map(|line| {
+        let at_fault =
+            |cause| Rejection::BadLine { line: line.number, column: line.column(), cause };
+        line.mv.clone().map_err(at_fault)
+    })
+}
+
+/// As [`verify`], for moves that are on the board.
+pub fn verify_moves(
+    case: &Case,
+    moves: impl Iterator<Item = Result<Move, Rejection>>,
+) -> Result<usize, Rejection> {
     let size = case.size();
     let (mut board, target) = (Cells::new(case.start()), Cells::new(case.target()));
     let mut steps = 0;
-    for line in read_plan(&decode(plan), size) {
-        board.apply(line.step.map_err(|cause| Rejection::BadLine { line: line.number, cause })?);
+    for mv in moves {
+        board.apply(mv?);
         steps += 1;
     }
     let wrong = (0..size * size).filter(|&index| board.cells[index] != target.cells[index]);

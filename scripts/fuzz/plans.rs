@@ -10,11 +10,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for size in [1, 5, 16, 70] {
         let start = Board::from_fn(size, |row, column| (row * row + 3 * column) % 5 < 2);
         for line in read_plan(&text, size) {
-            match line.step {
-                Ok(step) => {
+            match line.mv {
+                Ok(mv) => {
                     let mut board = start.clone();
-                    board.apply(step);
-                    board.apply(step.inverse());
+                    board.apply(mv);
+                    board.apply(mv.inverse());
                     assert_eq!(board, start);
                 }
                 Err(cause) => assert!(!cause.to_string().contains(char::is_control)),

@@ -1,22 +1,23 @@
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use gridlock_kernel::heuristics::SETTINGS;
 
-use super::files;
-use super::flags::{self, ShapeFlags};
+use super::cases::CasesFlags;
 use super::output::check_journal;
 use super::report::{Kept, Presentation};
+use super::solvers::{SolverFlags, unique};
 use super::streams::note;
-use super::{Ending, progress, signals};
-use crate::contest::bench::{self, BenchError, NamedCase};
+use super::{Ending, files, flags, progress, signals};
+use crate::contest::bench::{self, BenchError};
 use crate::contest::hashes::Algorithm;
 use crate::contest::journal::Journal;
-use crate::contest::record::Entrant;
-use crate::contest::solver::{Process, Solver};
-use crate::generate::Generator;
+use crate::contest::record::{Entrant, Record};
+use crate::contest::solver::{Command, Solver};
+use crate::contest::stopwatch::Process;
 use crate::search::config;
 
 /// Compare solvers or configs over many cases, keeping every run
@@ -31,23 +32,22 @@ use crate::search::config;
 pub struct Bench {
     #[command(subcommand)]
     kept: Option<Kept>,
-    /// A solver, run without a shell and given each case on standard input [default: gridlock-judge]
-    #[arg(long, value_name = "COMMAND")]
-    solver: Vec<String>,
+    #[command(flatten)]
+    solvers: SolverFlags,
     /// A config, run by `gridlock solve`
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
     /// The flags that `gridlock solve` gets with each config
-    #[arg(long, value_name = "FLAGS", default_value = "--beam 1", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "FLAGS",
+        default_value = "--beam 1",
+        allow_hyphen_values = true,
+        requires = "config"
+    )]
     effort: String,
-    /// A folder of cases
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["seeds", "size", "ones"])]
-    cases: Option<PathBuf>,
-    /// The seeds of random cases, both ends included
-    #[arg(long, value_name = "A..B", default_value = "1..100", value_parser = seeds)]
-    seeds: RangeInclusive<u64>,
     #[command(flatten)]
-    shape: ShapeFlags,
+    cases: CasesFlags,
     /// Runs of each solver on each case
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = flags::positive::<u32>)]
     rounds: u32,
@@ -64,20 +64,6 @@ pub struct Bench {
     presentation: Presentation,
 }
 
-fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
-    let (first, last) = text
-        .split_once("..=")
-        .or(text.split_once(".."))
-        .or(text.split_once('-'))
-        .unwrap_or((text, text));
-    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
-    range
-        .filter(|range: &RangeInclusive<u64>| {
-            !range.is_empty() && range.end() - range.start() < 1 << 32
-        })
-        .ok_or("give a range such as 1..100, of at most 2^32 seeds".to_owned())
-}
-
 fn shard(text: &str) -> Result<(usize, usize), String> {
     let parts =
         text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
@@ -91,34 +77,11 @@ impl Bench {
         if let Some(kept) = self.kept {
             return kept.run();
         }
-        let (entrants, shape) = (self.entrants()?, self.shape.shape()?);
-        let paths = self.cases.as_deref().map(files::cases_in).transpose()?;
-        let load = |index: usize| match &paths {
-            Some(paths) => {
-                let text = files::read(&paths[index], "a case")?;
-                Ok(NamedCase {
-                    name: files::file_name(&paths[index]),
-                    case: files::parse_case(&paths[index], &text)?,
-                    text,
-                })
-            }
-            None => {
-                let seed = self.seeds.start() + index as u64;
-                let case = Generator::from_seed(seed).case(shape);
-                anyhow::Ok(NamedCase {
-                    name: format!("size {} ones {} seed {seed}", shape.size, shape.ones),
-                    text: case.to_string().into(),
-                    case,
-                })
-            }
-        };
-        let count =
-            paths.as_ref().map_or((self.seeds.end() - self.seeds.start()) as usize + 1, Vec::len);
-        ensure!(count > 0, "the folder has no cases");
-        let indices = (self.shard.0 - 1..count).step_by(self.shard.1);
+        let (entrants, cases) = (self.entrants()?, self.cases.list()?);
+        let numbers = (self.shard.0 - 1..cases.count()).step_by(self.shard.1);
         // A bad file is better found before the runs than after an hour of them.
-        if paths.is_some() {
-            indices.clone().try_for_each(|index| load(index).map(drop))?;
+        if !cases.paths().is_empty() {
+            numbers.clone().try_for_each(|number| cases.case(number).map(drop))?;
         }
 
         let path = self.output.clone().unwrap_or_else(|| {
@@ -126,29 +89,36 @@ impl Bench {
                 .replace(':', "")
                 .into()
         });
-        let inputs = || {
-            self.config
-                .iter()
-                .chain(paths.iter().flatten())
-                .chain(entrants.iter().map(|(_, solver)| &solver.program))
+        let named = |solver: &Solver| {
+            solver
+                .command
+                .named_files()
+                .map(PathBuf::from)
+                .chain([solver.command.program.clone()])
+                .collect::<Vec<_>>()
         };
+        let programs: Vec<_> = entrants.iter().flat_map(|(_, solver)| named(solver)).collect();
+        let inputs = || cases.paths().iter().chain(&programs);
         check_journal(&path, inputs())?;
         let plot = self.presentation.plot(inputs().chain([&path]))?;
         let cannot_keep = || format!("cannot keep the runs in {}", files::name(&path));
-        let mut journal = Journal::open(&path).with_context(cannot_keep)?;
+        let mut journal = Journal::<Record>::open(&path).with_context(cannot_keep)?;
         note(format_args!(
             "keeping the runs in {}, which has {} already",
             files::name(&path),
             journal.entries.len()
         ));
-        if paths.is_none() {
-            note("the cases are random stand-ins, not the judge's file");
+        cases.caveat().inspect(|caveat| note(caveat));
+        if journal.entries.iter().any(|run| run.entrant.files.is_none()) {
+            note(
+                "an earlier release kept some of them, and did not note the files that a command names; they are taken to be unchanged",
+            );
         }
         let mut stopwatch = Process { timeout: self.timeout, monitor: signals::monitor() };
-        let mut bench =
-            bench::Bench::new(&entrants, self.rounds, &mut journal).with_context(cannot_keep)?;
-        for index in progress::bar(Some(indices.len() as u64)).wrap_iter(indices) {
-            match bench.run(&mut stopwatch, &load(index)?) {
+        let mut bench = bench::Bench::new(&entrants, self.rounds, self.timeout, &mut journal)
+            .with_context(cannot_keep)?;
+        for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
+            match bench.run(&mut stopwatch, &cases.named(number)?) {
                 Err(BenchError::Journal(error)) => return Err(error).with_context(cannot_keep),
                 result => result?,
             }
@@ -157,43 +127,56 @@ impl Bench {
     }
 
     fn entrants(&self) -> Result<Vec<(Entrant, Solver)>> {
-        let default =
-            (self.solver.is_empty() && self.config.is_empty()).then_some("gridlock-judge");
-        let mut named = Vec::new();
-        for command in self.solver.iter().map(String::as_str).chain(default) {
-            named.push((command.to_owned(), Solver::parse(command)?, None));
-        }
+        let has_solvers = !self.solvers.is_empty() || self.config.is_empty();
+        let mut named = if has_solvers { self.solvers.named()? } else { Vec::new() };
+        let mut configs = vec![None; named.len()];
         for path in &self.config {
-            let values = flags::read_config(Some(path))?.values();
-            let mut solver = Solver::parse(&format!("gridlock solve --quiet {}", self.effort))?;
-            solver.arguments.push(format!(
+            let values = flags::read_config(Some(path))?.0.values();
+            let mut command = Command::parse(&format!("gridlock solve --quiet {}", self.effort))?;
+            command.arguments.push(format!(
                 "--config={}",
                 path.to_str().context("a config's path must be Unicode")?
             ));
             named.push((
-                path.display().to_string(),
-                solver,
-                Some(SETTINGS.iter().map(config::key).zip(values).collect()),
+                unique(path.display().to_string(), &named),
+                Solver { command, translator: None },
             ));
+            configs.push(Some(SETTINGS.iter().map(config::key).zip(values).collect()));
         }
-        let mut entrants: Vec<(Entrant, Solver)> = Vec::new();
-        for (mut name, solver, config) in named {
-            // The same solver twice is a fair way to see the noise.
-            if entrants.iter().any(|(entrant, _)| entrant.name == name) {
-                name = format!("{name} ({})", entrants.len() + 1);
-            }
-            let program = std::fs::read(&solver.program)
-                .with_context(|| format!("cannot read {}", files::name(&solver.program)))?;
-            entrants.push((
-                Entrant {
-                    name,
-                    arguments: solver.arguments.clone(),
-                    program_md5: Algorithm::Md5.hex(&program),
-                    config,
-                },
-                solver,
-            ));
-        }
-        Ok(entrants)
+        named
+            .into_iter()
+            .zip(configs)
+            .map(|((name, solver), config)| Ok((entrant(name, &solver, config)?, solver)))
+            .collect()
     }
+}
+
+fn entrant(
+    name: String,
+    solver: &Solver,
+    config: Option<BTreeMap<String, i32>>,
+) -> Result<Entrant> {
+    let md5 = |path: &Path| {
+        File::open(path)
+            .and_then(|file| Algorithm::Md5.hex_of(file))
+            .with_context(|| format!("cannot read {}", files::name(path)))
+    };
+    let mut hashes = BTreeMap::new();
+    // A config counts by its settings, so its comments may change.
+    let commands =
+        config.is_none().then_some(&solver.command).into_iter().chain(&solver.translator);
+    for file in commands.flat_map(Command::named_files) {
+        hashes.insert(file.clone(), md5(file.as_ref())?);
+    }
+    if let Some(translator) = &solver.translator {
+        hashes.insert(format!("--translate {}", translator.text), md5(&translator.program)?);
+    }
+    let Command { program, arguments, .. } = &solver.command;
+    Ok(Entrant {
+        name,
+        arguments: arguments.clone(),
+        program_md5: md5(program)?,
+        config,
+        files: Some(hashes),
+    })
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::files;
 use super::streams::print;
 use super::{Ending, Exit};
-use crate::exact::chessboard::{self, Swap};
+use crate::Swap;
 
 /// The fewest swaps of rows or columns that make a chessboard, or -1
 ///
@@ -28,7 +28,7 @@ pub struct Chessboard {
 
 impl Chessboard {
     pub fn run(self) -> Ending {
-        let answer = chessboard::solve(&files::read_board(&self.file)?);
+        let answer = files::read_board(&self.file)?.chessboard();
         let count = answer.as_ref().map_or(-1, |swaps| swaps.len() as i64);
         let moves = answer.iter().flatten().map(|&swap| match swap {
             Swap::Rows(first, second) => ("row", first, second),

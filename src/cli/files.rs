@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use gridlock_kernel::board::Board;
-use gridlock_kernel::case::Case;
 use gridlock_kernel::read::{self, MAX_INPUT, Order};
 use gridlock_kernel::text::printable;
 
 use super::signals;
 use super::streams::{Patient, Stream, note};
+use crate::contest::stopwatch::NamedCase;
+use crate::{Board, Case};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"
@@ -51,7 +51,15 @@ pub fn parse_case(path: &Path, bytes: &[u8]) -> Result<Case> {
         order,
         ["first", "second"].map(|which| move || format!("the {which} board of {}", name(path))),
     );
-    Ok(case)
+    Ok(Case(case))
+}
+
+/// A case with the text that it was read from.
+pub fn named_case(path: &Path, text: Vec<u8>) -> Result<NamedCase> {
+    let own_path = std::path::absolute(path)
+        .ok()
+        .filter(|own| !is_stdin(path) && own.is_file() && !own.starts_with("/dev"));
+    Ok(NamedCase { name: file_name(path), case: parse_case(path, &text)?, text, path: own_path })
 }
 
 /// Says which board was taken as the start, unless that goes without saying.
@@ -77,7 +85,7 @@ pub fn read_case(path: &Path, target: Option<&Path>) -> Result<Case> {
             let (case, order) =
                 joined.with_context(|| format!("{} and {}", name(path), name(target)))?;
             tell_order(order, [path, target].map(|path| move || name(path)));
-            Ok(case)
+            Ok(Case(case))
         }
     }
 }
@@ -87,7 +95,7 @@ fn read_lone(path: &Path, what: &str) -> Result<read::LoneBoard> {
 }
 
 pub fn read_board(path: &Path) -> Result<Board> {
-    Ok(read_lone(path, "a board")?.board)
+    Board::read(read(path, "a board")?).with_context(|| name(path))
 }
 
 /// The files of a folder by name, without hidden ones, manifests and notes.

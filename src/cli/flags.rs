@@ -1,17 +1,18 @@
 //! Flags that several commands share, and the parsers of their values.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Arg, ArgMatches, Args, FromArgMatches};
+use clap::Args;
 use gridlock_kernel::board::MAX_SIZE;
-use gridlock_kernel::case::Case;
-use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
 
 use super::files;
+use crate::contest::trials::Trials;
 use crate::generate::Shape;
-use crate::search::{LONGEST_TIME, config};
+use crate::search::{DEFAULT_MEMORY, LONGEST_TIME};
+use crate::{Case, Heuristics};
 
 /// A number with `us`, `ms`, `s` or `m`. Only 0 may go without.
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -95,51 +96,44 @@ impl ShapeFlags {
 }
 
 pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
-    path.map_or(Ok(Heuristics::DEFAULT), |path| {
-        config::read(&files::read(path, "a config")?).with_context(|| files::name(path))
+    path.map_or(Ok(Heuristics::default()), |path| {
+        Heuristics::read(files::read(path, "a config")?).with_context(|| files::name(path))
     })
 }
 
-/// A flag for each row of the table of heuristics.
-pub struct HeuristicFlags([Option<i32>; SETTINGS.len()]);
-
-impl HeuristicFlags {
-    pub const NONE: Self = Self([None; SETTINGS.len()]);
-
-    pub fn over(&self, base: Heuristics) -> Heuristics {
-        Heuristics::from_values(std::array::from_fn(|index| {
-            self.0[index].unwrap_or(base.values()[index])
-        }))
-    }
+/// So many seeds, both ends included.
+pub fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text
+        .split_once("..=")
+        .or(text.split_once(".."))
+        .or(text.split_once('-'))
+        .unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+    range
+        .filter(|range: &RangeInclusive<u64>| {
+            !range.is_empty() && range.end() - range.start() < 1 << 32
+        })
+        .ok_or("give a range such as 1..100, of at most 2^32 seeds".to_owned())
 }
 
-impl Args for HeuristicFlags {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(SETTINGS.iter().map(|setting| {
-            Arg::new(setting.name)
-                .long(config::key(setting))
-                .value_name("N")
-                .allow_negative_numbers(true)
-                .value_parser(|text: &str| config::value(setting, text))
-                .help(format!(
-                    "{} [{} to {}; default: {}]",
-                    setting.help, setting.min, setting.max, setting.default
-                ))
-                .help_heading("Heuristics")
-        }))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
+/// What a search or a set of trials may use.
+#[derive(Args, Clone)]
+pub struct ResourceFlags {
+    /// The most workers [default: one a core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The most memory that searching may use [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<usize>,
 }
 
-impl FromArgMatches for HeuristicFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(SETTINGS.each_ref().map(|setting| matches.get_one(setting.name).copied())))
+impl ResourceFlags {
+    pub fn memory(&self) -> usize {
+        self.memory.unwrap_or(DEFAULT_MEMORY)
     }
 
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    /// Workers for trials: as many as were asked for, or else at most the usual.
+    pub fn trials(&self, usual: usize) -> Result<Trials> {
+        Trials::new(self.threads.map_or(usual, usize::from), self.memory())
     }
 }

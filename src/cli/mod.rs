@@ -1,8 +1,10 @@
 //! The `gridlock` command: one file a subcommand.
 
 mod bench;
+mod cases;
 mod check;
 mod chessboard;
+mod eval;
 mod files;
 mod flags;
 mod generate;
@@ -13,8 +15,10 @@ mod replay;
 mod report;
 mod score;
 mod seal;
+mod search_flags;
 mod signals;
 mod solve;
+mod solvers;
 mod streams;
 mod sudoku;
 mod tune;
@@ -40,6 +44,7 @@ enum Command {
     Replay(replay::Replay),
     Score(score::Score),
     Bench(bench::Bench),
+    Eval(eval::Eval),
     Tune(tune::Tune),
     Check(check::Check),
     Seal(seal::Seal),
@@ -69,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Replay(command) => command.run(),
         Command::Score(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Eval(command) => command.run(),
         Command::Tune(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Seal(command) => command.run(),

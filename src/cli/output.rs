@@ -50,9 +50,9 @@ impl Output {
         Self::new(Some(path), inputs)
     }
 
-    /// The file that a write would replace, if there is one.
-    pub fn file_to_replace(&self) -> Option<PathBuf> {
-        matches!(&self.place, Place::File(real) if real.exists()).then(|| self.path.clone())
+    /// Whether it is a file of its own, and no stream or device.
+    pub fn is_a_file(&self) -> bool {
+        matches!(self.place, Place::File(_))
     }
 
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<()> {

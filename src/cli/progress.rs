@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::signals::monitor;
 
 /// A search that ends sooner never shows a bar.
-const QUIET_START: Duration = Duration::from_millis(300);
+pub const QUIET_START: Duration = Duration::from_millis(300);
 const REDRAW: Duration = Duration::from_millis(100);
 
 /// A bar of this length, or a spinner. It clears itself when dropped.
@@ -39,10 +39,10 @@ pub fn watch<R>(began: Instant, limit: Option<Duration>, search: impl FnOnce() -
             let bar =
                 bar(limit.map(|limit| limit.as_millis() as u64)).with_elapsed(began.elapsed());
             loop {
-                bar.set_message(match monitor().bounds() {
-                    (_, 0) => "making a first plan".to_owned(),
-                    (at_least, best) => {
-                        format!("best so far: {best} steps; at least {}", at_least.max(1))
+                bar.set_message(match monitor().best() {
+                    None => "making a first plan".to_owned(),
+                    Some(best) => {
+                        format!("best so far: {best} steps; at least {}", monitor().at_least())
                     }
                 });
                 bar.set_position(began.elapsed().as_millis() as u64);

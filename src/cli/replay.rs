@@ -1,17 +1,16 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use gridlock_kernel::plan::write_plan;
 use gridlock_kernel::text::decode;
 
 use super::files;
 use super::flags::CaseFlags;
 use super::output::Output;
+use super::search_flags::DEFAULT_OVERHEAD;
 use super::streams::note;
 use super::{Ending, Exit};
-use crate::picture::story::Story;
-use crate::picture::{page, strip, terminal};
-use crate::search::{self, Options};
+use crate::Effort;
+use crate::picture::{self, page, strip, terminal};
 
 /// Show a plan step by step, in the terminal or on a page
 #[derive(clap::Args)]
@@ -21,7 +20,7 @@ use crate::search::{self, Options};
 pub struct Replay {
     #[command(flatten)]
     case: CaseFlags,
-    /// The plan; `-` is standard input [default: make one]
+    /// The plan; `-` is standard input [default: the one that `gridlock solve` prints]
     plan: Option<PathBuf>,
     /// Write an animated page that needs no network
     #[arg(long, value_name = "FILE")]
@@ -41,34 +40,32 @@ impl Replay {
         let plan = match &self.plan {
             Some(path) => files::read(path, "a plan")?,
             None => {
-                // Someone who is looking will not miss a few milliseconds.
-                let options = Options {
-                    overhead: std::time::Duration::from_millis(200),
-                    ..Options::default()
-                };
-                write_plan(&search::solve_now(&case, &options)?.plan)
+                note(
+                    "gridlock: no plan was given, so this is the one that `gridlock solve` prints",
+                );
+                case.plan(Effort::Score(DEFAULT_OVERHEAD))?.to_string().into()
             }
         };
         let plan = decode(&plan);
-        let story = Story::new(&case, &plan);
+        let replay = picture::replay::Replay::new(&case.0, &plan);
         output.write(if self.html.is_some() {
             let title = if files::is_stdin(&self.case.case) {
                 files::name(&self.case.case)
             } else {
                 files::file_name(&self.case.case)
             };
-            page::draw(&story, &title)?
+            page::draw(&replay, &title)?
         } else if self.svg.is_some() {
-            strip::draw(&story)?
+            strip::draw(&replay)?
         } else {
             let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
             let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
             terminal::draw(
-                &story,
+                &replay,
                 std::io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb,
             )?
         })?;
-        Ok(story.failure.map_or(Exit::Answered, |failure| {
+        Ok(replay.failure.map_or(Exit::Answered, |failure| {
             note(format_args!("gridlock: {failure}"));
             Exit::SaidNo
         }))

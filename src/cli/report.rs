@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use gridlock_kernel::text::printable;
 
 use super::files;
 use super::output::Output;
 use super::streams::{note, print};
 use super::{Ending, Exit, flags};
-use crate::contest::journal;
+use crate::contest::journal::{self, Journal};
 use crate::contest::record::Record;
-use crate::contest::solver::CLOCK;
-use crate::contest::summary::summarise;
-use crate::contest::table::{self, Format};
+use crate::contest::stopwatch::CLOCK;
+use crate::contest::summary::{render, summarise};
+use crate::contest::table::Format;
 use crate::picture::plot::{self, Point};
 
 #[derive(clap::Subcommand)]
@@ -27,7 +28,7 @@ pub enum Kept {
         #[command(flatten)]
         presentation: Presentation,
     },
-    /// Compare two kept runs on the cases that they share
+    /// Compare the steps of two kept runs on the cases that they share
     #[command(after_help = "Example:\n  gridlock bench compare before.jsonl after.jsonl")]
     Compare {
         before: PathBuf,
@@ -82,11 +83,15 @@ impl Kept {
                 }
                 presentation.show(plot, &records)
             }
-            Self::Merge { mut files, output } => {
-                let sink = Output::new(output.as_deref(), &files)?;
-                files.extend(sink.file_to_replace());
-                let text: String = merged(&files)?.iter().map(journal::to_line).collect();
-                sink.write(text).map(|()| Exit::Answered)
+            Self::Merge { files, output } => {
+                let (sink, records) = (Output::new(output.as_deref(), &files)?, merged(&files)?);
+                match output.filter(|_| sink.is_a_file()) {
+                    Some(path) => add_to(&path, records).with_context(|| {
+                        format!("cannot keep the runs in {}", files::name(&path))
+                    })?,
+                    None => sink.write(records.iter().map(journal::to_line).collect::<String>())?,
+                }
+                Ok(Exit::Answered)
             }
         }
     }
@@ -94,6 +99,14 @@ impl Kept {
 
 fn read(path: &Path) -> Result<Vec<Record>> {
     journal::read(path).with_context(|| format!("cannot read {}", files::name(path)))
+}
+
+/// Appends the runs that a journal lacks, under its lock.
+fn add_to(path: &Path, records: Vec<Record>) -> Result<()> {
+    let mut journal = Journal::<Record>::open(path)?;
+    let kept: HashSet<_> = journal.entries.iter().map(journal::to_line).collect();
+    let mut new = records.into_iter().filter(|record| !kept.contains(&journal::to_line(record)));
+    Ok(new.try_for_each(|record| journal.append(record))?)
 }
 
 /// The runs of all the files. One that is in several counts once.
@@ -128,16 +141,24 @@ impl Presentation {
                     Some(Point { name: &row.name, seconds: row.seconds?, steps: row.steps? })
                 })
                 .collect();
-            let svg = plot::draw("Steps against time", &points).map_err(|error| anyhow!(error))?;
+            let svg = plot::draw("Steps against time", "wall time, ms", &points)
+                .map_err(|error| anyhow!(error))?;
             output.write(svg)?;
         }
-        print(table::render(&groups, self.format))?;
+        print(render(&groups, self.format))?;
         note(format_args!(
             "clock: {CLOCK}, plus {:?} of overhead; each case counts its median; ± is a 95% interval",
             self.overhead
         ));
-        let failed =
-            groups.iter().flat_map(|group| &group.rows).any(|row| !row.failures.is_empty());
+        let mut failed = false;
+        for row in
+            groups.iter().filter(|group| group.machine.is_some()).flat_map(|group| &group.rows)
+        {
+            if let Some(failure) = &row.first_failure {
+                note(printable(&format!("{} has no figures, as it failed on {failure}", row.name)));
+                failed = true;
+            }
+        }
         Ok(if failed { Exit::SaidNo } else { Exit::Answered })
     }
 }

@@ -2,13 +2,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridlock_kernel::case::Case;
 
-use super::files;
+use super::solvers::SolverFlags;
 use super::streams::{note, print};
-use super::{Ending, Exit, flags, signals};
+use super::{Ending, Exit, files, flags, signals};
 use crate::contest::score::{self, measure};
-use crate::contest::solver::{CLOCK, Process, Solver, Verdict};
+use crate::contest::solver::{Solver, Verdict};
+use crate::contest::statistics::Estimate;
+use crate::contest::stopwatch::{CLOCK, NamedCase, Process};
 
 /// Time a solver as a whole process, verify its plans, and print steps × wall time
 #[derive(clap::Args)]
@@ -29,9 +30,8 @@ pub struct Score {
 /// The flags of `score`, which `check` has too.
 #[derive(clap::Args)]
 pub struct Scoring {
-    /// The solver, run without a shell and given the case on standard input
-    #[arg(long, value_name = "COMMAND", default_value = "gridlock-judge")]
-    solver: String,
+    #[command(flatten)]
+    pub solvers: SolverFlags,
     /// Timed runs [default: 200, or as many as take 2 s, but 3 at least]
     #[arg(long, value_name = "N", value_parser = flags::positive::<usize>)]
     runs: Option<usize>,
@@ -44,18 +44,13 @@ pub struct Scoring {
 }
 
 impl Scoring {
-    pub fn solver(&self) -> Result<Solver> {
-        Ok(Solver::parse(&self.solver)?)
-    }
-
     pub fn measure(
         &self,
-        solver: &Solver,
-        case: &Case,
-        text: &[u8],
-    ) -> Result<Result<score::Score, Verdict>> {
+        solvers: &[&Solver],
+        case: &NamedCase,
+    ) -> Result<Vec<Result<score::Score, Verdict>>> {
         let mut stopwatch = Process { timeout: self.timeout, monitor: signals::monitor() };
-        Ok(measure(&mut stopwatch, solver, (case, text), self.runs, self.overhead)?)
+        Ok(measure(&mut stopwatch, solvers, case, self.runs, self.overhead)?)
     }
 
     pub fn clock(&self) -> String {
@@ -65,21 +60,23 @@ impl Scoring {
 
 impl Score {
     pub fn run(self) -> Ending {
-        let solver = self.scoring.solver()?;
-        let text = files::read(&self.case, "a case")?;
-        let score =
-            match self.scoring.measure(&solver, &files::parse_case(&self.case, &text)?, &text)? {
-                Ok(score) => score,
-                Err(verdict) => {
-                    note(format_args!("gridlock: the solver failed: {verdict}"));
-                    return Ok(Exit::SaidNo);
-                }
-            };
-        let (wall, clock) = (score.wall_seconds, self.scoring.clock());
+        let [(_, solver)] = &self.scoring.solvers.named()?[..] else {
+            anyhow::bail!("`score` takes one --solver; `bench` and `check` compare several")
+        };
+        let case = files::named_case(&self.case, files::read(&self.case, "a case")?)?;
+        let score = match self.scoring.measure(&[solver], &case)?.remove(0) {
+            Ok(score) => score,
+            Err(verdict) => {
+                note(format_args!("gridlock: the solver failed: {verdict}"));
+                return Ok(Exit::SaidNo);
+            }
+        };
+        let ([wall, low, high], clock) =
+            (Estimate::parts(Some(score.wall_seconds())), self.scoring.clock());
         print(if self.json {
             let report = serde_json::json!({
-                "version": 1, "steps": score.steps, "runs": score.runs, "score": score.score, "clock": clock,
-                "wall_seconds": wall.value, "wall_seconds_low": wall.low, "wall_seconds_high": wall.high,
+                "version": 1, "steps": score.steps(), "runs": score.runs.len(), "score": score.score(), "clock": clock,
+                "wall_seconds": wall, "wall_seconds_low": low, "wall_seconds_high": high,
             });
             format!("{report}\n")
         } else {

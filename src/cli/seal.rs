@@ -1,13 +1,17 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use statrs::function::factorial::ln_binomial;
 
-use super::files;
 use super::flags::ShapeFlags;
-use super::streams::print;
-use super::{Ending, Exit, signals};
-use crate::contest::seal::seal;
-use crate::generate::Generator;
+use super::generate::fresh_seed;
+use super::streams::{note, print};
+use super::{Ending, Exit, files, signals};
+use crate::Case;
+use crate::contest::seal::{NamedFile, seal};
+
+/// Trying fewer than 2 to this power of cases against a hash is within a rival's reach.
+const GUESSABLE_BITS: f64 = 80.0;
 
 /// Write hidden cases to a folder, with the manifests MD5SUMS and SHA256SUMS to publish
 #[derive(clap::Args)]
@@ -35,11 +39,18 @@ impl Seal {
             "cannot write {}: it is not a folder",
             files::name(&self.folder)
         );
-        let cases = if self.from.is_empty() {
+        let named = if self.from.is_empty() {
             self.draw()?
         } else {
             self.from.iter().map(|path| take(path)).collect::<Result<_>>()?
         };
+        let (cases, bits): (Vec<_>, Vec<_>) = named.into_iter().unzip();
+        if let Some(bits) = bits.into_iter().reduce(f64::min).filter(|&bits| bits < GUESSABLE_BITS)
+        {
+            note(format_args!(
+                "gridlock: warning: a board is small enough to guess: trying 2^{bits:.0} cases finds the one with its hash; seal larger boards"
+            ));
+        }
         signals::undisturbed(|| seal(&self.folder, &cases))?;
         let folder = files::name(&self.folder);
         print(format!(
@@ -49,25 +60,36 @@ impl Seal {
         Ok(Exit::Answered)
     }
 
-    fn draw(&self) -> Result<Vec<(String, Vec<u8>)>> {
+    fn draw(&self) -> Result<Vec<(NamedFile, f64)>> {
         let shape = self.shape.shape()?;
         ensure!(
             self.count as usize * shape.size * shape.size <= 1 << 28,
             "so many cases of that size would take over 512 MiB; seal fewer"
         );
-        let mut generator =
-            Generator::from_entropy().context("cannot get entropy from the system")?;
         let digits = self.count.to_string().len().max(3);
-        Ok((1..=self.count)
-            .map(|number| {
-                (format!("case-{number:0digits$}.txt"), generator.case(shape).to_string().into())
-            })
-            .collect())
+        let draw = |number| {
+            let case = Case::random(shape.size, shape.ones, fresh_seed()?)?;
+            Ok((
+                (format!("case-{number:0digits$}.txt").into(), case.to_string().into()),
+                bits(&case),
+            ))
+        };
+        (1..=self.count).map(draw).collect()
     }
 }
 
-fn take(path: &std::path::Path) -> Result<(String, Vec<u8>)> {
+fn take(path: &std::path::Path) -> Result<(NamedFile, f64)> {
+    let name = path.file_name().filter(|&name| name != "-");
+    let Some(name) = name else {
+        anyhow::bail!("{} has no name that a manifest can hold", files::name(path))
+    };
     let text = files::read(path, "a case")?;
-    files::parse_case(path, &text)?;
-    Ok((files::file_name(path), text))
+    let bits = bits(&files::parse_case(path, &text)?);
+    Ok(((name.to_owned(), text), bits))
+}
+
+/// The logarithm of the count of cases that have this one's size and 1s.
+fn bits(case: &Case) -> f64 {
+    2.0 * ln_binomial(case.size().pow(2) as u64, case.0.start().ones() as u64)
+        / std::f64::consts::LN_2
 }

@@ -28,7 +28,7 @@ pub fn install() {
             exit_code(signal as usize).into(),
             ENDS_AT_ONCE.clone(),
         );
-        let _ = flag::register_usize(signal, MONITOR.signal.clone(), signal as usize);
+        let _ = flag::register_usize(signal, MONITOR.cancelled_by.clone(), signal as usize);
     }
 }
 
@@ -60,7 +60,7 @@ pub fn monitor() -> &'static Monitor {
 
 /// The exit code for the signal that interrupted the monitor, if one has.
 pub fn interruption() -> Option<u8> {
-    Some(MONITOR.signal.load(SeqCst)).filter(|&signal| signal != 0).map(exit_code)
+    Some(MONITOR.cancelled_by.load(SeqCst)).filter(|&signal| signal != 0).map(exit_code)
 }
 
 /// Runs a read or a write that may wait for ever, so that a signal still ends the process.

@@ -1,23 +1,23 @@
 use std::io::IsTerminal;
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{Args, FromArgMatches};
-use gridlock_kernel::heuristics::Heuristics;
-use gridlock_kernel::plan::write_plan;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::files;
-use super::flags::{self, CaseFlags, HeuristicFlags};
+use super::flags::{self, CaseFlags};
 use super::output::Output;
+use super::search_flags::{HeuristicFlags, SearchFlags};
 use super::streams::note;
-use super::{Ending, Exit, progress, signals};
-use crate::search::{self, Limit, Options, config};
+use super::{Ending, Exit, files, progress, signals};
+use crate::contest::table::{Column, Format, Table};
+use crate::search::Limit;
+use crate::{Heuristics, TracedStep};
 
 /// Find a plan that opens a lock
 ///
-/// With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score.
+/// With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score. A given
+/// --overhead counts in the printed score. If --optimal cannot prove its plan, the exit code is 1.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  gridlock solve case.txt\n  gridlock solve case.txt --time 1s --output plan.txt\n  gridlock solve small.txt --optimal"
@@ -33,33 +33,8 @@ pub struct Solve {
 struct Flags {
     #[command(flatten)]
     case: CaseFlags,
-    /// Find the shortest plan that this time allows, such as 100ms or 2m
-    #[arg(long, value_name = "D", value_parser = flags::duration)]
-    time: Option<Duration>,
-    /// What the judge's clock adds beyond a shell's; if given, it counts in the score [default: 1ms]
-    #[arg(long, value_name = "D", value_parser = flags::duration)]
-    overhead: Option<Duration>,
-    /// Run a beam of this width; 1 is the greedy planner
-    #[arg(long, value_name = "W", value_parser = flags::positive::<usize>)]
-    beam: Option<usize>,
-    /// Plan the end of the best plan again this many times, with random noise
-    #[arg(long, value_name = "R")]
-    restarts: Option<u32>,
-    /// Prove the plan shortest within --time (5s unless given), or exit with 1
-    #[arg(long)]
-    optimal: bool,
-    /// The most workers [default: one a core]
-    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The seed of the restarts' noise
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
-    /// The most memory that the search may use [default: 1GiB]
-    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
-    memory: Option<usize>,
-    /// Read the heuristics from a TOML file; flags override it
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchFlags,
     /// Print the heuristics in force as a config, and stop
     #[arg(long)]
     print_config: bool,
@@ -69,6 +44,9 @@ struct Flags {
     /// Write to this file, whole or not at all
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Show what each step did, as a table on standard error or in the JSON
+    #[arg(long)]
+    trace: bool,
     /// Leave out the report and the progress bar
     #[arg(long)]
     quiet: bool,
@@ -89,81 +67,116 @@ impl Solve {
     }
 
     pub fn run(self, began: Instant) -> Ending {
-        let heuristics = self.heuristics.over(flags::read_config(self.flags.config.as_deref())?);
+        let heuristics =
+            self.heuristics.over(flags::read_config(self.flags.search.config.as_deref())?);
         self.flags.run(heuristics, began)
     }
 }
 
 impl Flags {
     fn run(self, heuristics: Heuristics, began: Instant) -> Ending {
-        let output = Output::new(self.output.as_deref(), self.case.paths().chain(&self.config))?;
+        let output =
+            Output::new(self.output.as_deref(), self.case.paths().chain(&self.search.config))?;
         if self.print_config {
-            output.write(config::write(&heuristics))?;
+            output.write(heuristics.to_string())?;
             return Ok(Exit::Answered);
         }
-        let options = Options {
-            heuristics,
-            time: self.time,
-            overhead: self.overhead.unwrap_or(search::DEFAULT_OVERHEAD),
-            beam: self.beam.and_then(NonZero::new),
-            restarts: self.restarts,
-            optimal: self.optimal,
-            threads: self.threads.and_then(|threads| NonZero::new(threads.into())),
-            seed: self.seed,
-            memory: self.memory.unwrap_or(search::DEFAULT_MEMORY),
-        };
         let case = self.case.read()?;
         // The time that a user takes to paste a case is not the solver's.
         let is_typed = files::is_stdin(&self.case.case) && std::io::stdin().is_terminal();
         let began = if is_typed { Instant::now() } else { began };
 
         let monitor = signals::monitor();
-        let search = || search::solve(&case, &options, began, monitor);
-        let outcome = if self.quiet {
-            search()
-        } else {
-            progress::watch(began, options.time_limit(), search)
-        }?;
-        let (steps, wall) = (outcome.plan.len(), began.elapsed());
-        let score = steps as f64 * (wall + self.overhead.unwrap_or_default()).as_secs_f64();
+        let search = self.search.search(heuristics).timed_from(began);
+        let search = || search.run_watched(&case, monitor);
+        let limit = self.search.effort().time_limit();
+        let plan = if self.quiet { search() } else { progress::watch(began, limit, search) }?;
+        let (steps, wall) = (plan.steps(), began.elapsed());
+        let score = steps as f64 * (wall + self.search.overhead.unwrap_or_default()).as_secs_f64();
+        let trace = self.trace.then(|| plan.trace(&case)).transpose()?;
         if self.json {
-            let plan: Vec<_> = outcome.plan.iter().map(ToString::to_string).collect();
-            let report = json!({
-                "version": 1, "steps": steps, "plan": plan, "optimal": outcome.is_optimal(), "at_least": outcome.at_least,
-                "wall_seconds": wall.as_secs_f64(), "score": score, "effort": outcome.effort,
+            let lines: Vec<_> = plan.moves().map(|mv| mv.to_string()).collect();
+            let mut report = json!({
+                "version": 1, "steps": steps, "plan": lines, "optimal": plan.is_optimal(), "at_least": plan.at_least(),
+                "wall_seconds": wall.as_secs_f64(), "score": score, "effort": plan.effort(),
             });
+            if let Some(trace) = trace {
+                report["trace"] = trace.iter().map(step_as_json).collect();
+            }
             output.write(format!("{report}\n"))?;
         } else {
-            output.write(write_plan(&outcome.plan))?;
+            output.write(plan.to_string())?;
+            trace.inspect(|trace| note(trace_table(trace).render(Format::Table)));
         }
 
         if !self.quiet {
-            let proven = if outcome.is_optimal() { " (proven shortest)" } else { "" };
+            let proven = if plan.is_optimal() { " (proven shortest)" } else { "" };
             let wall = format!("{:.6} s wall time", wall.as_secs_f64());
             let time = self
+                .search
                 .overhead
                 .map_or(wall.clone(), |overhead| format!("({wall} + {overhead:?} overhead)"));
             note(format_args!(
                 "{steps} steps{proven} × {time} = score {score:.6}\neffort: {}\n\
                  clock: from entering main to the replayed plan; `gridlock score` times the whole process",
-                outcome.effort,
+                plan.effort(),
             ));
         }
-        if monitor.is_interrupted() {
+        if monitor.is_cancelled() {
             anyhow::bail!("interrupted; the plan is the best so far");
         }
-        if self.optimal && !outcome.is_optimal() {
-            let cause = match outcome.limit {
+        if self.search.optimal && !plan.is_optimal() {
+            let cause = match plan.0.limit {
                 Limit::Time => "the next depth does not fit the time (--time)",
                 Limit::Memory => "the next depth does not fit the memory (--memory)",
                 Limit::Size => "proofs stop at 16x16",
             };
             note(format_args!(
                 "gridlock: not proven shortest: at least {}, at most {steps} steps; {cause}",
-                outcome.at_least
+                plan.at_least()
             ));
             return Ok(Exit::SaidNo);
         }
         Ok(Exit::Answered)
     }
+}
+
+fn board(step: &TracedStep) -> &'static str {
+    if step.is_on_target { "target" } else { "start" }
+}
+
+/// Top, left, bottom and right, as a plan gives a block.
+fn sides(step: &TracedStep) -> Option<[usize; 4]> {
+    let [rows, columns] = step.wrong_box.as_ref()?;
+    Some([*rows.start(), *columns.start(), *rows.end(), *columns.end()])
+}
+
+fn step_as_json(step: &TracedStep) -> Value {
+    json!({
+        "board": board(step), "move": step.mv.to_string(), "box": sides(step), "wrong_cells": step.wrong_cells,
+        "bits_left": step.bits_left, "bits_gained": step.bits_gained, "fallback": step.is_fallback,
+    })
+}
+
+fn trace_table(trace: &[TracedStep]) -> Table {
+    let mut table = Table::new([
+        (Column::Number, "step"),
+        (Column::OurText, "board|move|box after"),
+        (Column::Number, "wrong cells|bits left|bits gained"),
+        (Column::OurText, "fallback"),
+    ]);
+    table.rows.extend(trace.iter().zip(1usize..).map(|(step, number)| {
+        vec![
+            number.to_string(),
+            board(step).to_owned(),
+            step.mv.to_string(),
+            sides(step)
+                .map_or("none".to_owned(), |sides| sides.map(|side| side.to_string()).join(" ")),
+            step.wrong_cells.to_string(),
+            format!("{:.1}", step.bits_left),
+            format!("{:.1}", step.bits_gained),
+            if step.is_fallback { "yes" } else { "" }.to_owned(),
+        ]
+    }));
+    table
 }

@@ -6,7 +6,7 @@ use super::files;
 use super::flags::positive;
 use super::streams::print;
 use super::{Ending, Exit};
-use crate::exact::sudoku::{self, BoxShape};
+use crate::exact::sudoku::mended;
 
 /// The fewest toggles that make every row, column and box even
 ///
@@ -21,7 +21,7 @@ pub struct Sudoku {
     file: PathBuf,
     /// The rows and columns of a box [default: square, as 3x3 for 9x9]
     #[arg(long = "box", value_name = "RxC", value_parser = box_shape)]
-    shape: Option<BoxShape>,
+    shape: Option<(usize, usize)>,
     /// Print only the count
     #[arg(long)]
     quiet: bool,
@@ -30,17 +30,17 @@ pub struct Sudoku {
     json: bool,
 }
 
-fn box_shape(text: &str) -> Result<BoxShape, String> {
+fn box_shape(text: &str) -> Result<(usize, usize), String> {
     let (height, width) =
         text.split_once(['x', 'X', '×']).ok_or("give rows and columns, such as 2x3")?;
-    Ok(BoxShape { height: positive(height)?, width: positive(width)? })
+    Ok((positive(height)?, positive(width)?))
 }
 
 impl Sudoku {
     pub fn run(self) -> Ending {
         let board = files::read_board(&self.file)?;
-        let cells = sudoku::solve(&board, self.shape)?;
-        let mended = || sudoku::mended(&board, &cells).to_string();
+        let cells = board.sudoku(self.shape)?;
+        let mended = || mended(&board.0, &cells).to_string();
         print(if self.json {
             format!(
                 "{}\n",

@@ -3,17 +3,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
-use gridlock_kernel::text::Quote;
 
-use super::files;
-use super::flags::{self, ShapeFlags};
+use super::flags::{self, ResourceFlags, ShapeFlags};
 use super::output::{Output, check_journal};
 use super::streams::{note, print};
-use super::{Ending, Exit, progress, signals};
+use super::{Ending, Exit, files, progress, signals};
+use crate::Case;
+use crate::contest::hashes::Algorithm;
 use crate::contest::journal::Journal;
-use crate::contest::tune::{Job, Round};
+use crate::contest::statistics::Estimate;
+use crate::contest::tune::{FEWEST_CASES, Job, Round, Tuner};
+use crate::generate::Shape;
 use crate::search::config;
 
 /// The part of the time that is kept for the confirmation.
@@ -46,8 +47,13 @@ pub struct Tune {
     /// Change only these keys, separated by commas [default: all that bear on the objective]
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     only: Vec<String>,
+    /// Tune on a folder of cases, a quarter of which are kept back for the confirmation [default: random ones]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["size", "ones"])]
+    cases: Option<PathBuf>,
     #[command(flatten)]
     shape: ShapeFlags,
+    #[command(flatten)]
+    resources: ResourceFlags,
     /// The seed of the cases and the variations
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..1 << 23))]
     seed: u32,
@@ -58,13 +64,17 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Ending {
-        let mut start = flags::read_config(self.config.as_deref())?;
-        let mut job = self.job(&start)?;
+        let mut start = flags::read_config(self.config.as_deref())?.0;
+        let paths = self.cases.as_deref().map(files::cases_in).transpose()?.unwrap_or_default();
+        let folder =
+            paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
+        let mut job = self.job(&start, &folder)?;
 
         let path =
             self.journal.clone().unwrap_or_else(|| self.output.with_added_extension("jsonl"));
-        let output = Output::beside_stdout(&self.output, self.config.iter().chain([&path]))?;
-        check_journal(&path, &self.config)?;
+        let output =
+            Output::beside_stdout(&self.output, self.config.iter().chain(&paths).chain([&path]))?;
+        check_journal(&path, self.config.iter().chain(&paths))?;
         let context = || format!("cannot keep the rounds in {}", files::name(&path));
         let mut journal = Journal::<Round>::open(&path).with_context(context)?;
         let mut champion = start;
@@ -84,19 +94,22 @@ impl Tune {
             ));
         }
 
+        // Timed trials do not compete for a core, unless they are told to.
+        let trials = self.resources.trials(if job.overhead.is_some() { 1 } else { usize::MAX })?;
+        let tuner = Tuner { job: &job, trials, folder: &folder };
         let (monitor, began) = (signals::monitor(), Instant::now());
         let earlier: f64 = journal.entries.iter().map(|round| round.seconds).sum();
         let spent = || earlier + began.elapsed().as_secs_f64();
         let bar = progress::bar(Some(self.time.as_millis() as u64));
         let is_due = |limit: f64| {
             bar.set_position((spent() * 1e3) as u64);
-            spent() >= limit || monitor.is_interrupted()
+            spent() >= limit || monitor.is_cancelled()
         };
         loop {
             let (round, before) = (journal.entries.len() as u64, spent());
             bar.set_message(format!("round {}", round + 1));
-            let Some(winner) =
-                job.race(champion, round, || is_due(self.time.as_secs_f64() * (1.0 - CONFIRMING)))?
+            let Some(winner) = tuner
+                .race(champion, round, || is_due(self.time.as_secs_f64() * (1.0 - CONFIRMING)))?
             else {
                 break;
             };
@@ -117,13 +130,13 @@ impl Tune {
         bar.set_message("confirming");
         let until = spent() + self.time.as_secs_f64() * CONFIRMING;
         let ([from_start, from_defaults], cases) =
-            job.confirm(champion, [start, Heuristics::DEFAULT], || is_due(until))?;
+            tuner.confirm(champion, [start, Heuristics::DEFAULT], || is_due(until))?;
         bar.finish_and_clear();
-        if monitor.is_interrupted() {
+        if monitor.is_cancelled() {
             anyhow::bail!("interrupted; the same command resumes");
         }
 
-        let gained = from_start.high < 0.0;
+        let gained = from_start.is_some_and(Estimate::is_clearly_negative);
         output.write(config::write(if gained { &champion } else { &start }))?;
         let objective = if job.overhead.is_some() { "score" } else { "steps" };
         let written = if gained {
@@ -131,9 +144,17 @@ impl Tune {
         } else {
             "no gain over the start, so the start is written to"
         };
-        let defaults = if from_defaults.high < 0.0 { "a gain" } else { "no gain" };
+        let defaults = if from_defaults.is_some_and(Estimate::is_clearly_negative) {
+            "a gain"
+        } else {
+            "no gain"
+        };
+        let kind = if folder.is_empty() { "stand-in cases" } else { "cases" };
+        let [from_start, from_defaults] = [from_start, from_defaults].map(|estimate| {
+            estimate.map_or("not measured".to_owned(), |estimate| estimate.to_string())
+        });
         print(format!(
-            "{} rounds; the winner's {objective} on {cases} unseen stand-in cases, in per cent:\n  \
+            "{} rounds; the winner's {objective} on {cases} unseen {kind}, in per cent:\n  \
              against the start: {from_start}\n  against the defaults: {from_defaults}, {defaults}\n{written} {}\n",
             journal.entries.len(),
             files::name(&self.output),
@@ -141,38 +162,37 @@ impl Tune {
         Ok(Exit::Answered)
     }
 
-    fn job(&self, start: &Heuristics) -> Result<Job> {
-        let shape = self.shape.shape()?;
-        let only: Vec<_> =
-            self.only.iter().map(|key| key.trim().to_lowercase().replace('_', "-")).collect();
-        let mut keys: Vec<_> = SETTINGS.iter().map(config::key).collect();
-        if let Some(unknown) = only.iter().find(|key| !keys.contains(key)) {
-            return Err(config::ConfigError::UnknownKey(Quote::new(unknown)).into());
-        }
-        let (beam, by_score) = (
-            self.beam.unwrap_or(NonZero::<usize>::MIN),
-            self.beam.is_none() && self.overhead.is_some(),
+    fn job(&self, start: &Heuristics, folder: &[Case]) -> Result<Job> {
+        ensure!(
+            self.cases.is_none() || folder.len() >= FEWEST_CASES,
+            "a tuning needs at least {FEWEST_CASES} cases, and hundreds to find much; the folder has {}",
+            folder.len()
         );
-        keys.retain(|key| match key.as_str() {
-            _ if !only.is_empty() => only.contains(key),
-            // Trials make no restarts.
-            "noise" => false,
-            "reach" => shape.size > TILE,
-            "comb-one-in" => beam.get() > 1,
-            "planning-share" => by_score,
-            "margin" | "margin-growth" | "margin-endgame" | "scan-cutoff-lead"
-            | "futility-lead" => by_score || beam.get() > 1,
-            _ => true,
-        });
-        Ok(Job {
+        let largest = folder.iter().max_by_key(|case| case.size());
+        let text = || folder.iter().map(Case::to_string).collect::<String>();
+        let mut job = Job {
             overhead: self.overhead,
-            beam,
-            by_score,
-            shape,
+            beam: self.beam.unwrap_or(NonZero::<usize>::MIN),
+            by_score: self.beam.is_none() && self.overhead.is_some(),
+            shape: largest.map_or(self.shape.shape()?, |case| Shape {
+                size: case.size(),
+                ones: case.0.start().ones(),
+            }),
+            cases: largest.map(|_| Algorithm::Md5.hex(text().as_bytes())),
             seed: self.seed,
-            keys,
+            keys: Vec::new(),
             start: config::write(start),
-        })
+        };
+        let only = self.only.iter().map(|key| config::find(key)).collect::<Result<Vec<_>, _>>()?;
+        for (index, key) in SETTINGS.iter().map(config::key).enumerate() {
+            if only.contains(&index) && !job.reads(index) {
+                note(format_args!("gridlock: warning: this tuning's searches do not read `{key}`"));
+            }
+            if only.contains(&index) || (only.is_empty() && job.reads(index)) {
+                job.keys.push(key);
+            }
+        }
+        Ok(job)
     }
 }
 

@@ -4,7 +4,6 @@ use super::files;
 use super::flags::CaseFlags;
 use super::streams::{note, print};
 use super::{Ending, Exit};
-use crate::referee::verify;
 
 /// Replay a plan cell by cell, and print its step count if it opens the lock
 #[derive(clap::Args)]
@@ -23,7 +22,7 @@ impl Verify {
             !files::is_stdin(&self.case.case) || !files::is_stdin(&self.plan),
             "the case and the plan cannot both come from standard input; name a file for one"
         );
-        match verify(&self.case.read()?, &files::read(&self.plan, "a plan")?) {
+        match self.case.read()?.verify(files::read(&self.plan, "a plan")?) {
             Ok(steps) => print(format!("{steps}\n")).map(|()| Exit::Answered),
             Err(rejection) => {
                 note(format_args!("gridlock: {}: {rejection}", files::name(&self.plan)));

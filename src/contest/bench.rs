@@ -1,20 +1,13 @@
 //! Runs several solvers over many cases, interleaved, and keeps every run.
 
-use std::collections::HashSet;
-
-use gridlock_kernel::case::Case;
+use std::collections::HashMap;
+use std::time::{Duration, SystemTime};
 
 use super::journal::{Journal, JournalError};
-use super::record::{Entrant, Machine, Record};
-use super::solver::{RunError, Solver, Stopwatch};
-use crate::generate::Generator;
-
-/// A case under its name, with the text that solvers are given.
-pub struct NamedCase {
-    pub name: String,
-    pub case: Case,
-    pub text: Vec<u8>,
-}
+use super::record::{Entrant, Machine, Record, RunKey, current};
+use super::score::orders;
+use super::solver::{RunError, Solver, Verdict};
+use super::stopwatch::{NamedCase, Stopwatch};
 
 #[derive(Debug, thiserror::Error)]
 pub enum BenchError {
@@ -23,64 +16,87 @@ pub enum BenchError {
     #[error(transparent)]
     Journal(#[from] JournalError),
     #[error(
-        "the kept runs of {0:?} are of another build or config; write to a new file, and use `gridlock bench compare`"
+        "the kept runs of {0:?} are of another build or config, or a file that its command names has changed; write to a new file, and use `gridlock bench compare`"
     )]
     Changed(String),
+}
+
+/// What became of a run that is kept already.
+enum Kept {
+    Stands,
+    /// It timed out in this sitting, but might finish within the present limit.
+    CutShort(String),
 }
 
 pub struct Bench<'a> {
     entrants: &'a [(Entrant, Solver)],
     rounds: u32,
     machine: Machine,
+    sitting: String,
     journal: &'a mut Journal<Record>,
-    /// The entrant's name, the case's name and hash, and the round of each run that is kept already.
-    done: HashSet<(String, String, String, u32)>,
+    kept: HashMap<RunKey, Kept>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(
         entrants: &'a [(Entrant, Solver)],
         rounds: u32,
+        timeout: Duration,
         journal: &'a mut Journal<Record>,
     ) -> Result<Self, BenchError> {
-        let machine = Machine::this();
-        let mut done = HashSet::new();
-        for Record { entrant, case, case_md5, round, .. } in &journal.entries {
-            if entrants.iter().any(|(now, _)| now.name == entrant.name && now != entrant) {
-                return Err(BenchError::Changed(entrant.name.clone()));
+        let mut kept = HashMap::new();
+        for run in current(&journal.entries) {
+            if entrants
+                .iter()
+                .any(|(now, _)| now.name == run.entrant.name && !now.may_be(&run.entrant))
+            {
+                return Err(BenchError::Changed(run.entrant.name.clone()));
             }
-            done.insert((entrant.name.clone(), case.clone(), case_md5.clone(), *round));
+            let is_cut_short = matches!(run.verdict, Verdict::TimedOut { .. })
+                && run.wall_seconds <= timeout.as_secs_f64();
+            kept.insert(
+                run.key(),
+                if is_cut_short { Kept::CutShort(run.sitting.clone()) } else { Kept::Stands },
+            );
         }
-        Ok(Self { entrants, rounds, machine, journal, done })
+        let sitting = format!(
+            "{}-{}",
+            humantime::format_rfc3339_micros(SystemTime::now()),
+            std::process::id()
+        );
+        Ok(Self { entrants, rounds, machine: Machine::this(), sitting, journal, kept })
     }
 
     /// Makes the runs of a case that are not kept yet. Each round takes the solvers in a new order.
     pub fn run(
         &mut self,
         stopwatch: &mut impl Stopwatch,
-        NamedCase { name, case, text }: &NamedCase,
+        case: &NamedCase,
     ) -> Result<(), BenchError> {
-        let digest = md5::compute(text);
-        let case_md5 = format!("{digest:x}");
-        let mut shuffler = Generator::from_seed(u128::from_le_bytes(digest.0) as u64);
-        for round in 0..self.rounds {
-            let mut waiting: Vec<_> = self.entrants.iter().enumerate().collect();
-            while !waiting.is_empty() {
-                let (place, (entrant, solver)) = waiting.swap_remove(shuffler.below(waiting.len()));
-                if self.done.insert((entrant.name.clone(), name.clone(), case_md5.clone(), round)) {
-                    let timing = stopwatch.time(solver, case, text)?;
-                    self.journal.append(Record {
-                        gridlock: env!("CARGO_PKG_VERSION").to_owned(),
-                        machine: self.machine.clone(),
-                        place,
-                        entrant: entrant.clone(),
-                        case: name.clone(),
-                        case_md5: case_md5.clone(),
-                        round,
-                        wall_seconds: timing.wall.as_secs_f64(),
-                        verdict: timing.verdict,
-                    })?;
-                }
+        let case_md5 = format!("{:x}", md5::compute(&case.text));
+        for (order, round) in orders(case, self.entrants.len()).zip(0..self.rounds) {
+            for place in order {
+                let (entrant, solver) = &self.entrants[place];
+                let key = (entrant.name.clone(), case.name.clone(), case_md5.clone(), round);
+                let replaces = match self.kept.insert(key, Kept::Stands) {
+                    Some(Kept::Stands) => continue,
+                    Some(Kept::CutShort(sitting)) => Some(sitting),
+                    None => None,
+                };
+                let timing = stopwatch.time(solver, case)?;
+                self.journal.append(Record {
+                    gridlock: env!("CARGO_PKG_VERSION").to_owned(),
+                    machine: self.machine.clone(),
+                    place,
+                    entrant: entrant.clone(),
+                    case: case.name.clone(),
+                    case_md5: case_md5.clone(),
+                    round,
+                    sitting: self.sitting.clone(),
+                    replaces,
+                    wall_seconds: timing.wall.as_secs_f64(),
+                    verdict: timing.verdict,
+                })?;
             }
         }
         Ok(())
@@ -89,13 +105,12 @@ impl<'a> Bench<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
+    use crate::Case;
     use crate::contest::score::measure;
-    use crate::contest::solver::{Timing, Verdict};
+    use crate::contest::solver::Command;
+    use crate::contest::stopwatch::Timing;
     use crate::contest::summary::summarise;
-    use crate::generate::Shape;
 
     /// A solver's arguments are its steps and its milliseconds. Every seventh run stalls.
     #[derive(Default)]
@@ -104,12 +119,14 @@ mod tests {
     }
 
     impl Stopwatch for FakeClock {
-        fn time(&mut self, solver: &Solver, _: &Case, _: &[u8]) -> Result<Timing, RunError> {
+        fn time(&mut self, solver: &Solver, _: &NamedCase) -> Result<Timing, RunError> {
+            let solver = &solver.command;
             self.order.push(solver.arguments[0].clone());
             let stall = if self.order.len().is_multiple_of(7) { 500 } else { 0 };
             let wall = Duration::from_millis(solver.arguments[1].parse::<u64>().unwrap() + stall);
             Ok(Timing {
                 wall,
+                peak: 0,
                 verdict: Verdict::Opened { steps: solver.arguments[0].parse().unwrap() },
             })
         }
@@ -122,32 +139,32 @@ mod tests {
             arguments: arguments.clone(),
             program_md5: String::new(),
             config: None,
+            files: None,
         };
-        (entrant, Solver { program: name.into(), arguments })
+        (entrant, Solver { command: Command { arguments, ..Command::default() }, translator: None })
     }
 
     fn case(seed: u64) -> NamedCase {
-        let case = Generator::from_seed(seed).case(Shape { size: 6, ones: 9 });
-        NamedCase { name: seed.to_string(), text: case.to_string().into(), case }
+        let case = Case::random(6, 9, seed).unwrap();
+        NamedCase { name: seed.to_string(), text: case.to_string().into(), case, path: None }
     }
 
     #[test]
     fn a_score_is_steps_times_the_median_with_the_overhead() {
-        let NamedCase { case, text, .. } = case(1);
         let (_, solver) = entrant("a", "20", "2");
-        let score = measure(
+        let scores = measure(
             &mut FakeClock::default(),
-            &solver,
-            (&case, &text),
+            &[&solver],
+            &case(1),
             Some(21),
             Duration::from_millis(1),
         );
-        let score = score.unwrap().unwrap();
+        let score = scores.unwrap().remove(0).unwrap();
         assert_eq!(
-            (score.runs, score.steps, score.wall_seconds.value, score.wall_seconds.high),
-            (21, 20.0, 0.003, 0.003)
+            (score.runs.len(), score.steps(), score.wall_seconds().interval),
+            (21, 20.0, Some((0.003, 0.003)))
         );
-        assert!((score.score - 0.06).abs() < 1e-12);
+        assert!((score.score() - 0.06).abs() < 1e-12);
     }
 
     #[test]
@@ -157,7 +174,7 @@ mod tests {
         let entrants =
             [entrant("first", "20", "2"), entrant("slow", "10", "8"), entrant("twin", "20", "2")];
         let mut clock = FakeClock::default();
-        let mut bench = Bench::new(&entrants, 5, &mut journal).unwrap();
+        let mut bench = Bench::new(&entrants, 5, Duration::MAX, &mut journal).unwrap();
         (0..4).chain(0..4).for_each(|seed| bench.run(&mut clock, &case(seed)).unwrap());
         assert_eq!(clock.order.len(), 4 * 5 * 3, "kept runs are not made again");
         assert!(

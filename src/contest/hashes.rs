@@ -1,8 +1,7 @@
-//! Published hashes: single ones, and manifests as `md5sum` and `sha256sum` write them.
+//! Published hashes, and the accidents that change a file's.
 
-use std::path::{Component, Path};
+use std::io::{self, Read};
 
-use gridlock_kernel::text::{Quote, lines};
 use sha2::{Digest, Sha256};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +32,23 @@ impl Algorithm {
     }
 
     pub fn hex(self, bytes: &[u8]) -> String {
-        match self {
-            Self::Md5 => format!("{:x}", md5::compute(bytes)),
-            Self::Sha256 => {
-                Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+        self.hex_of(bytes).expect("reading from memory")
+    }
+
+    /// The hash of a file of any size.
+    pub fn hex_of(self, mut source: impl Read) -> io::Result<String> {
+        let (mut md5, mut sha256, mut piece) = (md5::Context::new(), Sha256::new(), Vec::new());
+        while source.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 {
+            match self {
+                Self::Md5 => md5.consume(&piece),
+                Self::Sha256 => sha256.update(&piece),
             }
+            piece.clear();
         }
+        Ok(match self {
+            Self::Md5 => format!("{:x}", md5.finalize()),
+            Self::Sha256 => sha256.finalize().iter().map(|byte| format!("{byte:02x}")).collect(),
+        })
     }
 
     /// Takes hex in either letter case.
@@ -55,7 +65,7 @@ impl Algorithm {
 #[derive(Clone, Debug)]
 pub struct Hash {
     pub algorithm: Algorithm,
-    hex: String,
+    pub hex: String,
 }
 
 impl Hash {
@@ -121,36 +131,4 @@ fn altered(bytes: &[u8], [line_ends, ending, mark]: [usize; 3]) -> (Vec<u8>, Vec
         bytes = bytes.strip_prefix(MARK).map_or_else(|| [MARK, &bytes].concat(), <[u8]>::to_vec);
     }
     (bytes, changes)
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ManifestError {
-    #[error("line {0} is not a hash and a file's name, as `md5sum` or `sha256sum` writes them")]
-    BadLine(usize),
-    #[error("line {0} names {1}, which is outside the folder")]
-    Outside(usize, Quote),
-    #[error("it lists no files")]
-    Empty,
-}
-
-/// Each file's name and hash.
-pub fn read_manifest(text: &str) -> Result<Vec<(String, Hash)>, ManifestError> {
-    let listed =
-        lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
-    let entry = |(line, number): (&str, usize)| {
-        let (hex, name) =
-            line.trim_start().split_once(' ').ok_or(ManifestError::BadLine(number))?;
-        let hash = Algorithm::ALL.into_iter().find_map(|algorithm| algorithm.parse(hex).ok());
-        let name = name.strip_prefix([' ', '*']).unwrap_or(name);
-        let name = name.strip_prefix("./").unwrap_or(name);
-        if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
-            return Err(ManifestError::Outside(number, Quote::new(name)));
-        }
-        Ok((
-            name.to_owned(),
-            hash.filter(|_| !name.is_empty()).ok_or(ManifestError::BadLine(number))?,
-        ))
-    };
-    let entries: Vec<_> = listed.map(entry).collect::<Result<_, _>>()?;
-    if entries.is_empty() { Err(ManifestError::Empty) } else { Ok(entries) }
 }

@@ -1,8 +1,9 @@
 //! Versioned JSON Lines that are appended as work finishes, so that a killed run can resume.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 pub trait Entry: Serialize + DeserializeOwned {
     const FORMAT: &str;
     const VERSION: u32;
+
+    /// Fills in what an earlier release did not write, given all the entries of one file.
+    fn migrate(_: &mut [Self]) {}
 }
 
 #[derive(Serialize)]
@@ -76,6 +80,7 @@ fn parse<T: Entry>(text: &[u8]) -> Result<(Vec<T>, usize), JournalError> {
         }
         whole += line.len();
     }
+    T::migrate(&mut entries);
     Ok((entries, whole))
 }
 
@@ -92,6 +97,9 @@ pub fn read<T: Entry>(path: &Path) -> Result<Vec<T>, JournalError> {
     Ok(parse(&contents(&File::open(path)?)?)?.0)
 }
 
+/// How long a journal that is in use is waited for: long enough for a merge, but not for a bench.
+const PATIENCE: Duration = Duration::from_secs(3);
+
 pub struct Journal<T> {
     file: File,
     pub entries: Vec<T>,
@@ -100,14 +108,21 @@ pub struct Journal<T> {
 impl<T: Entry> Journal<T> {
     /// Opens or creates a journal, and drops a torn last line. Any other file is left untouched.
     pub fn open(path: &Path) -> Result<Self, JournalError> {
-        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+        // Windows would not let a handle that appends cut a torn line off.
+        let mut file =
+            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let began = Instant::now();
         // A file system without locks is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(JournalError::InUse);
+        while let Err(TryLockError::WouldBlock) = file.try_lock() {
+            if began.elapsed() > PATIENCE {
+                return Err(JournalError::InUse);
+            }
+            std::thread::sleep(Duration::from_millis(10));
         }
         let text = contents(&file)?;
         let (entries, whole) = parse(&text)?;
         file.set_len(whole as u64)?;
+        file.seek(SeekFrom::End(0))?;
         if text[..whole].last().is_some_and(|&byte| byte != b'\n') {
             file.write_all(b"\n")?;
         }

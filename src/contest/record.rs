@@ -1,11 +1,11 @@
 //! One timed run, with all that is needed to read it alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::num::NonZero;
 
 use serde::{Deserialize, Serialize};
 
-use super::journal::Entry;
+use super::journal::{Entry, to_line};
 use super::solver::Verdict;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,6 +48,19 @@ pub struct Entrant {
     pub program_md5: String,
     /// Every setting, for an entry that was given as a config.
     pub config: Option<BTreeMap<String, i32>>,
+    /// The MD5 of each file that its arguments name, and of its translator. The first releases kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<BTreeMap<String, String>>,
+}
+
+impl Entrant {
+    /// Whether nothing that is known of both tells them apart.
+    pub fn may_be(&self, other: &Self) -> bool {
+        let files = self.files.as_ref().zip(other.files.as_ref());
+        (&self.name, &self.arguments, &self.program_md5, &self.config)
+            == (&other.name, &other.arguments, &other.program_md5, &other.config)
+            && files.is_none_or(|(ours, theirs)| ours == theirs)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +75,12 @@ pub struct Record {
     pub case: String,
     pub case_md5: String,
     pub round: u32,
+    /// Names the run of `bench` that made it. Only the runs of one sitting were interleaved.
+    #[serde(default)]
+    pub sitting: String,
+    /// The sitting in which this run timed out, under a shorter limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<String>,
     pub wall_seconds: f64,
     #[serde(flatten)]
     pub verdict: Verdict,
@@ -70,4 +89,33 @@ pub struct Record {
 impl Entry for Record {
     const FORMAT: &str = "gridlock-bench";
     const VERSION: u32 = 1;
+
+    /// The first releases named no sittings, but wrote those runs of a case together and by rounds.
+    fn migrate(records: &mut [Self]) {
+        let follows = |one: &Self, next: &Self| {
+            (&one.sitting, &one.machine, &one.case_md5)
+                == (&next.sitting, &next.machine, &next.case_md5)
+                && one.round <= next.round
+        };
+        for runs in records.chunk_by_mut(follows).filter(|runs| runs[0].sitting.is_empty()) {
+            let sitting = format!("{:x}", md5::compute(to_line(&runs[0])));
+            runs.iter_mut().for_each(|run| run.sitting.clone_from(&sitting));
+        }
+    }
+}
+
+/// The names of a run's entrant and case, the case's hash, and the round.
+pub type RunKey = (String, String, String, u32);
+
+impl Record {
+    pub fn key(&self) -> RunKey {
+        (self.entrant.name.clone(), self.case.clone(), self.case_md5.clone(), self.round)
+    }
+}
+
+/// The runs that no other replaces.
+pub fn current(records: &[Record]) -> Vec<&Record> {
+    let replaced: HashSet<_> =
+        records.iter().filter_map(|run| Some((run.key(), run.replaces.as_ref()?))).collect();
+    records.iter().filter(|run| !replaced.contains(&(run.key(), &run.sitting))).collect()
 }

@@ -1,54 +1,70 @@
-//! Runs a solver as a whole process, times it, and judges its plan.
+//! A solver's command, and the verdicts on its runs.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::ffi::{OsStr, OsString};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::OnceLock;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
 
-use gridlock_kernel::case::Case;
-use gridlock_kernel::read::MAX_INPUT;
 use gridlock_kernel::text::Quote;
 use serde::{Deserialize, Serialize};
 
-use crate::referee::verify;
-use crate::search::Monitor;
+/// What stands for the case's path in a command.
+const CASE: &str = "{case}";
 
-/// What the clock of [`Process`] covers.
-pub const CLOCK: &str =
-    "from starting the process to its exit, with the case on standard input and no shell";
+const NO_SHELL: &str =
+    "commands run without a shell, so for pipes, redirections or variables use `sh -c '...'`";
 
-/// How often a running solver is looked at. Quick ones are never disturbed.
-const GLANCE: Duration = Duration::from_millis(20);
-
+/// Each failure's detail is one line, with the end of the solver's standard error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "kebab-case")]
 pub enum Verdict {
-    Opened { steps: usize },
-    WrongPlan { detail: String },
-    Crashed { detail: String },
-    TimedOut,
-    Flooded,
+    Opened {
+        steps: usize,
+    },
+    WrongPlan {
+        detail: String,
+        /// The output is no plan at all.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        unreadable: bool,
+    },
+    Crashed {
+        detail: String,
+    },
+    TimedOut {
+        #[serde(default)]
+        detail: String,
+    },
+    Flooded {
+        #[serde(default)]
+        detail: String,
+    },
 }
 
 impl Verdict {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Opened { .. } => "opened",
+            Self::WrongPlan { unreadable: true, .. } => "unreadable-plan",
             Self::WrongPlan { .. } => "wrong-plan",
             Self::Crashed { .. } => "crashed",
-            Self::TimedOut => "timed-out",
-            Self::Flooded => "flooded",
+            Self::TimedOut { .. } => "timed-out",
+            Self::Flooded { .. } => "flooded",
         }
+    }
+
+    pub fn steps(&self) -> Option<usize> {
+        if let Self::Opened { steps } = *self { Some(steps) } else { None }
     }
 }
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::WrongPlan { detail } | Self::Crashed { detail } => {
+            Self::WrongPlan { detail, .. }
+            | Self::Crashed { detail }
+            | Self::TimedOut { detail }
+            | Self::Flooded { detail }
+                if !detail.is_empty() =>
+            {
                 write!(out, "{}: {detail}", self.name())
             }
             _ => out.write_str(self.name()),
@@ -56,22 +72,17 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Timing {
-    pub wall: Duration,
-    pub verdict: Verdict,
-}
-
+/// A failure that is ours or the user's, and never recorded as a solver's.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("the command {0} is empty or has an unclosed quote")]
     BadCommand(Quote),
-    #[error(
-        "there is no program {0:?}; commands run without a shell, so name a file or a program on PATH"
-    )]
+    #[error("there is no program {0:?}, as an executable file or on PATH; {NO_SHELL}")]
     NoProgram(PathBuf),
-    #[error("cannot start {0:?}: {1}")]
-    Start(PathBuf, io::Error),
+    #[error("cannot start {0:?} (it must be executable, and a script needs a `#!` line)")]
+    Start(PathBuf, #[source] io::Error),
+    #[error("cannot write the case to the temporary folder {:?}", std::env::temp_dir())]
+    Temporary(#[source] io::Error),
     #[error("cannot run the solver")]
     System(#[from] io::Error),
     #[error("interrupted")]
@@ -79,161 +90,81 @@ pub enum RunError {
 }
 
 /// A program and its arguments.
-#[derive(Clone, Debug)]
-pub struct Solver {
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// As the user gave it.
+    pub text: String,
     pub program: PathBuf,
     pub arguments: Vec<String>,
 }
 
-impl Solver {
+#[derive(Clone, Debug)]
+pub struct Solver {
+    pub command: Command,
+    /// Converts the solver's output to a plan, off the clock.
+    pub translator: Option<Command>,
+}
+
+impl Command {
     /// Splits a command as a shell would, but expands nothing.
-    pub fn parse(command: &str) -> Result<Self, RunError> {
-        let mut words = shlex::split(command).unwrap_or_default().into_iter();
-        let name = words.next().ok_or_else(|| RunError::BadCommand(Quote::new(command)))?;
-        Ok(Self { program: locate(Path::new(&name))?, arguments: words.collect() })
+    pub fn parse(text: &str) -> Result<Self, RunError> {
+        let mut words = shlex::split(text).unwrap_or_default().into_iter();
+        let name = words.next().ok_or_else(|| RunError::BadCommand(Quote::new(text)))?;
+        Ok(Self { text: text.to_owned(), program: locate(&name)?, arguments: words.collect() })
     }
-}
 
-/// A bare name is looked for on `PATH`, once, so that the search is not timed. Our own two
-/// programs are looked for beside this one first.
-fn locate(name: &Path) -> Result<PathBuf, RunError> {
-    let mut folders = Vec::new();
-    if name.components().count() > 1 {
-        folders.push(PathBuf::new());
-    } else {
-        if name == "gridlock" || name == "gridlock-judge" {
-            folders.extend(std::env::current_exe()?.parent().map(Path::to_owned));
-        }
-        folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    pub fn names_the_case(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.contains(CASE))
     }
-    let mut paths = folders.into_iter().map(|folder| folder.join(name)).flat_map(|path| {
-        let with_suffix = path.with_added_extension(std::env::consts::EXE_EXTENSION);
-        [path, with_suffix]
-    });
-    paths.find(|path| path.is_file()).ok_or_else(|| RunError::NoProgram(name.to_owned()))
-}
 
-/// Times one run. Tests supply one with a fake clock.
-pub trait Stopwatch {
-    /// `input` is the text of `case`.
-    fn time(&mut self, solver: &Solver, case: &Case, input: &[u8]) -> Result<Timing, RunError>;
-}
+    /// Whether a path stays one word of text in this command, though a shell may read an argument.
+    pub fn can_hold(&self, path: &Path) -> bool {
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-".contains(byte);
+        path.as_os_str().as_encoded_bytes().iter().all(is_plain)
+            || self.arguments.iter().all(|argument| argument == CASE || !argument.contains(CASE))
+    }
 
-pub struct Process<'a> {
-    pub timeout: Duration,
-    pub monitor: &'a Monitor,
-}
-
-impl Stopwatch for Process<'_> {
-    fn time(&mut self, solver: &Solver, case: &Case, input: &[u8]) -> Result<Timing, RunError> {
-        let (mut stdin, stdout, stderr) =
-            (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input)?;
-        stdin.rewind()?;
-        let mut command = Command::new(&solver.program);
-        command
-            .args(&solver.arguments)
-            .stdin(stdin)
-            .stdout(stdout.try_clone()?)
-            .stderr(stderr.try_clone()?);
-        group::isolate(&mut command);
-
-        // Room for four steps a cell, with comments.
-        let most_output = ((1 << 20) + 256 * case.size() * case.size()).min(MAX_INPUT) as u64;
-        let is_flooded = || {
-            [&stdout, &stderr]
-                .iter()
-                .any(|file| file.metadata().is_ok_and(|about| about.len() > most_output))
+    pub fn arguments_for(&self, case: &Path) -> Vec<OsString> {
+        let fill = |argument: &String| {
+            argument.split(CASE).map(OsStr::new).collect::<Vec<_>>().join(case.as_os_str())
         };
-        let started = OnceLock::new();
-        let (wall, status) = std::thread::scope(|scope| {
-            let (finished, watch) = mpsc::channel::<()>();
-            let (ready, is_ready) = mpsc::channel();
-            let (started, this) = (&started, &*self);
-            scope.spawn(move || {
-                let _ = ready.send(());
-                while watch.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
-                    let Some(&(began, id)): Option<&(Instant, u32)> = started.get() else {
-                        continue;
-                    };
-                    if began.elapsed() > this.timeout
-                        || is_flooded()
-                        || this.monitor.is_interrupted()
-                    {
-                        group::end(id);
-                    }
-                }
-            });
-            // The watcher's own start must not compete with the solver's.
-            let _ = is_ready.recv();
-            let began = Instant::now();
-            let mut child =
-                command.spawn().map_err(|error| RunError::Start(solver.program.clone(), error))?;
-            let _ = started.set((began, child.id()));
-            let status = child.wait();
-            let wall = began.elapsed();
-            drop(finished);
-            group::end(child.id());
-            Ok::<_, RunError>((wall, status?))
-        })?;
+        self.arguments.iter().map(fill).collect()
+    }
 
-        if self.monitor.is_interrupted() {
-            return Err(RunError::Interrupted);
-        }
-        let verdict = if is_flooded() {
-            Verdict::Flooded
-        } else if wall > self.timeout {
-            Verdict::TimedOut
-        } else if !status.success() {
-            let errors = contents(&stderr)?;
-            let last_line = String::from_utf8_lossy(&errors)
-                .lines()
-                .next_back()
-                .map(|line| format!(", {}", Quote::new(line)));
-            Verdict::Crashed { detail: format!("{status}{}", last_line.unwrap_or_default()) }
-        } else {
-            match verify(case, &contents(&stdout)?) {
-                Ok(steps) => Verdict::Opened { steps },
-                Err(rejection) => {
-                    Verdict::WrongPlan { detail: rejection.to_string().lines().take(1).collect() }
-                }
-            }
+    /// The files that its arguments name, whole, after `=`, or as words of a command within them.
+    pub fn named_files(&self) -> impl Iterator<Item = String> {
+        let words = self.arguments.iter().flat_map(|argument| {
+            shlex::split(argument).unwrap_or_default().into_iter().chain([argument.clone()])
+        });
+        words
+            .flat_map(|word| [word.split_once('=').map(|(_, value)| value.to_owned()), Some(word)])
+            .flatten()
+            .filter(|word| Path::new(word).is_file() && !word.starts_with("/dev/"))
+    }
+
+    /// A hint, if a shell would have read more into the command than words.
+    pub fn shell_hint(&self) -> Option<&'static str> {
+        let mut quote = None;
+        let mut is_syntax = |character| match quote {
+            Some(open) if character == open => quote.take().is_none(),
+            Some(_) => false,
+            None if "'\"".contains(character) => quote.replace(character).is_some(),
+            None => "|&;<>$`*~".contains(character),
         };
-        Ok(Timing { wall, verdict })
+        self.text.chars().any(&mut is_syntax).then_some(NO_SHELL)
     }
 }
 
-fn contents(mut file: &File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.take(MAX_INPUT as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// A solver runs in a process group of its own, so that whatever it starts is ended with it.
-#[cfg(unix)]
-mod group {
-    use std::os::unix::process::CommandExt;
-
-    use rustix::process::{Pid, Signal, kill_process_group};
-
-    pub fn isolate(command: &mut std::process::Command) {
-        command.process_group(0);
-    }
-
-    pub fn end(leader: u32) {
-        // It fails only if the group is gone already.
-        let _ = Pid::from_raw(leader as i32).map(|leader| kill_process_group(leader, Signal::KILL));
-    }
-}
-
-#[cfg(not(unix))]
-mod group {
-    pub fn isolate(_: &mut std::process::Command) {}
-
-    pub fn end(leader: u32) {
-        let _ = std::process::Command::new("taskkill")
-            .args(["/F", "/T", "/PID", &leader.to_string()])
-            .output();
-    }
+/// Looks as a shell would, but once, so that the search is not timed. Our own two programs are
+/// looked for beside this one first.
+fn locate(name: &str) -> Result<PathBuf, RunError> {
+    let beside = std::env::current_exe()?.parent().map(Path::to_owned);
+    let own = beside.filter(|_| ["gridlock", "gridlock-judge"].contains(&name));
+    own.and_then(|folder| which::which(folder.join(name)).ok())
+        .or_else(|| which::which(name).ok())
+        // Starting a file that is not executable names that cause.
+        .or_else(|| {
+            Some(PathBuf::from(name)).filter(|path| path.components().count() > 1 && path.is_file())
+        })
+        .ok_or_else(|| RunError::NoProgram(name.into()))
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use gridlock_kernel::text::printable;
 use indexmap::IndexMap;
 
-use super::record::{Machine, Record};
-use super::solver::Verdict;
-use super::statistics::Estimate;
+use super::record::{Entrant, Machine, Record, current};
+use super::statistics::{Estimate, mean};
+use super::table::{Column, Format, Table, markdown_text, or_blank, rounded};
 
 pub struct Group {
     /// `None` for the steps of all machines together, which has no times.
@@ -15,47 +16,28 @@ pub struct Group {
     pub rows: Vec<Row>,
 }
 
-/// Figures are means over the cases that the solver opened in every round.
+/// Figures are means over the cases. A solver that failed on any has none, as the rest would flatter it.
+#[derive(Default)]
 pub struct Row {
     pub name: String,
+    /// The cases that it opened in every round.
     pub cases: usize,
     pub steps: Option<f64>,
     pub worst: Option<usize>,
     pub seconds: Option<f64>,
     pub score: Option<f64>,
     pub steps_difference: Option<Estimate>,
-    /// In per cent of the first solver's score.
+    /// In per cent of the first solver's score, over the runs that were interleaved with its runs.
     pub score_difference: Option<Estimate>,
-    /// The runs with each verdict other than `opened`.
+    /// Whether it shares cases with the first solver, but no sitting.
+    pub is_apart: bool,
+    /// The runs with each verdict other than `opened`, and the first of them in words.
     pub failures: BTreeMap<&'static str, usize>,
+    pub first_failure: Option<String>,
 }
 
-/// One solver on one case: its mean and most steps, and its median time.
-#[derive(Clone, Copy)]
-struct Figures {
-    steps: f64,
-    worst: usize,
-    seconds: f64,
-}
-
-impl Figures {
-    fn of(runs: &[&Record], overhead: Duration) -> Option<Self> {
-        let steps = runs.iter().map(|run| {
-            if let Verdict::Opened { steps } = run.verdict { Some(steps) } else { None }
-        });
-        let steps: Vec<_> = steps.collect::<Option<_>>()?;
-        let walls: Vec<_> = runs.iter().map(|run| run.wall_seconds).collect();
-        Some(Self {
-            steps: steps.iter().sum::<usize>() as f64 / steps.len() as f64,
-            worst: *steps.iter().max()?,
-            seconds: Estimate::median(&walls)?.value + overhead.as_secs_f64(),
-        })
-    }
-
-    fn score(self) -> f64 {
-        self.steps * self.seconds
-    }
-}
+/// One solver's runs, by the case's hash.
+type ByCase<'a> = IndexMap<&'a String, Vec<&'a Record>>;
 
 fn group_by<'a, K: std::hash::Hash + Eq>(
     records: &[&'a Record],
@@ -68,7 +50,7 @@ fn group_by<'a, K: std::hash::Hash + Eq>(
 
 /// A group for each machine, since their times are never pooled; and for several, one of steps alone.
 pub fn summarise(records: &[Record], overhead: Duration) -> Vec<Group> {
-    let all: Vec<_> = records.iter().collect();
+    let all = current(records);
     let by_machine = group_by(&all, |record| &record.machine);
     let mut groups: Vec<_> = by_machine
         .iter()
@@ -78,7 +60,13 @@ pub fn summarise(records: &[Record], overhead: Duration) -> Vec<Group> {
         })
         .collect();
     if groups.len() > 1 {
-        let untimed = |row| Row { seconds: None, score: None, score_difference: None, ..row };
+        let untimed = |row| Row {
+            seconds: None,
+            score: None,
+            score_difference: None,
+            is_apart: false,
+            ..row
+        };
         groups.push(Group {
             machine: None,
             rows: rows(&all, overhead).into_iter().map(untimed).collect(),
@@ -88,48 +76,157 @@ pub fn summarise(records: &[Record], overhead: Duration) -> Vec<Group> {
 }
 
 fn rows(records: &[&Record], overhead: Duration) -> Vec<Row> {
-    let mut entrants = group_by(records, |record| &record.entrant);
-    entrants.sort_by_key(|_, runs| runs[0].place);
-    let by_case = |runs: &Vec<&'_ Record>| -> IndexMap<String, Figures> {
-        let cases = group_by(runs, |record| &record.case_md5).into_iter();
-        cases
-            .filter_map(|(case, runs)| Some((case.clone(), Figures::of(&runs, overhead)?)))
-            .collect()
+    // A run that does not know its files joins the first entrant that it may be of.
+    let known: Vec<&Entrant> = group_by(records, |record| &record.entrant).into_keys().collect();
+    let pooled = |entrant| {
+        known.iter().find(|other| other.files.is_some() && other.may_be(entrant)).copied()
     };
-    let first = entrants.values().next().map(by_case).unwrap_or_default();
-    let row = |(index, runs): (usize, &Vec<&Record>)| {
-        let cases = by_case(runs);
-        let mean = |of: fn(Figures) -> f64| {
-            Estimate::mean(&cases.values().copied().map(of).collect::<Vec<_>>())
-                .map(|mean| mean.value)
-        };
-        let paired = |of: fn(Figures) -> f64| -> (Vec<_>, Vec<_>) {
-            let shared = cases
-                .iter()
-                .filter(|_| index > 0)
-                .filter_map(|(case, &ours)| Some((of(ours), of(*first.get(case)?))));
-            shared.unzip()
-        };
-        let ((steps, first_steps), (scores, first_scores)) =
-            (paired(|case| case.steps), paired(Figures::score));
-        let base = Estimate::mean(&first_scores).filter(|base| base.value > 0.0);
-        let mut failures = BTreeMap::new();
-        for run in runs.iter().filter(|run| !matches!(run.verdict, Verdict::Opened { .. })) {
-            *failures.entry(run.verdict.name()).or_default() += 1;
+    let mut entrants =
+        group_by(records, |record| pooled(&record.entrant).unwrap_or(&record.entrant));
+    entrants.sort_by_key(|_, runs| runs[0].place);
+    let mut first = None;
+    let row = |(index, runs): (usize, &Vec<_>)| {
+        let cases = group_by(runs, |record| &record.case_md5);
+        let row = failed(runs, &cases).unwrap_or_else(|| opened(&cases, first.as_ref(), overhead));
+        if index == 0 && row.failures.is_empty() {
+            first = Some(cases);
         }
-        Row {
-            name: runs[0].entrant.name.clone(),
-            cases: cases.len(),
-            steps: mean(|case| case.steps),
-            worst: cases.values().map(|case| case.worst).max(),
-            seconds: mean(|case| case.seconds),
-            score: mean(Figures::score),
-            steps_difference: Estimate::paired(&steps, &first_steps),
-            score_difference: Estimate::paired(&scores, &first_scores)
-                .zip(base)
-                .map(|(change, base)| change.scaled(100.0 / base.value)),
-            failures,
-        }
+        Row { name: runs[0].entrant.name.clone(), ..row }
     };
     entrants.values().enumerate().map(row).collect()
+}
+
+fn failed(runs: &[&Record], cases: &ByCase) -> Option<Row> {
+    let has_failed = |run: &&&Record| run.verdict.steps().is_none();
+    let first = runs.iter().find(has_failed)?;
+    let mut failures = BTreeMap::new();
+    runs.iter()
+        .filter(has_failed)
+        .for_each(|run| *failures.entry(run.verdict.name()).or_default() += 1);
+    Some(Row {
+        cases: cases.values().filter(|runs| runs.iter().find(has_failed).is_none()).count(),
+        failures,
+        first_failure: Some(format!("{}: {}", first.case, first.verdict)),
+        ..Row::default()
+    })
+}
+
+fn opened(cases: &ByCase, first: Option<&ByCase>, overhead: Duration) -> Row {
+    let steps =
+        |runs: &[&Record]| mean(runs.iter().filter_map(|run| Some(run.verdict.steps()? as f64)));
+    let seconds = |runs: &[&Record]| {
+        let walls: Vec<_> = runs.iter().map(|run| run.wall_seconds).collect();
+        Some(Estimate::median(&walls)?.value + overhead.as_secs_f64())
+    };
+    let score = |runs: &[&Record]| Some(steps(runs)? * seconds(runs)?);
+    let score_beside = |ours: &[&Record], theirs: &[&Record]| {
+        let is_beside = |run: &&Record| theirs.iter().any(|other| other.sitting == run.sitting);
+        score(&ours.iter().copied().filter(is_beside).collect::<Vec<_>>())
+    };
+    let shared = || cases.iter().filter_map(|(case, ours)| Some((ours, first?.get(case)?)));
+    let (our_steps, their_steps): (Vec<_>, Vec<_>) =
+        shared().filter_map(|(ours, theirs)| steps(ours).zip(steps(theirs))).unzip();
+    let (our_scores, their_scores): (Vec<_>, Vec<_>) = shared()
+        .filter_map(|(ours, theirs)| score_beside(ours, theirs).zip(score_beside(theirs, ours)))
+        .unzip();
+    Row {
+        cases: cases.len(),
+        steps: mean(cases.values().filter_map(|runs| steps(runs))),
+        worst: cases.values().flatten().filter_map(|run| run.verdict.steps()).max(),
+        seconds: mean(cases.values().filter_map(|runs| seconds(runs))),
+        score: mean(cases.values().filter_map(|runs| score(runs))),
+        steps_difference: Estimate::paired(&our_steps, &their_steps),
+        score_difference: Estimate::paired_percent(&our_scores, &their_scores),
+        is_apart: our_scores.is_empty() && !our_steps.is_empty(),
+        ..Row::default()
+    }
+}
+
+impl Row {
+    fn failure_counts(&self) -> String {
+        self.failures
+            .iter()
+            .map(|(verdict, runs)| format!("{runs} {verdict}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl Group {
+    fn title(&self) -> String {
+        self.machine.as_ref().map_or("all machines, steps only".to_owned(), ToString::to_string)
+    }
+
+    fn table(&self) -> Table {
+        let mut table = Table::new([
+            (Column::UsersText, "solver"),
+            (Column::Number, "cases|steps|worst|wall ms|steps × s"),
+            (Column::OurText, "steps vs first|score vs first, %|failures"),
+        ]);
+        table.rows.extend(self.rows.iter().map(|row| {
+            vec![
+                row.name.clone(),
+                row.cases.to_string(),
+                rounded(row.steps, 2),
+                or_blank(row.worst),
+                rounded(row.seconds.map(|seconds| seconds * 1e3), 3),
+                rounded(row.score, 5),
+                or_blank(row.steps_difference),
+                if row.is_apart {
+                    "not interleaved".to_owned()
+                } else {
+                    or_blank(row.score_difference)
+                },
+                row.failure_counts(),
+            ]
+        }));
+        table
+    }
+}
+
+pub fn render(groups: &[Group], format: Format) -> String {
+    let titled = |title: fn(&str) -> String, gap| {
+        let each = |group: &Group| {
+            format!("{}{gap}{}", title(&group.title()), group.table().render(format))
+        };
+        groups.iter().map(each).collect::<Vec<_>>().join("\n")
+    };
+    match format {
+        Format::Table => titled(printable, "\n"),
+        Format::Markdown => titled(markdown_text, "\n\n"),
+        Format::Csv => exact(groups).render(format),
+    }
+}
+
+/// One table of all the groups, with nothing rounded.
+fn exact(groups: &[Group]) -> Table {
+    let mut table = Table::new([
+        (Column::UsersText, "machine|solver"),
+        (Column::Number, "cases|steps|worst|wall_seconds|score"),
+        (
+            Column::Number,
+            "steps_difference|steps_low|steps_high|score_percent|score_low|score_high",
+        ),
+        (Column::OurText, "failures"),
+    ]);
+    for (group, row) in
+        groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)))
+    {
+        let mut fields = vec![group.title(), row.name.clone(), row.cases.to_string()];
+        fields.extend([
+            or_blank(row.steps),
+            or_blank(row.worst),
+            or_blank(row.seconds),
+            or_blank(row.score),
+        ]);
+        fields.extend(
+            [row.steps_difference, row.score_difference]
+                .into_iter()
+                .flat_map(Estimate::parts)
+                .map(or_blank),
+        );
+        fields.push(row.failure_counts());
+        table.rows.push(fields);
+    }
+    table
 }

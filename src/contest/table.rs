@@ -1,10 +1,8 @@
-//! Summaries as text: a plain table, Markdown or CSV. Names stay text in each.
+//! Tables as text: plain, Markdown or CSV. Users' text stays text in each.
 
-use super::statistics::Estimate;
-use super::summary::{Group, Row};
 use gridlock_kernel::text::printable;
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
     Table,
@@ -12,123 +10,104 @@ pub enum Format {
     Csv,
 }
 
-const HEADINGS: [&str; 9] = [
-    "solver",
-    "cases",
-    "steps",
-    "worst",
-    "wall ms",
-    "steps × s",
-    "steps vs first",
-    "score vs first, %",
-    "failures",
-];
-
-pub fn render(groups: &[Group], format: Format) -> String {
-    let each =
-        |render: fn(&Group) -> String| groups.iter().map(render).collect::<Vec<_>>().join("\n");
-    match format {
-        Format::Table => each(plain),
-        Format::Markdown => each(markdown),
-        Format::Csv => comma_separated(groups),
-    }
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Column {
+    Number,
+    OurText,
+    UsersText,
 }
 
-fn title(group: &Group) -> String {
-    group.machine.as_ref().map_or("all machines, steps only".to_owned(), ToString::to_string)
+pub struct Table {
+    columns: Vec<(String, Column)>,
+    pub rows: Vec<Vec<String>>,
 }
 
-fn or_blank(value: Option<impl ToString>) -> String {
+pub fn or_blank(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
-fn failures(row: &Row) -> String {
-    row.failures
-        .iter()
-        .map(|(verdict, runs)| format!("{runs} {verdict}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+/// A figure to so many places, or blank.
+pub fn rounded(figure: Option<f64>, places: usize) -> String {
+    or_blank(figure.map(|figure| format!("{figure:.places$}")))
 }
 
-fn cells(row: &Row, name: String) -> [String; 9] {
-    [
-        name,
-        row.cases.to_string(),
-        or_blank(row.steps.map(|steps| format!("{steps:.2}"))),
-        or_blank(row.worst),
-        or_blank(row.seconds.map(|seconds| format!("{:.3}", seconds * 1e3))),
-        or_blank(row.score.map(|score| format!("{score:.5}"))),
-        or_blank(row.steps_difference),
-        or_blank(row.score_difference),
-        failures(row),
-    ]
+pub fn markdown_text(text: &str) -> String {
+    let escaped =
+        |c| if "\\`*_[]<>|&~#$!@:".contains(c) { format!("\\{c}") } else { String::from(c) };
+    printable(text).chars().map(escaped).collect()
 }
 
-fn plain(group: &Group) -> String {
-    let mut lines = vec![HEADINGS.map(String::from)];
-    lines.extend(group.rows.iter().map(|row| cells(row, printable(&row.name))));
-    let widths: [usize; 9] = std::array::from_fn(|column| {
-        lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
-    });
-    let aligned = lines.iter().map(|line| {
-        let pad = |(column, cell): (usize, &String)| match (column, widths[column]) {
-            (1..=5, width) => format!("{cell:>width$}"),
-            (_, width) => format!("{cell:<width$}"),
+/// A spreadsheet would run text that starts like a formula, or make a number of it.
+fn spreadsheet_text(text: &str) -> String {
+    let is_safe = text.is_empty() || text.starts_with(char::is_alphabetic);
+    format!("{}{}", if is_safe { "" } else { "'" }, printable(text))
+}
+
+impl Table {
+    /// Each kind of column comes with its headings, which `|` separates.
+    pub fn new<'a>(columns: impl IntoIterator<Item = (Column, &'a str)>) -> Self {
+        let each = |(kind, headings): (Column, &'a str)| {
+            headings.split('|').map(move |heading| (heading.to_owned(), kind))
         };
-        line.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-    });
-    format!("{}\n{}", printable(&title(group)), aligned.collect::<String>())
-}
-
-fn markdown(group: &Group) -> String {
-    let escaped = |text: &str| -> String {
-        printable(text)
-            .chars()
-            .map(|c| if "\\`*_[]<>|&~#$!@:".contains(c) { format!("\\{c}") } else { c.to_string() })
-            .collect()
-    };
-    let rows = group
-        .rows
-        .iter()
-        .map(|row| format!("| {} |\n", cells(row, escaped(&row.name)).join(" | ")));
-    let rule = "|---|--:|--:|--:|--:|--:|---|---|---|";
-    format!(
-        "{}\n\n| {} |\n{rule}\n{}",
-        escaped(&title(group)),
-        HEADINGS.join(" | "),
-        rows.collect::<String>()
-    )
-}
-
-fn comma_separated(groups: &[Group]) -> String {
-    // A spreadsheet would run text that starts like a formula, or turn it into a number.
-    let as_text = |text: &str| {
-        if text.starts_with(char::is_alphabetic) {
-            printable(text)
-        } else {
-            format!("'{}", printable(text))
-        }
-    };
-    let bounds = |estimate: Option<Estimate>| {
-        [|e: Estimate| e.value, |e: Estimate| e.low, |e: Estimate| e.high]
-            .map(|part| or_blank(estimate.map(part).filter(|bound| bound.is_finite())))
-    };
-    let headings = "machine,solver,cases,steps,worst,wall_seconds,score,steps_difference,steps_low,steps_high,\
-                    score_percent,score_low,score_high,failures\n";
-    let mut writer = csv::Writer::from_writer(Vec::from(headings));
-    for (group, row) in
-        groups.iter().flat_map(|group| group.rows.iter().map(move |row| (group, row)))
-    {
-        let mut fields = vec![as_text(&title(group)), as_text(&row.name), row.cases.to_string()];
-        fields.extend([
-            or_blank(row.steps),
-            or_blank(row.worst),
-            or_blank(row.seconds),
-            or_blank(row.score),
-        ]);
-        fields.extend(bounds(row.steps_difference).into_iter().chain(bounds(row.score_difference)));
-        fields.push(failures(row));
-        writer.write_record(fields).expect("writing to memory");
+        Self { columns: columns.into_iter().flat_map(each).collect(), rows: Vec::new() }
     }
-    String::from_utf8(writer.into_inner().expect("writing to memory")).expect("the fields are text")
+
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Table => self.plain(),
+            Format::Markdown => self.markdown(),
+            Format::Csv => self.comma_separated(),
+        }
+    }
+
+    /// The headings and then the rows, with the users' text made safe.
+    fn lines(&self, safe: fn(&str) -> String) -> Vec<Vec<String>> {
+        let cell = |(text, (_, kind)): (&String, &(String, Column))| {
+            if *kind == Column::UsersText { safe(text) } else { text.clone() }
+        };
+        let headings = self.columns.iter().map(|(heading, _)| heading.clone()).collect();
+        let rows = self.rows.iter().map(|row| row.iter().zip(&self.columns).map(cell).collect());
+        std::iter::once(headings).chain(rows).collect()
+    }
+
+    fn plain(&self) -> String {
+        let lines = self.lines(printable);
+        let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+        let widths: Vec<_> = (0..self.columns.len()).filter_map(widest).collect();
+        let pad = |(column, cell): (usize, &String)| {
+            let padding = " ".repeat(widths[column] - cell.chars().count());
+            if self.columns[column].1 == Column::Number {
+                padding + cell
+            } else {
+                cell.clone() + &padding
+            }
+        };
+        let aligned =
+            |line: &Vec<String>| line.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
+        lines.iter().map(|line| aligned(line).trim_end().to_owned() + "\n").collect()
+    }
+
+    fn markdown(&self) -> String {
+        let mut lines: Vec<_> = self
+            .lines(markdown_text)
+            .iter()
+            .map(|line| format!("| {} |\n", line.join(" | ")))
+            .collect();
+        let rule = self
+            .columns
+            .iter()
+            .map(|(_, kind)| if *kind == Column::Number { "|--:" } else { "|---" });
+        lines.insert(1, rule.chain(["|\n"]).collect());
+        lines.concat()
+    }
+
+    fn comma_separated(&self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for line in self.lines(spreadsheet_text) {
+            writer.write_record(line).expect("writing to memory");
+        }
+        String::from_utf8(writer.into_inner().expect("writing to memory"))
+            .expect("the fields are text")
+    }
 }

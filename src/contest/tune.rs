@@ -5,29 +5,33 @@
 //! many is often just the luckiest, so it must then beat the champion alone, on further cases.
 
 use std::num::NonZero;
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::Duration;
 
+use anyhow::Result;
+use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::dial::SHELL;
-use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
-use rayon::prelude::*;
+use gridlock_kernel::heuristics::{Heuristics, ReadBy, SETTINGS};
 use serde::{Deserialize, Serialize};
 
 use super::journal::Entry;
-use super::statistics::Estimate;
+use super::statistics::{Estimate, TAIL, differences};
+use super::trials::Trials;
 use crate::generate::{Generator, Shape};
-use crate::search::{self, Options, SearchError, config};
+use crate::search::config;
+use crate::{Case, Effort, Search};
 
 const CHALLENGERS: usize = 15;
-/// The cases of a round's first batch. Each later batch doubles the cases met.
-const FIRST_BATCH: u64 = 24;
+/// The cases of a stage's first batch. Each later batch doubles the cases met.
+const FIRST_BATCH: usize = 24;
 const BATCHES: u32 = 7;
-/// Rounds take their cases from disjoint ranges of seeds, and the confirmation from one beyond them all.
-/// The second half of a round's range is for its rematch.
-const SEEDS_A_ROUND: u64 = FIRST_BATCH << BATCHES;
+const CASES_A_STAGE: usize = FIRST_BATCH << (BATCHES - 1);
+/// Each stage takes its cases from seeds of its own, and the confirmation from these, beyond them all.
 const UNSEEN: u64 = 1 << 39;
-
-/// Settings, and their objective on each case so far.
-type Entrant = (Heuristics, Vec<f64>);
+/// A folder's cases are dealt into so many piles: two to race on, one for rematches, one to confirm.
+const PILES: usize = 4;
+/// With fewer, some pile could give no interval.
+pub const FEWEST_CASES: usize = 2 * PILES;
 
 /// What is being tuned. A journal resumes only the same job.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +43,11 @@ pub struct Job {
     /// to a shell's. Jobs of the first releases never were.
     #[serde(default)]
     pub by_score: bool,
+    /// The shape of the random cases, or of a folder's largest.
     pub shape: Shape,
+    /// A digest of the folder's cases, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<String>,
     pub seed: u32,
     /// The keys that may change.
     pub keys: Vec<String>,
@@ -62,13 +70,36 @@ impl Entry for Round {
 }
 
 impl Job {
+    /// Whether its trials read the setting at this place of the table.
+    pub fn reads(&self, index: usize) -> bool {
+        match SETTINGS[index].read_by {
+            ReadBy::Every => true,
+            ReadBy::Beam => self.by_score || self.beam.get() > 1,
+            ReadBy::WideBeam => self.beam.get() >= 100,
+            ReadBy::Score => self.by_score,
+            ReadBy::Rows => !self.by_score && self.shape.size > TILE,
+            ReadBy::Restarts => false,
+        }
+    }
+
+    /// The places in the table of the keys that may change.
+    fn open(&self) -> Vec<usize> {
+        (0..SETTINGS.len())
+            .filter(|&index| self.keys.iter().any(|key| config::find(key).ok() == Some(index)))
+            .collect()
+    }
+
     /// Whether the command that asks for this job is the one that began the kept one.
     ///
     /// A release with fewer keys had other defaults too. So of its start, only the settings that
-    /// this one moves from today's defaults must agree.
+    /// this one moves from today's defaults must agree; and of its keys, those that both jobs read.
     pub fn continues(&self, kept: &Self) -> bool {
-        let knew = |key: &str| kept.start.contains(&format!("\n{key} = "));
-        if SETTINGS.iter().all(|setting| knew(&config::key(setting))) {
+        let known: Vec<_> = kept
+            .start
+            .lines()
+            .filter_map(|line| config::find(line.split_once(" = ")?.0).ok())
+            .collect();
+        if known.len() == SETTINGS.len() {
             return self == kept;
         }
         let [Ok(asked), Ok(began)] = [self, kept].map(|job| config::read(job.start.as_bytes()))
@@ -76,66 +107,119 @@ impl Job {
             return false;
         };
         let mut values = SETTINGS.iter().zip(asked.values().into_iter().zip(began.values()));
-        let keys = self.keys.iter().filter(|key| knew(key)).cloned().collect();
+        let counts =
+            |&index: &usize| known.contains(&index) && self.reads(index) && kept.reads(index);
+        let rest = |job: &Self| (job.overhead, job.beam, job.shape, job.cases.clone(), job.seed);
         values.all(|(setting, (asked, began))| asked == began || asked == setting.default)
-            && *kept == Self { keys, by_score: false, start: kept.start.clone(), ..self.clone() }
+            && self.open().into_iter().filter(counts).eq(kept.open().into_iter().filter(counts))
+            && rest(self) == rest(kept)
     }
 
     fn first_seed(&self) -> u64 {
         (u64::from(self.seed) + 1) << 40
     }
 
-    /// Adds each entrant's objective on a batch of cases to its values. Lower is better.
-    fn try_batch(&self, entrants: &mut [Entrant], first: u64) -> Result<(), SearchError> {
-        let seeds = first..first + FIRST_BATCH;
-        let on_case = |seed: u64| {
-            let case = Generator::from_seed(self.first_seed().wrapping_add(seed)).case(self.shape);
-            let mut values = vec![0.0; entrants.len()];
-            // The first run on a case is the slowest, so the entrants take turns at it.
-            for index in (0..entrants.len()).map(|turn| (turn + seed as usize) % entrants.len()) {
-                let options = Options {
-                    heuristics: entrants[index].0,
-                    beam: (!self.by_score).then_some(self.beam),
-                    overhead: self.overhead.unwrap_or_default(),
-                    threads: NonZero::new(1),
-                    ..Options::default()
-                };
-                let began = Instant::now();
-                let steps = search::solve_now(&case, &options)?.plan.len() as f64;
-                let shell = if self.by_score { SHELL } else { Duration::ZERO };
-                let millis = |overhead| (began.elapsed() + shell + overhead).as_secs_f64() * 1e3;
-                values[index] = steps * self.overhead.map_or(1.0, millis);
-            }
-            Ok(values)
-        };
-        // Timed trials never compete for a core.
-        let by_case: Result<Vec<_>, _> = if self.overhead.is_some() {
-            seeds.map(on_case).collect()
-        } else {
-            seeds.into_par_iter().map(on_case).collect()
-        };
-        for fresh in by_case? {
-            entrants.iter_mut().zip(fresh).for_each(|((_, values), fresh)| values.push(fresh));
-        }
-        Ok(())
-    }
-
-    /// The champion with a few settings moved, by steps that are fine or coarse.
+    /// The champion with a few settings moved, by strides that are fine or coarse.
     fn vary(&self, champion: Heuristics, random: &mut Generator) -> Heuristics {
-        let mut values = champion.values();
-        let open: Vec<_> = (0..SETTINGS.len())
-            .filter(|&index| self.keys.contains(&config::key(&SETTINGS[index])))
-            .collect();
-        for _ in 0..=random.below(3) {
+        let open = self.open();
+        (0..=random.below(3)).fold(champion, |varied, _| {
             let index = open[random.below(open.len())];
             let (min, max) = (SETTINGS[index].min, SETTINGS[index].max);
             let longest = ((max - min) >> (1 + random.below(6))).max(1);
-            let stride = 1 + random.below(longest as usize) as i32;
-            let moved =
-                if random.below(2) == 0 { values[index] + stride } else { values[index] - stride };
-            values[index] = moved.clamp(min, max);
+            let stride = (1 + random.below(longest as usize) as i32) * [1, -1][random.below(2)];
+            varied.with(index, (varied.values()[index] + stride).clamp(min, max))
+        })
+    }
+}
+
+/// A part of the tuning that has cases of its own. The first two are of a round.
+#[derive(Clone, Copy)]
+enum Stage {
+    Race(u64),
+    Rematch(u64),
+    Confirmation,
+}
+
+/// Settings, and their objective on each case so far. Lower is better.
+type Contender = (Heuristics, Vec<f64>);
+
+/// The batches of a stage with so many cases.
+fn batches(cases: usize) -> impl Iterator<Item = Range<usize>> {
+    let end = move |batch: u32| (FIRST_BATCH << batch).min(cases);
+    (0..BATCHES)
+        .map(move |batch| batch.checked_sub(1).map_or(0, end)..end(batch))
+        .filter(|batch| !batch.is_empty())
+}
+
+pub struct Tuner<'a> {
+    pub job: &'a Job,
+    pub trials: Trials,
+    /// Without any, the cases are random.
+    pub folder: &'a [Case],
+}
+
+impl Tuner<'_> {
+    /// The folder's cases for a stage.
+    fn pile(&self, stage: Stage) -> Vec<&Case> {
+        let piles = match stage {
+            Stage::Race(_) => 0..2,
+            Stage::Rematch(_) => 2..3,
+            Stage::Confirmation => 3..PILES,
+        };
+        self.folder
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| piles.contains(&(index % PILES)))
+            .map(|(_, case)| case)
+            .collect()
+    }
+
+    fn cases(&self, stage: Stage) -> usize {
+        match stage {
+            _ if !self.folder.is_empty() => self.pile(stage).len(),
+            Stage::Confirmation => 4 * CASES_A_STAGE,
+            _ => CASES_A_STAGE,
         }
-        Heuristics::from_values(values)
+    }
+
+    /// Adds each contender's objective on some of a stage's cases, and says whether all were finished.
+    fn try_batch(
+        &self,
+        field: &mut [Contender],
+        stage: Stage,
+        batch: Range<usize>,
+        is_due: &impl Fn() -> bool,
+    ) -> Result<bool> {
+        let (job, pile) = (self.job, self.pile(stage));
+        let first = match stage {
+            Stage::Race(round) => 2 * round * CASES_A_STAGE as u64,
+            Stage::Rematch(round) => (2 * round + 1) * CASES_A_STAGE as u64,
+            Stage::Confirmation => UNSEEN,
+        } + batch.start as u64;
+        let case = |number: usize| match (first + number as u64, pile.len() as u64) {
+            (place, 0) => Ok(Case::random(
+                job.shape.size,
+                job.shape.ones,
+                job.first_seed().wrapping_add(place),
+            )?),
+            (place, cases) => Ok(pile[(place % cases) as usize].clone()),
+        };
+        let (effort, clock) = match job.overhead {
+            Some(overhead) if job.by_score => (Effort::Score(overhead), Some(SHELL + overhead)),
+            overhead => (Effort::Beam(job.beam.get()), overhead),
+        };
+        let search = |(heuristics, _): &Contender| {
+            Search::new(effort).heuristics(crate::Heuristics(*heuristics))
+        };
+        let searches: Vec<_> = field.iter().map(search).collect();
+        let tried = self.trials.run(&searches, (batch.len(), case), |_| is_due())?;
+        for (_, trials) in &tried {
+            for ((_, values), trial) in field.iter_mut().zip(trials) {
+                let millis = |clock: Duration| (trial.seconds + clock.as_secs_f64()) * 1e3;
+                values.push(trial.steps as f64 * clock.map_or(1.0, millis));
+            }
+        }
+        Ok(tried.len() == batch.len() && !is_due())
     }
 
     /// The winner of a round, or `None` if `is_due` cut it short.
@@ -144,22 +228,17 @@ impl Job {
         champion: Heuristics,
         round: u64,
         is_due: impl Fn() -> bool,
-    ) -> Result<Option<Heuristics>, SearchError> {
-        let mut random = Generator::from_seed(!self.first_seed().wrapping_add(round));
+    ) -> Result<Option<Heuristics>> {
+        let mut random = Generator::from_seed(!self.job.first_seed().wrapping_add(round));
         let mut field = vec![(champion, Vec::new())];
-        for challenger in (0..CHALLENGERS).map(|_| self.vary(champion, &mut random)) {
-            if field.iter().all(|(entrant, _)| *entrant != challenger) {
+        for challenger in (0..CHALLENGERS).map(|_| self.job.vary(champion, &mut random)) {
+            if field.iter().all(|(contender, _)| *contender != challenger) {
                 field.push((challenger, Vec::new()));
             }
         }
-        let mut seed = round * SEEDS_A_ROUND;
-        for batch in 0..BATCHES {
-            while seed < round * SEEDS_A_ROUND + (FIRST_BATCH << batch) {
-                if is_due() {
-                    return Ok(None);
-                }
-                self.try_batch(&mut field, seed)?;
-                seed += FIRST_BATCH;
+        for (number, batch) in batches(self.cases(Stage::Race(round))).enumerate() {
+            if !self.try_batch(&mut field, Stage::Race(round), batch, &is_due)? {
+                return Ok(None);
             }
             field.sort_by(|(_, one), (_, other)| {
                 one.iter().sum::<f64>().total_cmp(&other.iter().sum())
@@ -168,17 +247,16 @@ impl Job {
             field.retain(|(_, values)| {
                 Estimate::paired(values, &leader).is_some_and(Estimate::is_noise)
             });
-            if field.iter().all(|(entrant, _)| *entrant != champion) {
+            if field.iter().all(|(contender, _)| *contender != champion) {
                 return self.rematch([field[0].0, champion], round, is_due);
             } else if field.len() == 1 {
                 break;
             }
             // Ties would use up the time, so the field narrows even without clear losers.
-            let room = (CHALLENGERS >> (batch / 2)).max(2);
-            let mut place = 0;
-            field.retain(|(entrant, _)| {
+            let (room, mut place) = ((CHALLENGERS >> (number / 2)).max(2), 0);
+            field.retain(|(contender, _)| {
                 place += 1;
-                place <= room || *entrant == champion
+                place <= room || *contender == champion
             });
         }
         Ok(Some(champion))
@@ -187,50 +265,47 @@ impl Job {
     /// The challenger if it is clearly the better, and otherwise the champion.
     fn rematch(
         &self,
-        pair @ [challenger, champion]: [Heuristics; 2],
+        pair: [Heuristics; 2],
         round: u64,
         is_due: impl Fn() -> bool,
-    ) -> Result<Option<Heuristics>, SearchError> {
-        let first = round * SEEDS_A_ROUND + SEEDS_A_ROUND / 2;
-        let mut field = pair.map(|entrant| (entrant, Vec::new()));
-        for batch in 0..SEEDS_A_ROUND / 2 / FIRST_BATCH {
-            if is_due() {
+    ) -> Result<Option<Heuristics>> {
+        let mut field = pair.map(|contender| (contender, Vec::new()));
+        for batch in batches(self.cases(Stage::Rematch(round))) {
+            if !self.try_batch(&mut field, Stage::Rematch(round), batch, &is_due)? {
                 return Ok(None);
             }
-            self.try_batch(&mut field, first + batch * FIRST_BATCH)?;
-            // Every look is a chance to be fooled, so there is one only when the cases have doubled.
-            if (batch + 1).is_power_of_two()
-                && let Some(loss) = Estimate::paired(&field[0].1, &field[1].1)
-                && !loss.is_noise()
-            {
-                return Ok(Some(if loss.value < 0.0 { challenger } else { champion }));
+            if let Some(has_won) = look(&differences(&field[0].1, &field[1].1)) {
+                return Ok(Some(pair[usize::from(!has_won)]));
             }
         }
-        Ok(Some(champion))
+        Ok(Some(pair[1]))
     }
 
     /// How much worse the winner is than each rival, in per cent, on cases that no round has met;
-    /// and how many cases that took before `is_due`.
+    /// and how many cases were finished before `is_due`.
     pub fn confirm(
         &self,
         winner: Heuristics,
         rivals: [Heuristics; 2],
         is_due: impl Fn() -> bool,
-    ) -> Result<([Estimate; 2], usize), SearchError> {
-        let mut field = [winner, rivals[0], rivals[1]].map(|entrant| (entrant, Vec::new()));
-        for first in (UNSEEN..UNSEEN + 2 * SEEDS_A_ROUND).step_by(FIRST_BATCH as usize) {
-            self.try_batch(&mut field, first)?;
-            if is_due() {
-                break;
-            }
-        }
-        let values = field.map(|(_, values)| values);
-        let against = |rival: &Vec<f64>| {
-            let base = Estimate::mean(rival).expect("a batch was run").value.max(f64::MIN_POSITIVE);
-            Estimate::paired(&values[0], rival).expect("a batch was run").scaled(100.0 / base)
-        };
-        Ok(([against(&values[1]), against(&values[2])], values[0].len()))
+    ) -> Result<([Option<Estimate>; 2], usize)> {
+        let mut field = [winner, rivals[0], rivals[1]].map(|contender| (contender, Vec::new()));
+        self.try_batch(
+            &mut field,
+            Stage::Confirmation,
+            0..self.cases(Stage::Confirmation),
+            &is_due,
+        )?;
+        let [ours, rivals @ ..] = field.map(|(_, values)| values);
+        Ok((rivals.map(|theirs| Estimate::paired_percent(&ours, &theirs)), ours.len()))
     }
+}
+
+/// Whether a challenger with these losses has won its rematch, once that is clear. Every look is a
+/// chance to be fooled, so they share the 2.5% that one would have.
+fn look(losses: &[f64]) -> Option<bool> {
+    let loss = Estimate::mean(losses, TAIL / f64::from(BATCHES))?;
+    (!loss.is_noise()).then_some(loss.value < 0.0)
 }
 
 #[cfg(test)]
@@ -244,15 +319,51 @@ mod tests {
             beam: NonZero::<usize>::MIN,
             by_score: false,
             shape: Shape { size: 8, ones: 16 },
+            cases: None,
             seed: 0,
             keys: Vec::new(),
             start: String::new(),
         };
+        let tuner = Tuner { job: &job, trials: Trials::new(2, 1 << 30).unwrap(), folder: &[] };
         let good = Heuristics::DEFAULT;
         let (bad, equal) =
             (Heuristics { edges: 1, ends: 1, ..good }, Heuristics { noise: 0, ..good });
         for pair in [[good, bad], [bad, good], [equal, good]] {
-            assert_eq!(job.rematch(pair, 0, || false).unwrap(), Some(good));
+            assert_eq!(tuner.rematch(pair, 0, || false).unwrap(), Some(good));
+        }
+    }
+
+    #[test]
+    fn an_equal_challenger_is_seldom_promoted() {
+        let mut random = Generator::from_seed(1);
+        let mut is_promoted = |_: &usize| {
+            let losses: Vec<_> = (0..CASES_A_STAGE).map(|_| random.below(5) as f64 - 2.0).collect();
+            batches(CASES_A_STAGE).find_map(|batch| look(&losses[..batch.end])) == Some(true)
+        };
+        assert!((1..=25).contains(&(0..1000).filter(&mut is_promoted).count()));
+    }
+
+    #[test]
+    fn a_job_reads_just_the_settings_that_change_its_plans() {
+        let cases: Vec<_> = (0..12).map(|seed| Case::random(16, 64, seed).unwrap()).collect();
+        let job = Job {
+            overhead: None,
+            beam: NonZero::<usize>::MIN,
+            by_score: false,
+            shape: Shape { size: 16, ones: 64 },
+            cases: None,
+            seed: 0,
+            keys: Vec::new(),
+            start: String::new(),
+        };
+        let plans = |heuristics| {
+            let search = Search::new(Effort::Beam(1)).heuristics(crate::Heuristics(heuristics));
+            cases.iter().map(|case| search.run(case).unwrap()).collect::<Vec<_>>()
+        };
+        for (index, setting) in SETTINGS.iter().enumerate() {
+            let [least, most] = [setting.min, setting.max]
+                .map(|value| plans(Heuristics::DEFAULT.with(index, value)));
+            assert_eq!(least != most, job.reads(index), "{}", setting.name);
         }
     }
 }

@@ -10,8 +10,18 @@ use alloc::vec::Vec;
 
 use crate::peel::position::Step;
 
-/// A beam has a group for each so many places of its width, if it has as many parents.
+/// The fewest places of a beam's width that a group has.
 pub const GROUP: usize = 32;
+
+/// The groups of a depth, if it has as many parents. They grow with the width, since the best
+/// parents have many good children, and a multiple of four is shared evenly by a few workers.
+#[inline(always)]
+pub fn groups(width: usize) -> usize {
+    match width / GROUP {
+        few @ ..8 => few,
+        many => 4 * (many / 4).isqrt().max(2),
+    }
+}
 
 /// The depths that may pass without progress. After them the best position takes the fallback
 /// until there is some, which is why every lock opens under any settings.
@@ -74,15 +84,19 @@ impl<'a, P> Group<'a, P> {
     #[inline(always)]
     pub fn shortlist<T>(&self, margin: i32) -> Shortlist<T> {
         let room = ((self.width + self.stride - 1 - self.first) / self.stride).max(1);
-        Shortlist { kept: Vec::with_capacity(room.min(2 * GROUP)), room, margin, ceiling: i32::MAX }
+        let (kept, is_merged) = (Vec::with_capacity(room.min(2 * GROUP)), self.is_one_of_many());
+        Shortlist { kept, room, is_merged, margin, ceiling: i32::MAX }
     }
 }
 
 /// The cheapest children so far, in order. Of those with one cost only the first is kept: the
 /// others are nearly always the same position, or one so like it that it adds nothing.
 pub struct Shortlist<T> {
-    kept: Vec<(i32, T)>,
+    /// Each child with its cost and its parent's rank.
+    kept: Vec<(i32, u32, T)>,
     room: usize,
+    /// A merge finds true duplicates, so before one only siblings are told apart by their costs.
+    is_merged: bool,
     /// How much more than the best child another may cost. So the beam is wide only where the
     /// choice is close.
     margin: i32,
@@ -98,13 +112,16 @@ impl<T> Shortlist<T> {
 
     /// Keeps a child if it is good enough, and returns the ceiling.
     #[inline(always)]
-    pub fn offer(&mut self, cost: i32, child: T) -> i32 {
+    pub fn offer(&mut self, cost: i32, parent: usize, child: T) -> i32 {
+        let key = |cost: i32, parent: u32| (cost, if self.is_merged { parent } else { 0 });
+        let parent = parent as u32;
         if cost <= self.ceiling
-            && let Err(place) = self.kept.binary_search_by_key(&cost, |&(cost, _)| cost)
+            && let Err(place) =
+                self.kept.binary_search_by_key(&key(cost, parent), |kept| key(kept.0, kept.1))
         {
             self.kept.truncate(self.room - 1);
-            self.kept.insert(place, (cost, child));
-            let last = self.kept.get(self.room - 1).map_or(i32::MAX, |&(last, _)| last);
+            self.kept.insert(place, (cost, parent, child));
+            let last = self.kept.get(self.room - 1).map_or(i32::MAX, |last| last.0);
             self.ceiling = (last - 1).min(self.kept[0].0 + self.margin);
         }
         self.ceiling
@@ -112,8 +129,8 @@ impl<T> Shortlist<T> {
 
     /// The children within the margin, cheapest first.
     #[inline(always)]
-    pub fn best(&self) -> &[(i32, T)] {
-        let within = |(cost, _): &&(i32, T)| *cost <= self.kept[0].0 + self.margin;
+    pub fn best(&self) -> &[(i32, u32, T)] {
+        let within = |(cost, ..): &&(i32, u32, T)| *cost <= self.kept[0].0 + self.margin;
         &self.kept[..self.kept.iter().take_while(within).count()]
     }
 }
@@ -187,7 +204,7 @@ impl<'a, S: Space> Beam<'a, S> {
     #[inline(always)]
     pub fn deepen(&mut self, width: usize, workers: &impl Workers) {
         let (space, layer) = (self.space, &self.layer[..]);
-        let stride = (width / GROUP).clamp(1, layer.len());
+        let stride = groups(width).clamp(1, layer.len());
         let select = |first| space.select(Group { layer, first, stride, width });
         let mut next = match stride {
             _ if self.stalled >= PATIENCE => Vec::new(),

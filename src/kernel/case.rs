@@ -5,8 +5,29 @@ use core::fmt;
 use crate::board::Board;
 use crate::lanes::Backend;
 use crate::moves::{Move, Op};
-use crate::read::Fault;
 use crate::wide::strips::Strips;
+
+/// Why two boards are no lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    SizesDiffer { first: usize, second: usize },
+    UnequalOnes { start: usize, target: usize },
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SizesDiffer { first, second } => write!(
+                out,
+                "the boards' sizes differ: {first} and {second} cells a side; give two of one size"
+            ),
+            Self::UnequalOnes { start, target } => write!(
+                out,
+                "the start has {start} ones and the target has {target}; moves never change that count, so look for a wrong cell"
+            ),
+        }
+    }
+}
 
 /// A start and a target of one size, with equally many 1s.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,12 +35,12 @@ pub struct Case([Board; 2]);
 
 impl Case {
     #[inline]
-    pub fn new(start: Board, target: Board) -> Result<Self, Fault> {
+    pub fn new(start: Board, target: Board) -> Result<Self, Mismatch> {
         if start.size() != target.size() {
-            return Err(Fault::SizesDiffer { first: start.size(), second: target.size() });
+            return Err(Mismatch::SizesDiffer { first: start.size(), second: target.size() });
         }
         match (start.ones(), target.ones()) {
-            (start, target) if start != target => Err(Fault::UnequalOnes { start, target }),
+            (start, target) if start != target => Err(Mismatch::UnequalOnes { start, target }),
             _ => Ok(Self([start, target])),
         }
     }
@@ -52,7 +73,7 @@ impl Case {
             if run[0].op == Op::Rotate180 && run.len() > self.size() {
                 Strips::replay(&mut board, run, backend);
             } else {
-                run.iter().for_each(|&step| board.apply(step));
+                run.iter().for_each(|&mv| board.apply(mv));
             }
         }
         board == *self.target()

@@ -45,6 +45,22 @@ impl Block {
         (top..=bottom).contains(&row) && (left..=right).contains(&column)
     }
 
+    /// Where the block lies in a view of a board of this size.
+    #[inline(always)]
+    pub const fn in_view(self, view: Symmetry, size: usize) -> Self {
+        let last = size as u16 - 1;
+        // How far the block is from each side of the board. A view only trades these around.
+        let margins = [self.top, self.left, last - self.bottom, last - self.right];
+        let top = view.transposes() as usize + 2 * view.flips() as usize;
+        let left = !view.transposes() as usize + 2 * view.mirrors() as usize;
+        Self {
+            top: margins[top],
+            left: margins[left],
+            bottom: last - margins[top ^ 2],
+            right: last - margins[left ^ 2],
+        }
+    }
+
     /// Every block of a board of this size.
     pub fn all(size: usize) -> impl Iterator<Item = Self> {
         let ranges =
@@ -105,11 +121,11 @@ impl Op {
         }
     }
 
-    /// How the operation turns its block. A cycle does not turn it.
+    /// What the operation does to its block, unless it is a cycle.
     #[inline(always)]
     pub const fn symmetry(self) -> Symmetry {
         // In the order of `ALL`. A `match` would become a jump that is hard to predict.
-        const TURNS: [Symmetry; 11] = [
+        const SYMMETRIES: [Symmetry; 11] = [
             Symmetry::new(true, false, true),
             Symmetry::new(true, true, false),
             Symmetry::new(false, true, true),
@@ -122,7 +138,7 @@ impl Op {
             Symmetry::IDENTITY,
             Symmetry::IDENTITY,
         ];
-        TURNS[self as usize]
+        SYMMETRIES[self as usize]
     }
 
     #[inline(always)]
@@ -156,9 +172,32 @@ impl Op {
             own_inverse => own_inverse,
         }
     }
+
+    const fn in_view(self, view: Symmetry) -> Self {
+        let op = match (view.transposes(), self) {
+            (true, Self::CycleRight) => Self::CycleDown,
+            (true, Self::CycleDown) => Self::CycleRight,
+            (true, Self::CycleLeft) => Self::CycleUp,
+            (true, Self::CycleUp) => Self::CycleLeft,
+            _ => self,
+        };
+        match op {
+            Self::CycleRight | Self::CycleLeft if view.mirrors() => op.inverse(),
+            Self::CycleDown | Self::CycleUp if view.flips() => op.inverse(),
+            _ if op.is_cycle() => op,
+            _ => {
+                let wanted = view.inverse().then(op.symmetry()).then(view);
+                let mut index = 0;
+                while Self::ALL[index].symmetry().index() != wanted.index() {
+                    index += 1;
+                }
+                Self::ALL[index]
+            }
+        }
+    }
 }
 
-/// One step of a plan.
+/// An operation on a block. Each step of a plan is one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Move {
     pub op: Op,
@@ -181,6 +220,23 @@ impl Move {
     #[inline]
     pub const fn inverse(self) -> Self {
         Self { op: self.op.inverse(), ..self }
+    }
+
+    /// The move that does to a view what this one does to the board.
+    #[inline]
+    pub fn in_view(self, view: Symmetry, size: usize) -> Self {
+        const OPS_BY_VIEW: [[Op; 11]; 8] = {
+            let mut table = [Op::ALL; 8];
+            let mut entry = 0;
+            while entry < 8 * 11 {
+                let (view, op) = (entry / 11, entry % 11);
+                table[view][op] = Op::ALL[op].in_view(Symmetry::from_index(view));
+                entry += 1;
+            }
+            table
+        };
+        let op = OPS_BY_VIEW[view.index()][self.op as usize];
+        Self { op, block: self.block.in_view(view, size), ..self }
     }
 
     /// The same move on a block that lies further down and to the right.
@@ -225,7 +281,7 @@ impl Move {
     /// listed, for this block or a smaller one.
     pub fn distinct_on(block: Block) -> impl Iterator<Item = Self> {
         let (height, width) = (block.height(), block.width());
-        let turns = Op::ALL.into_iter().filter(move |op| match op {
+        let symmetries = Op::ALL.into_iter().filter(move |op| match op {
             // Flipping two lines is cycling them.
             Op::FlipHorizontal => width > 2,
             Op::FlipVertical => height > 2,
@@ -234,7 +290,7 @@ impl Move {
         });
         let cycles =
             move |op, length| (1..length).map(move |amount| Self::cycle(op, block, amount));
-        turns
+        symmetries
             .map(move |op| Self::new(op, block))
             .chain(cycles(Op::CycleLeft, width))
             .chain(cycles(Op::CycleUp, height))

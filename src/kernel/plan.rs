@@ -39,10 +39,10 @@ const NUMERALS: [u32; MAX_SIZE] = {
 /// Writes a step's line, and returns its length with its end. The timed program has no time for
 /// `core::fmt`, nor for branches.
 #[inline(always)]
-pub fn write_step(step: Move, line: &mut [u8; LINE_ROOM]) -> usize {
-    let (name, length) = &NAMES[step.op as usize];
+pub fn write_move(mv: Move, line: &mut [u8; LINE_ROOM]) -> usize {
+    let (name, length) = &NAMES[mv.op as usize];
     line[..name.len()].copy_from_slice(name);
-    let (mut length, Block { top, left, bottom, right }) = (usize::from(*length) % 32, step.block);
+    let (mut length, Block { top, left, bottom, right }) = (usize::from(*length) % 32, mv.block);
     let mut write = |number| {
         let digits = NUMERALS[usize::from(number) % MAX_SIZE];
         let bytes = u64::from(digits) << 8 | u64::from(b' ');
@@ -53,8 +53,8 @@ pub fn write_step(step: Move, line: &mut [u8; LINE_ROOM]) -> usize {
     write(left);
     write(bottom);
     write(right);
-    if step.op.is_cycle() {
-        write(step.amount);
+    if mv.op.is_cycle() {
+        write(mv.amount);
     }
     line[length] = b'\n';
     length + 1
@@ -62,8 +62,8 @@ pub fn write_step(step: Move, line: &mut [u8; LINE_ROOM]) -> usize {
 
 pub fn write_plan(plan: &[Move]) -> Vec<u8> {
     let (mut text, mut line) = (Vec::with_capacity(plan.len() * 32), [0; LINE_ROOM]);
-    for &step in plan {
-        let length = write_step(step, &mut line);
+    for &mv in plan {
+        let length = write_move(mv, &mut line);
         text.extend_from_slice(&line[..length]);
     }
     text
@@ -72,14 +72,14 @@ pub fn write_plan(plan: &[Move]) -> Vec<u8> {
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = [0; LINE_ROOM];
-        let length = write_step(*self, &mut line) - 1;
+        let length = write_move(*self, &mut line) - 1;
         out.pad(str::from_utf8(&line[..length]).map_err(|_| fmt::Error)?)
     }
 }
 
 /// Why a line is not a step on this board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BadStep {
+pub enum BadMove {
     UnknownOp(Quote),
     NotANumber(Quote),
     Arity { op: Op, found: usize },
@@ -88,7 +88,7 @@ pub enum BadStep {
     NotSquare { op: Op, block: Block },
 }
 
-impl fmt::Display for BadStep {
+impl fmt::Display for BadMove {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownOp(word) => {
@@ -127,58 +127,86 @@ impl fmt::Display for BadStep {
     }
 }
 
-impl core::error::Error for BadStep {}
+impl core::error::Error for BadMove {}
 
 /// One line of a plan that holds a step.
 pub struct PlanLine<'a> {
     /// Counts from 1.
     pub number: usize,
-    pub step: Result<Move, BadStep>,
+    pub text: &'a str,
+    pub mv: Result<Move, BadMove>,
     pub comment: &'a str,
+}
+
+impl PlanLine<'_> {
+    /// Where the line goes wrong, from 1: at a word that is no number, or else at its operation.
+    pub fn column(&self) -> usize {
+        let is_about_a_number = matches!(self.mv, Err(BadMove::NotANumber(_)));
+        let words = self.text.split(is_blank).filter(|word| !word.is_empty());
+        let word = words.skip(is_about_a_number.into()).find(|word| !is_number(word));
+        let offset = word.map_or(0, |word| word.as_ptr().addr() - self.text.as_ptr().addr());
+        self.text[..offset].chars().count() + 1
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The steps of a plan for a board of this size. Blank lines, comments and Markdown fences are passed over.
 pub fn read_plan(text: &str, size: usize) -> impl Iterator<Item = PlanLine<'_>> {
     lines(text).zip(1..).filter_map(move |(line, number)| {
-        let (step, comment) = line.split_once('#').unwrap_or((line, ""));
-        let mut words = step.split(is_blank).filter(|word| !word.is_empty());
+        let (mv, comment) = line.split_once('#').unwrap_or((line, ""));
+        let mut words = mv.split(is_blank).filter(|word| !word.is_empty());
         let name = words.next().filter(|name| !name.starts_with("```"))?;
-        Some(PlanLine { number, step: read_step(name, words, size), comment: comment.trim() })
+        Some(PlanLine {
+            number,
+            text: line,
+            mv: read_move(name, words, size),
+            comment: comment.trim(),
+        })
     })
 }
 
-fn read_step<'a>(
+fn read_move<'a>(
     name: &str,
     words: impl Iterator<Item = &'a str>,
     size: usize,
-) -> Result<Move, BadStep> {
+) -> Result<Move, BadMove> {
     let op = Op::ALL.into_iter().find(|op| op.name().eq_ignore_ascii_case(name));
-    let op = op.ok_or_else(|| BadStep::UnknownOp(Quote::new(name)))?;
+    let op = op.ok_or_else(|| BadMove::UnknownOp(Quote::new(name)))?;
     let (mut numbers, mut found) = (["0"; 5], 0);
     for word in words {
-        if !word.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(BadStep::NotANumber(Quote::new(word)));
+        if !is_number(word) {
+            return Err(BadMove::NotANumber(Quote::new(word)));
         }
         numbers[found.min(4)] = word;
         found += 1;
     }
     if found != 4 + usize::from(op.is_cycle()) {
-        return Err(BadStep::Arity { op, found });
+        return Err(BadMove::Arity { op, found });
     }
     let [top, left, bottom, right, _] = numbers.map(|number| number.parse().unwrap_or(usize::MAX));
-    if top.max(left).max(bottom).max(right) >= size {
-        return Err(BadStep::OffBoard { size });
-    }
-    if top > bottom || left > right {
-        return Err(BadStep::Backwards);
-    }
-    let block = Block::new(top, left, bottom, right);
-    if op.needs_square() && block.height() != block.width() {
-        return Err(BadStep::NotSquare { op, block });
-    }
+    let block = checked_block(op, [top, left, bottom, right], size)?;
     // Digit by digit, since an amount may be of any size.
     let length = op.cycle_length(block);
     let amount =
         numbers[4].bytes().fold(0, |rest, digit| (rest * 10 + usize::from(digit - b'0')) % length);
     Ok(Move::cycle(op, block, amount))
+}
+
+/// The block with these sides, if the operation can be made on it on a board of this size.
+pub fn checked_block(op: Op, sides: [usize; 4], size: usize) -> Result<Block, BadMove> {
+    let [top, left, bottom, right] = sides;
+    if sides.iter().any(|&side| side >= size) {
+        return Err(BadMove::OffBoard { size });
+    }
+    if top > bottom || left > right {
+        return Err(BadMove::Backwards);
+    }
+    let block = Block::new(top, left, bottom, right);
+    if op.needs_square() && block.height() != block.width() {
+        return Err(BadMove::NotSquare { op, block });
+    }
+    Ok(block)
 }

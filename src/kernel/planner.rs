@@ -7,7 +7,7 @@ use crate::beam::{Alone, Beam, Workers};
 use crate::case::Case;
 use crate::dial::{Dial, WideEffort};
 use crate::heuristics::Heuristics;
-use crate::lanes::{Backend, Job, Lanes};
+use crate::lanes::{Backend, Lanes, WithLanes};
 use crate::peel::position::{Position, Sink, Step};
 use crate::peel::tiles::Tiles;
 use crate::wide::Wide;
@@ -124,7 +124,7 @@ impl<H: Borrow<Heuristics> + Sync> Planner<H> {
 
 struct Cut<'a>(&'a Case);
 
-impl Job for Cut<'_> {
+impl WithLanes for Cut<'_> {
     type Output = Wide;
 
     #[inline(always)]

@@ -2,6 +2,6 @@
 
 pub mod page;
 pub mod plot;
-pub mod story;
+pub mod replay;
 pub mod strip;
 pub mod terminal;

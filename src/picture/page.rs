@@ -2,21 +2,21 @@
 
 use serde_json::json;
 
-use super::story::{Story, TooLarge, in_words};
+use super::replay::{Replay, TooLarge, in_words};
 
-pub fn draw(story: &Story, title: &str) -> Result<String, TooLarge> {
-    story.fits(64, 2000)?;
-    let steps = story.steps.iter().map(|&(step, comment)| {
-        json!({ "op": step.op.name(), "block": step.block.sides(), "amount": step.amount, "words": in_words(step), "line": step.to_string(), "comment": comment })
+pub fn draw(replay: &Replay, title: &str) -> Result<String, TooLarge> {
+    replay.fits(64, 2000)?;
+    let steps = replay.steps.iter().map(|&(mv, comment)| {
+        json!({ "op": mv.op.name(), "block": mv.block.sides(), "amount": mv.amount, "words": in_words(mv), "line": mv.to_string(), "comment": comment })
     });
     let data = json!({
         "title": title,
-        "size": story.case.size(),
-        "start": story.case.start().to_string().replace('\n', ""),
-        "target": story.case.target().to_string().replace('\n', ""),
+        "size": replay.case.size(),
+        "start": replay.case.start().to_string().replace('\n', ""),
+        "target": replay.case.target().to_string().replace('\n', ""),
         "steps": steps.collect::<Vec<_>>(),
-        "opens": story.failure.is_none(),
-        "ending": story.ending(),
+        "opens": replay.failure.is_none(),
+        "ending": replay.ending(),
     });
     // With no `<` in it, the user's text cannot end the script element. It goes in last, so that
     // it is never searched for a placeholder.

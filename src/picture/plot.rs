@@ -13,6 +13,7 @@ pub struct Point<'a> {
 /// An SVG with both axes logarithmic, so that equal scores lie on a straight line.
 pub fn draw(
     title: &str,
+    time_axis: &str,
     points: &[Point],
 ) -> Result<String, Box<dyn std::error::Error + Send + Sync>> {
     let range = |of: fn(&Point) -> f64, below: f64, above: f64| {
@@ -38,8 +39,8 @@ pub fn draw(
             .light_line_style(TRANSPARENT)
             .label_style(("sans-serif", 14))
             .x_label_formatter(&|millis| millis.to_string())
-            .y_label_formatter(&|steps| format!("{steps:.0}"))
-            .x_desc("wall time, ms")
+            .y_label_formatter(&|steps| ((steps * 100.0).round() / 100.0).to_string())
+            .x_desc(time_axis)
             .y_desc("mean steps")
             .draw()?;
         chart.draw_series(points.iter().filter(|point| point.steps > 0.0).map(|point| {

@@ -2,16 +2,16 @@
 
 use std::fmt::Write;
 
-use super::story::{Story, TooLarge};
+use super::replay::{Replay, TooLarge};
 
 const BOARD: f64 = 112.0;
 const MARGIN: f64 = 12.0;
 const CAPTION: f64 = 16.0;
 const ACROSS: usize = 6;
 
-pub fn draw(story: &Story) -> Result<String, TooLarge> {
-    story.fits(64, 200)?;
-    let (size, panels) = (story.case.size(), story.steps.len() + 1);
+pub fn draw(replay: &Replay) -> Result<String, TooLarge> {
+    replay.fits(64, 200)?;
+    let (size, panels) = (replay.case.size(), replay.steps.len() + 1);
     let (pitch, drop) = (BOARD + MARGIN, BOARD + MARGIN + CAPTION);
     let (width, height) = (
         panels.min(ACROSS) as f64 * pitch + MARGIN,
@@ -21,15 +21,14 @@ pub fn draw(story: &Story) -> Result<String, TooLarge> {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"11\">\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
     );
-    for (index, board) in story.boards().enumerate() {
+    for (index, board) in replay.boards().enumerate() {
         let (x, y) = (
             MARGIN + (index % ACROSS) as f64 * pitch,
             MARGIN + CAPTION + (index / ACROSS) as f64 * drop,
         );
-        let step = story.steps.get(index).map(|&(step, _)| step);
-        let ending = if story.failure.is_none() { "open" } else { "not open" };
-        let caption =
-            step.map_or(ending.to_owned(), |step| format!("{}. {}", index + 1, step.op.name()));
+        let mv = replay.steps.get(index).map(|&(mv, _)| mv);
+        let ending = if replay.failure.is_none() { "open" } else { "not open" };
+        let caption = mv.map_or(ending.to_owned(), |mv| format!("{}. {}", index + 1, mv.op.name()));
         let _ =
             writeln!(svg, "<text x=\"{x}\" y=\"{}\" fill=\"#1c2430\">{caption}</text>", y - 5.0);
         let _ =
@@ -40,13 +39,13 @@ pub fn draw(story: &Story) -> Result<String, TooLarge> {
         {
             let cells = (0..size * size).map(|cell| (cell / size, cell % size));
             let cells = cells.filter(|&(row, column)| {
-                (board.get(row, column), story.case.target().get(row, column)) == (value, wanted)
+                (board.get(row, column), replay.case.target().get(row, column)) == (value, wanted)
             });
             let path: String =
                 cells.map(|(row, column)| format!("M{column} {row}h1v1h-1z")).collect();
             let _ = writeln!(svg, "<path d=\"{path}\" fill=\"{colour}\"/>");
         }
-        if let Some(block) = step.map(|step| step.block) {
+        if let Some(block) = mv.map(|mv| mv.block) {
             let _ = writeln!(
                 svg,
                 "<path d=\"M{} {}h{w}v{}h-{w}z\" fill=\"none\" stroke=\"#0b63e5\" stroke-width=\"2\" vector-effect=\"non-scaling-stroke\"/>",

@@ -3,30 +3,30 @@
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::Block;
 
-use super::story::{Story, TooLarge, in_words};
+use super::replay::{Replay, TooLarge, in_words};
 use gridlock_kernel::text::printable;
 
 const RED: &str = "\x1b[1;31m";
 const CYAN: &str = "\x1b[36m";
 const PLAIN: &str = "\x1b[0m";
 
-pub fn draw(story: &Story, colour: bool) -> Result<String, TooLarge> {
-    story.fits(64, 2000)?;
-    let painter = Painter { target: story.case.target(), colour };
+pub fn draw(replay: &Replay, colour: bool) -> Result<String, TooLarge> {
+    replay.fits(64, 2000)?;
+    let painter = Painter { target: replay.case.target(), colour };
     let mut text = "The block is between [ and ]. A wrong cell has * after it.\n\n".to_owned();
-    text += &painter.pair([("start", story.case.start()), ("target", story.case.target())], None);
-    let boards: Vec<_> = story.boards().collect();
-    for ((&(step, comment), pair), number) in story.steps.iter().zip(boards.windows(2)).zip(1..) {
+    text += &painter.pair([("start", replay.case.start()), ("target", replay.case.target())], None);
+    let boards: Vec<_> = replay.boards().collect();
+    for ((&(step, comment), pair), number) in replay.steps.iter().zip(boards.windows(2)).zip(1..) {
         let comment =
             if comment.is_empty() { String::new() } else { format!("  # {}", printable(comment)) };
         text += &format!(
             "\nStep {number} of {}: {} ({step}){comment}\n",
-            story.steps.len(),
+            replay.steps.len(),
             in_words(step)
         );
         text += &painter.pair([("before", &pair[0]), ("after", &pair[1])], Some(step.block));
     }
-    Ok(format!("{text}\n{}.\n", story.ending()))
+    Ok(format!("{text}\n{}.\n", replay.ending()))
 }
 
 struct Painter<'a> {

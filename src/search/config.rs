@@ -35,6 +35,15 @@ pub fn key(setting: &Setting) -> String {
     setting.name.replace('_', "-")
 }
 
+/// The place in the table of the setting with this key, or this former key, in any spelling.
+pub fn find(key: &str) -> Result<usize, ConfigError> {
+    let name = key.trim().to_ascii_lowercase().replace('-', "_");
+    SETTINGS
+        .iter()
+        .position(|setting| setting.name == name || setting.former_name == Some(&name))
+        .ok_or_else(|| ConfigError::UnknownKey(Quote::new(key)))
+}
+
 /// Reads one value. A switch also takes `true` and `false`.
 pub fn value(setting: &Setting, text: &str) -> Result<i32, ConfigError> {
     let Setting { min, max, .. } = *setting;
@@ -60,8 +69,13 @@ pub fn read(bytes: &[u8]) -> Result<Heuristics, ConfigError> {
     }
     let text = decode(bytes);
     let table: toml::Table = text.parse().or_else(|_| read_as_typed(&text))?;
-    let as_text =
-        |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let as_text = |value: &toml::Value| match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Integer(number) => number.to_string(),
+        toml::Value::Float(number) => number.to_string(),
+        toml::Value::Boolean(switch) => switch.to_string(),
+        other => other.type_str().to_owned(),
+    };
     let mut given = [None; SETTINGS.len()];
     let (versions, entries): (Vec<_>, Vec<_>) =
         table.iter().partition(|(name, _)| name.eq_ignore_ascii_case("version"));
@@ -73,10 +87,7 @@ pub fn read(bytes: &[u8]) -> Result<Heuristics, ConfigError> {
         return Err(ConfigError::Version(Quote::new(&version)));
     }
     for (name, entry) in entries {
-        let index = SETTINGS
-            .iter()
-            .position(|setting| setting.name.eq_ignore_ascii_case(&name.replace('-', "_")));
-        let index = index.ok_or_else(|| ConfigError::UnknownKey(Quote::new(name)))?;
+        let index = find(name)?;
         if given[index].replace(value(&SETTINGS[index], &as_text(entry))?).is_some() {
             return Err(ConfigError::Twice(key(&SETTINGS[index])));
         }
@@ -104,7 +115,11 @@ fn read_as_typed(text: &str) -> Result<toml::Table, ConfigError> {
 /// A config with every key, each under its help and range.
 pub fn write(heuristics: &Heuristics) -> String {
     let mut text = format!("version = {VERSION}\n");
+    let mut group = "";
     for (setting, value) in SETTINGS.iter().zip(heuristics.values()) {
+        if std::mem::replace(&mut group, setting.group) != setting.group {
+            let _ = write!(text, "\n## {group}\n");
+        }
         let Setting { help, min, max, .. } = setting;
         let _ = write!(text, "\n# {help} ({min} to {max})\n{} = {value}\n", key(setting));
     }

@@ -6,25 +6,71 @@ use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::dial::{self, Dial, SHELL};
 
 use super::run::Run;
-use super::{Outcome, SearchError};
+use super::{LONGEST_TIME, Outcome, SearchError};
 
 /// A timed search on a tile starts with short beams, each eight times as long as the last, from
 /// this one. They give an interrupt a good plan to print, and a proof a bound to aim at.
 const FIRST_RUNG: Duration = Duration::from_millis(1);
 
-pub fn spend(mut run: Run) -> Result<Outcome, SearchError> {
-    let options = run.options;
-    let effort = match (options.beam, options.restarts, options.time_limit()) {
-        (None, None, None) => by_score(&mut run),
-        (None, None, Some(time)) => by_time(&mut run, time),
-        (width, restarts, _) => {
-            as_asked(&mut run, width.map_or(1, Into::into), restarts.unwrap_or(0))?
+/// How hard to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Whatever minimises steps × (wall time + this overhead). It reads no clock, so it gives the
+    /// same plan every time.
+    Score(Duration),
+    /// The shortest plan that this time allows.
+    Time(Duration),
+    /// One beam of this width, which gives the same plan every time. Width 1 is the greedy planner.
+    Beam(usize),
+    /// Spend up to this time on a proof; [`Plan::is_optimal`](crate::Plan::is_optimal) says whether
+    /// it was reached.
+    Optimal(Duration),
+    /// One beam, and then restarts from its plan.
+    Restarts {
+        /// The width of every beam.
+        width: usize,
+        /// How often the end of the best plan is planned again, with noise.
+        count: u32,
+        /// When to stop short, if ever.
+        time: Option<Duration>,
+        /// Whether to spend the time that is left on a proof.
+        prove: bool,
+    },
+}
+
+impl Effort {
+    /// The time that the whole search may take, if it has a limit.
+    pub fn time_limit(self) -> Option<Duration> {
+        match self {
+            Self::Score(_) | Self::Beam(_) => None,
+            Self::Time(time) | Self::Optimal(time) => Some(time),
+            Self::Restarts { time, .. } => time,
         }
+        .map(|time| time.min(LONGEST_TIME))
+    }
+}
+
+pub fn spend(mut run: Run) -> Result<Outcome, SearchError> {
+    let effort = match run.options.effort {
+        Effort::Score(overhead) => by_score(&mut run, overhead.min(LONGEST_TIME)),
+        Effort::Time(time) => by_time(&mut run, time, false),
+        Effort::Optimal(time) => by_time(&mut run, time, true),
+        Effort::Beam(width) => as_asked(&mut run, width, 0, false)?,
+        Effort::Restarts { width, count, prove, .. } => as_asked(&mut run, width, count, prove)?,
     };
     run.finish(effort)
 }
 
-fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, SearchError> {
+fn as_asked(
+    run: &mut Run,
+    width: usize,
+    restarts: u32,
+    prove: bool,
+) -> Result<String, SearchError> {
+    if width == 0 {
+        return Err(SearchError::NoWidth);
+    }
     let (widest, needed) = (run.widest(), dial::bytes_a_width(run.size()).saturating_mul(width));
     if width > widest {
         return Err(SearchError::TooWide { width, widest, needed, memory: run.options.memory });
@@ -35,18 +81,17 @@ fn as_asked(run: &mut Run, width: usize, restarts: u32) -> Result<String, Search
     let dial = Dial::beam(width, &run.options.heuristics);
     run.run_steady(dial);
     run.run_restarts(dial, restarts);
-    if run.options.optimal {
+    if prove {
         run.try_one_move();
         run.run_proof(run.time_left());
     }
     let within =
-        if run.options.time_limit().is_some() { ", as far as the time allowed" } else { "" };
+        if run.options.effort.time_limit().is_some() { ", as far as the time allowed" } else { "" };
     Ok(format!("beam {width} and {restarts} restarts, as asked{within}"))
 }
 
 /// Reads no clock, so it always gives the same plan.
-fn by_score(run: &mut Run) -> String {
-    let overhead = run.options.overhead;
+fn by_score(run: &mut Run, overhead: Duration) -> String {
     let dial = Dial::for_score(overhead, run.size(), &run.options.heuristics);
     let dial = dial.at_most(run.granted(run.widest().min(dial.tile_width.max(dial.wide.width)), 1));
     run.run_steady(dial);
@@ -65,17 +110,17 @@ fn by_score(run: &mut Run) -> String {
     )
 }
 
-fn by_time(run: &mut Run, time: Duration) -> String {
+fn by_time(run: &mut Run, time: Duration, prove: bool) -> String {
     run.run_first();
     run.try_one_move();
     let mut rung = FIRST_RUNG;
-    while run.size() <= TILE && rung <= time / 32 && !run.is_over() {
+    while run.size() <= TILE && rung <= time.min(LONGEST_TIME) / 32 && !run.is_over() {
         run.run_timed(0, rung);
         run.run_proof(if is_near_proof(run) { 8 * rung } else { rung });
         rung *= 8;
     }
     let share = match () {
-        () if run.options.optimal => 1.0,
+        () if prove => 1.0,
         () if is_near_proof(run) => 0.5,
         () => 0.08,
     };

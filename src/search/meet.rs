@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use foldhash::fast::FixedState;
 use gridlock_kernel::board::tile::{Tile, Views};
-use gridlock_kernel::lanes::{Backend, Job, Lanes};
+use gridlock_kernel::lanes::{Backend, Lanes, WithLanes};
 use gridlock_kernel::moves::Move;
 use gridlock_kernel::peel::position::{End, Position, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexMap;
 
 use super::is_granted;
-use super::monitor::Stop;
+use super::monitor::Deadline;
 use super::workers::map_indices;
 
 /// One thread's time to look a board up and to store one, for planning ahead.
@@ -31,7 +31,7 @@ const BATCH: usize = 32;
 #[derive(Clone, Copy, Default)]
 struct Link {
     parent: u32,
-    turn: u32,
+    move_number: u32,
 }
 
 /// Every board within some moves of one end, nearest first.
@@ -120,7 +120,11 @@ impl Meet {
     }
 
     /// Finds a plan of `at_least` steps, or raises `at_least`. After an error, the search is spent.
-    pub fn deepen(&mut self, memory: usize, stop: Stop) -> Result<Option<Vec<Step>>, Limit> {
+    pub fn deepen(
+        &mut self,
+        memory: usize,
+        deadline: Deadline,
+    ) -> Result<Option<Vec<Step>>, Limit> {
         if self.moves.is_empty() {
             if self.move_count * size_of::<Move>() > memory {
                 return Err(Limit::Memory);
@@ -129,14 +133,14 @@ impl Meet {
             self.moves.extend(Move::distinct(self.size));
         }
         if let Some(end) = self.tested.take() {
-            self.grow(end, memory, stop)?;
+            self.grow(end, memory, deadline)?;
         }
         let end = if self.frontier(End::Start) <= self.frontier(End::Target) {
             End::Start
         } else {
             End::Target
         };
-        let plan = self.test(end, stop)?;
+        let plan = self.test(end, deadline)?;
         self.at_least += usize::from(plan.is_none());
         self.tested = Some(end);
         Ok(plan)
@@ -155,15 +159,15 @@ impl Meet {
     fn children(
         &self,
         end: End,
-        (parent, turns): (usize, Range<usize>),
+        (parent, numbers): (usize, Range<usize>),
         wanted: impl Fn(&Tile) -> bool,
     ) -> Vec<(Tile, Link)> {
         let (&tile, _) =
             self.sides[end as usize].boards.get_index(parent).expect("a board of the frontier");
-        self.backend.run(Children { tile, parent, moves: &self.moves, turns, wanted })
+        self.backend.run(Children { tile, parent, moves: &self.moves, numbers, wanted })
     }
 
-    fn test(&self, end: End, stop: Stop) -> Result<Option<Vec<Step>>, Limit> {
+    fn test(&self, end: End, deadline: Deadline) -> Result<Option<Vec<Step>>, Limit> {
         let other = &self.sides[end.other() as usize].boards;
         let mut slices = self.slices(end);
         loop {
@@ -171,7 +175,7 @@ impl Meet {
             if batch.is_empty() {
                 return Ok(None);
             }
-            if stop.is_due() {
+            if deadline.is_due() {
                 return Err(Limit::Time);
             }
             let met = map_indices(batch.len(), |index| {
@@ -188,7 +192,7 @@ impl Meet {
         }
     }
 
-    fn grow(&mut self, end: End, memory: usize, stop: Stop) -> Result<(), Limit> {
+    fn grow(&mut self, end: End, memory: usize, deadline: Deadline) -> Result<(), Limit> {
         let growth = self.growth(end);
         let in_flight = BATCH.min(self.slices(end).count())
             * SLICE.min(self.moves.len())
@@ -217,7 +221,7 @@ impl Meet {
             for fresh in map_indices(batch.len(), |index| {
                 self.children(end, batch[index].clone(), |tile| !boards.contains_key(tile))
             }) {
-                if stop.is_due() {
+                if deadline.is_due() {
                     return Err(Limit::Time);
                 }
                 let boards = &mut self.sides[end as usize].boards;
@@ -237,7 +241,7 @@ impl Meet {
             (link.parent != 0).then(|| self.sides[end as usize].boards[link.parent as usize])
         };
         let mut steps: Vec<_> = std::iter::successors(last, earlier)
-            .map(|link| Step { end, turn: self.moves[link.turn as usize] })
+            .map(|link| Step::new(end, self.moves[link.move_number as usize]))
             .collect();
         steps.reverse();
         steps
@@ -248,21 +252,22 @@ struct Children<'a, F> {
     tile: Tile,
     parent: usize,
     moves: &'a [Move],
-    turns: Range<usize>,
+    numbers: Range<usize>,
     wanted: F,
 }
 
-impl<F: Fn(&Tile) -> bool> Job for Children<'_, F> {
+impl<F: Fn(&Tile) -> bool> WithLanes for Children<'_, F> {
     type Output = Vec<(Tile, Link)>;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Self::Output {
         let views = Views::new(L::load(&self.tile.0));
         let mut children = Vec::new();
-        for turn in self.turns {
-            let child = Tile(views.after::<L>(Symmetry::IDENTITY, self.moves[turn]).store());
+        for number in self.numbers {
+            let child = Tile(views.after::<L>(Symmetry::IDENTITY, self.moves[number]).store());
             if (self.wanted)(&child) {
-                children.push((child, Link { parent: self.parent as u32, turn: turn as u32 }));
+                children
+                    .push((child, Link { parent: self.parent as u32, move_number: number as u32 }));
             }
         }
         children

@@ -19,40 +19,30 @@ use std::time::{Duration, Instant};
 use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::moves::Move;
+use gridlock_kernel::peel::position::Step;
 
+pub use effort::Effort;
 pub use gridlock_kernel::dial::DEFAULT_MEMORY;
 pub use meet::Limit;
 pub use monitor::Monitor;
 
-pub const DEFAULT_OVERHEAD: Duration = Duration::from_millis(1);
 /// No duration is longer, so that sums of them cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
-/// How long a proof may take when no time is given.
-pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(5);
 
-/// With none of `time`, `beam`, `restarts` and `optimal`, the effort is chosen by the score.
 #[derive(Clone, Debug)]
 pub struct Options {
+    pub effort: Effort,
     pub heuristics: Heuristics,
-    pub time: Option<Duration>,
-    pub overhead: Duration,
-    pub beam: Option<NonZero<usize>>,
-    pub restarts: Option<u32>,
-    pub optimal: bool,
     pub threads: Option<NonZero<usize>>,
     pub seed: u64,
     pub memory: usize,
 }
 
-impl Default for Options {
-    fn default() -> Self {
+impl Options {
+    pub fn new(effort: Effort) -> Self {
         Self {
+            effort,
             heuristics: Heuristics::DEFAULT,
-            time: None,
-            overhead: DEFAULT_OVERHEAD,
-            beam: None,
-            restarts: None,
-            optimal: false,
             threads: None,
             seed: 0,
             memory: DEFAULT_MEMORY,
@@ -60,31 +50,24 @@ impl Default for Options {
     }
 }
 
-impl Options {
-    /// The time that the whole search may take, if it has a limit.
-    pub fn time_limit(&self) -> Option<Duration> {
-        self.time.or(self.optimal.then_some(DEFAULT_PROOF_TIME))
-    }
-}
-
+#[derive(Clone, Debug)]
 pub struct Outcome {
+    /// In the order in which they were planned.
+    pub steps: Vec<Step>,
     pub plan: Vec<Move>,
     /// No plan has fewer steps.
     pub at_least: usize,
     /// What kept a proof from going further.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub limit: Limit,
     /// What was searched, and why.
     pub effort: String,
 }
 
-impl Outcome {
-    pub fn is_optimal(&self) -> bool {
-        self.plan.len() == self.at_least
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
+    #[error("a beam's width is 1 or more")]
+    NoWidth,
     #[error("a beam of width {width} may need {} MiB, over the limit of {} MiB; use --beam {widest} or less, or raise --memory", needed.div_ceil(1 << 20), memory >> 20)]
     TooWide { width: usize, widest: usize, needed: usize, memory: usize },
     #[error("a beam of width {width} may need {} MiB, which the system will not give; use a narrower one", needed.div_ceil(1 << 20))]
@@ -101,11 +84,6 @@ pub fn solve(
     monitor: &Monitor,
 ) -> Result<Outcome, SearchError> {
     effort::spend(run::Run::new(case, options, began, monitor))
-}
-
-/// [`solve`], starting now and unwatched.
-pub fn solve_now(case: &Case, options: &Options) -> Result<Outcome, SearchError> {
-    solve(case, options, Instant::now(), &Monitor::default())
 }
 
 /// Whether the system would give so much more memory. A failed allocation ends the process, so a

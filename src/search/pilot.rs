@@ -8,11 +8,11 @@ use gridlock_kernel::dial::{Dial, TILE_WORK, WideEffort};
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::planner::Pilot;
 
-use super::monitor::Stop;
+use super::monitor::Deadline;
 use super::workers::map_indices;
 
 /// Expands groups on the pool, if this thread is of one, and leaves them out once it must stop.
-impl Workers for Stop<'_> {
+impl Workers for Deadline<'_> {
     fn map<T: Send>(&self, groups: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let unless_due = |group| (group == 0 || !self.is_due()).then(|| work(group));
         map_indices(groups, unless_due).into_iter().flatten().collect()
@@ -22,20 +22,20 @@ impl Workers for Stop<'_> {
 /// One effort until it must stop, and then the least, which ends the plan in milliseconds.
 pub struct Steady<'a> {
     pub dial: Dial,
-    pub stop: Stop<'a>,
+    pub deadline: Deadline<'a>,
 }
 
 impl Pilot for Steady<'_> {
     fn workers(&self) -> &impl Workers {
-        &self.stop
+        &self.deadline
     }
 
     fn wide(&mut self, _: usize) -> WideEffort {
-        if self.stop.is_due() { WideEffort::LEAST } else { self.dial.wide }
+        if self.deadline.is_due() { WideEffort::LEAST } else { self.dial.wide }
     }
 
     fn tile_width(&mut self, _: usize, _: usize) -> usize {
-        if self.stop.is_due() { 1 } else { self.dial.tile_width }
+        if self.deadline.is_due() { 1 } else { self.dial.tile_width }
     }
 }
 
@@ -66,7 +66,7 @@ impl Pace {
 
 /// Spreads the time until its deadline evenly over the steps that remain.
 pub struct Timed<'a> {
-    stop: Stop<'a>,
+    deadline: Deadline<'a>,
     heuristics: &'a Heuristics,
     size: usize,
     /// The steps that a searched plan is expected to take for each cell.
@@ -83,7 +83,7 @@ pub struct Timed<'a> {
 
 impl<'a> Timed<'a> {
     pub fn new(
-        stop: Stop<'a>,
+        deadline: Deadline<'a>,
         heuristics: &'a Heuristics,
         size: usize,
         steps_a_cell: f64,
@@ -91,7 +91,7 @@ impl<'a> Timed<'a> {
         threads: usize,
     ) -> Self {
         Self {
-            stop,
+            deadline,
             heuristics,
             size,
             steps_a_cell,
@@ -107,7 +107,7 @@ impl<'a> Timed<'a> {
 
 impl Pilot for Timed<'_> {
     fn workers(&self) -> &impl Workers {
-        &self.stop
+        &self.deadline
     }
 
     fn wide(&mut self, cells_left: usize) -> WideEffort {
@@ -116,7 +116,7 @@ impl Pilot for Timed<'_> {
             let steps = (cells as f64 - cells_left as f64) * self.steps_a_cell;
             self.wide_pace.note(now - then, steps.max(0.0) * effort.work(self.size) as f64, 0.9);
         }
-        let work = self.wide_pace.work_in(self.stop.time_left())
+        let work = self.wide_pace.work_in(self.deadline.time_left())
             / (cells_left as f64 * self.steps_a_cell).max(8.0);
         let mut effort = WideEffort::within(work as u64, self.size, self.heuristics);
         effort.width = effort.width.min(self.widest);
@@ -136,7 +136,7 @@ impl Pilot for Timed<'_> {
         self.last_tile = Some((now, in_hand));
         self.widest_used = self.widest_used.max(in_hand);
         let positions =
-            self.tile_pace.work_in(self.stop.time_left()) / TILE_WORK as f64 - in_hand as f64;
+            self.tile_pace.work_in(self.deadline.time_left()) / TILE_WORK as f64 - in_hand as f64;
         // Steps gain less as the box shrinks, so those that remain go as its cells to the power 3/4.
         // The last depth takes next to no time, and some is always held back for one more.
         let (cells, whole) = (cells_left as f64, self.size.min(TILE).pow(2) as f64);

@@ -7,8 +7,8 @@ use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::peel::position::Step;
 use gridlock_kernel::planner::{Pilot, Planner};
-use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// The restarts of a round.
 pub const ROUND: u32 = 4;
@@ -29,7 +29,7 @@ pub fn branch(
     let kept = random.next_u64() % (best.len().saturating_sub(SHORTEST_TAIL) as u64 + 1);
     let mut steps = best[..kept as usize].to_vec();
     let mut boards = case.boards().clone();
-    steps.iter().for_each(|step| boards[step.end as usize].apply(step.turn));
+    steps.iter().for_each(|step| boards[step.end as usize].apply(step.mv));
     let [start, target] = boards;
     let rest = Case::new(start, target).expect("moves keep the count of 1s");
     Planner { noise: Some(random.next_u64()), ..planner }.plan(&rest, pilot, &mut steps);

@@ -1,5 +1,6 @@
 //! One search in progress: the best plan so far, and the tools that may better it.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use gridlock_kernel::beam::GROUP;
@@ -13,7 +14,7 @@ use gridlock_kernel::peel::position::{End, Position, Step, join};
 use gridlock_kernel::planner::Planner;
 
 use super::meet::{Limit, Meet};
-use super::monitor::{Monitor, Stop};
+use super::monitor::{Deadline, Monitor};
 use super::pilot::{Steady, Timed};
 use super::restarts::{ROUND, branch};
 use super::workers::{Pool, map_indices};
@@ -22,12 +23,14 @@ use super::{Options, Outcome, SearchError, is_granted, shortcut};
 /// The share of the first plan's steps that a timed search is expected to need.
 const SEARCHED_SHARE: f64 = 0.7;
 
+static BACKEND: LazyLock<Backend> = LazyLock::new(Backend::detect);
+
 pub struct Run<'a> {
     case: &'a Case,
     pub options: &'a Options,
     pool: Pool,
     planner: Planner<Heuristics>,
-    stop: Stop<'a>,
+    deadline: Deadline<'a>,
     /// The best plan, in the order in which it was planned. `None` before the first.
     steps: Option<Vec<Step>>,
     pub at_least: usize,
@@ -47,16 +50,18 @@ impl<'a> Run<'a> {
         let held_back = |time: Duration| {
             time / if case.size() > 8 * TILE { 8 } else { 200 } + Duration::from_nanos(8) * cells
         };
-        let deadline =
-            options.time_limit().map(|time| began + time.saturating_sub(held_back(time)));
+        let at =
+            options.effort.time_limit().map(|time| began + time.saturating_sub(held_back(time)));
+        let at_least = usize::from(case.start() != case.target());
+        monitor.begin(at_least);
         Self {
             case,
             options,
             pool: Pool::new(options.threads),
-            planner: Planner::new(options.heuristics, Backend::detect()),
-            stop: Stop { monitor, deadline },
+            planner: Planner::new(options.heuristics, *BACKEND),
+            deadline: Deadline { monitor, at },
             steps: None,
-            at_least: usize::from(case.start() != case.target()),
+            at_least,
             first_time: Duration::ZERO,
             steps_a_cell: 0.0,
             widest_used: 1,
@@ -67,11 +72,13 @@ impl<'a> Run<'a> {
 
     /// Replays the best plan, and hands it over.
     pub fn finish(self, effort: String) -> Result<Outcome, SearchError> {
-        let plan = join(&self.steps.unwrap_or_default());
+        let steps = self.steps.unwrap_or_default();
+        let plan = join(&steps);
         if !self.case.is_opened_by(&plan, self.planner.backend) {
             return Err(SearchError::WrongPlan);
         }
         Ok(Outcome {
+            steps,
             plan,
             at_least: self.at_least,
             limit: self.limit.unwrap_or(Limit::Time),
@@ -94,31 +101,31 @@ impl<'a> Run<'a> {
 
     /// Whether there is no point, or no time, to search on.
     pub fn is_over(&self) -> bool {
-        self.is_proven() || self.stop.is_due()
+        self.is_proven() || self.deadline.is_due()
     }
 
     pub fn time_left(&self) -> Duration {
-        self.stop.time_left()
+        self.deadline.time_left()
     }
 
     /// A plan as short as the best takes its place, which gives restarts new ground.
     fn offer(&mut self, steps: Option<Vec<Step>>) {
         if let Some(steps) = steps.filter(|steps| steps.len() <= self.best()) {
-            self.stop.monitor.found(steps.len());
+            self.deadline.monitor.found(steps.len());
             self.steps = Some(steps);
         }
     }
 
     fn prove(&mut self, at_least: usize) {
         self.at_least = self.at_least.max(at_least);
-        self.stop.monitor.proved(at_least);
+        self.deadline.monitor.proved(at_least);
     }
 
     pub fn try_one_move(&mut self) {
         if self.best() > 1 {
             match shortcut::one_move(self.case, self.planner.backend) {
                 None if shortcut::is_exhaustive(self.case) => self.prove(2),
-                found => self.offer(found.map(|turn| vec![Step { end: End::Start, turn }])),
+                found => self.offer(found.map(|mv| vec![Step::new(End::Start, mv)])),
             }
         }
     }
@@ -142,8 +149,10 @@ impl<'a> Run<'a> {
 
     /// One plan at a fixed effort.
     pub fn run_steady(&mut self, dial: Dial) {
-        let (work, mut pilot) =
-            (Duration::from_nanos(dial.work(self.size())), Steady { dial, stop: self.stop });
+        let (work, mut pilot) = (
+            Duration::from_nanos(dial.work(self.size())),
+            Steady { dial, deadline: self.deadline },
+        );
         let shared = if dial.tile_width >= 2 * GROUP { work } else { Duration::ZERO };
         let steps = self.pool.run(shared, || self.planner.steps(self.case, &mut pilot));
         self.offer(Some(steps));
@@ -160,15 +169,15 @@ impl<'a> Run<'a> {
 
     /// One plan that takes about this time. Any but number 0 is a restart.
     pub fn run_timed(&mut self, number: u32, time: Duration) {
-        let stop =
-            Stop { deadline: Some(Instant::now() + time.min(self.time_left())), ..self.stop };
+        let deadline =
+            Deadline { at: Some(Instant::now() + time.min(self.time_left())), ..self.deadline };
         let (steps, widest_used) = self.pool.run(time, || {
             // No width is reached that the time could not pay for.
             let threads = self.pool.count_for(time);
             let affordable = (time.as_micros() as usize).saturating_mul(threads);
             let widest = self.granted(self.widest().min(affordable), 4);
             let mut pilot = Timed::new(
-                stop,
+                deadline,
                 &self.options.heuristics,
                 self.size(),
                 self.steps_a_cell,
@@ -195,7 +204,7 @@ impl<'a> Run<'a> {
         for first in (1..=count).step_by(ROUND as usize) {
             let Some(best) = self.steps.as_ref().filter(|_| !self.is_over()) else { return };
             let restart = |index: usize| {
-                let mut pilot = Steady { dial, stop: self.stop };
+                let mut pilot = Steady { dial, deadline: self.deadline };
                 branch(
                     self.case,
                     best,
@@ -229,11 +238,11 @@ impl<'a> Run<'a> {
         while !self.is_over() {
             let work = meet.forecast(1);
             // Without a time limit, the plan must not depend on the count of threads.
-            let threads = self.stop.deadline.map_or(1, |_| self.pool.count_for(work.min(patience)));
+            let threads = self.deadline.at.map_or(1, |_| self.pool.count_for(work.min(patience)));
             if meet.forecast(threads) > patience {
                 break;
             }
-            match self.pool.run(work, || meet.deepen(self.options.memory, self.stop)) {
+            match self.pool.run(work, || meet.deepen(self.options.memory, self.deadline)) {
                 Ok(plan) => self.offer(plan),
                 Err(limit) => return self.limit = Some(limit),
             }

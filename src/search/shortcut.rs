@@ -29,24 +29,22 @@ pub fn one_move(case: &Case, backend: Backend) -> Option<Move> {
             outwards(left, right).map(move |(left, right)| Block::new(top, left, bottom, right))
         })
         .flat_map(Move::distinct_on)
-        .find(|&step| {
-            rights_its_diagonal(case, step, [top, left]) && case.is_opened_by(&[step], backend)
-        })
+        .find(|&mv| rights_its_diagonal(case, mv, [top, left]) && case.is_opened_by(&[mv], backend))
 }
 
 /// A quick test that nearly all moves fail: the cells on a diagonal of the block, through a given
 /// cell and wrapping around, must come out right.
-fn rights_its_diagonal(case: &Case, step: Move, [row, column]: [usize; 2]) -> bool {
-    let [top, left, ..] = step.block.sides();
-    let (height, width) = (step.block.height(), step.block.width());
-    let ((rows, columns), turn) = (step.wrapped(), step.op.symmetry());
+fn rights_its_diagonal(case: &Case, mv: Move, [row, column]: [usize; 2]) -> bool {
+    let [top, left, ..] = mv.block.sides();
+    let (height, width) = (mv.block.height(), mv.block.width());
+    let ((rows, columns), symmetry) = (mv.wrapped(), mv.op.symmetry());
     (0..height.max(width)).all(|along| {
         let (down, across) = ((row - top + along) % height, (column - left + along) % width);
-        let from_down = if turn.flips() { height - 1 - down } else { (down + rows) % height };
+        let from_down = if symmetry.flips() { height - 1 - down } else { (down + rows) % height };
         let from_across =
-            if turn.mirrors() { width - 1 - across } else { (across + columns) % width };
+            if symmetry.mirrors() { width - 1 - across } else { (across + columns) % width };
         let (from_down, from_across) =
-            if turn.transposes() { (from_across, from_down) } else { (from_down, from_across) };
+            if symmetry.transposes() { (from_across, from_down) } else { (from_down, from_across) };
         case.start().get(top + from_down, left + from_across)
             == case.target().get(top + down, left + across)
     })

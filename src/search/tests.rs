@@ -17,13 +17,20 @@ fn case(size: usize, seed: u64) -> Case {
     Generator::from_seed(seed).case(Shape { size, ones: size * size / 4 })
 }
 
-fn beam(width: usize, restarts: u32, threads: usize) -> Options {
-    Options {
-        beam: NonZero::new(width),
-        restarts: Some(restarts),
-        threads: NonZero::new(threads),
-        ..Options::default()
-    }
+fn restarts(width: usize, count: u32, time: Option<Duration>, prove: bool) -> Options {
+    Options::new(Effort::Restarts { width, count, time, prove })
+}
+
+fn beam(width: usize, count: u32, threads: usize) -> Options {
+    Options { threads: NonZero::new(threads), ..restarts(width, count, None, false) }
+}
+
+fn by_score() -> Options {
+    Options::new(Effort::Score(Duration::from_millis(1)))
+}
+
+fn solve_now(case: &Case, options: &Options) -> Result<Outcome, SearchError> {
+    solve(case, options, Instant::now(), &Monitor::default())
 }
 
 fn plan(case: &Case, options: &Options) -> Vec<Move> {
@@ -44,9 +51,9 @@ fn the_bench_signature_is_unchanged() {
         });
     }
     for size in [16, 40, 100, 200] {
-        plans.extend(write_plan(&plan(&case(size, 1), &Options::default())));
+        plans.extend(write_plan(&plan(&case(size, 1), &by_score())));
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "ee8913e1b559724abc8b9ee34292abf2");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "3356073ef45b2ff3e90bad9c1e408b16");
 }
 
 #[test]
@@ -107,23 +114,18 @@ fn a_beam_too_wide_for_the_memory_is_refused() {
 #[test]
 fn an_interrupted_search_still_has_a_plan() {
     let (case, monitor) = (case(16, 8), Monitor::default());
-    monitor.signal.store(2, std::sync::atomic::Ordering::Relaxed);
-    let outcome = solve(
-        &case,
-        &Options { time: Some(AMPLE), ..Options::default() },
-        Instant::now(),
-        &monitor,
-    )
-    .unwrap();
+    monitor.cancel();
+    let outcome =
+        solve(&case, &Options::new(Effort::Time(AMPLE)), Instant::now(), &monitor).unwrap();
     assert_eq!(outcome.plan, plan(&case, &beam(1, 0, 1)));
 }
 
 #[test]
 fn a_search_past_its_deadline_makes_the_quickest_plan() {
     for case in [case(16, 1), case(40, 1), case(200, 1)] {
-        let late = Options { time: Some(Duration::ZERO), ..Options::default() };
+        let late = Options::new(Effort::Time(Duration::ZERO));
         assert_eq!(
-            plan(&case, &Options { time: late.time, ..beam(1000, 9, 2) }),
+            plan(&case, &restarts(1000, 9, Some(Duration::ZERO), false)),
             plan(&case, &late)
         );
     }
@@ -134,9 +136,8 @@ fn the_score_chooses_one_plan_on_any_threads_and_a_shorter_for_a_slower_clock() 
     for size in [16, 40, 130] {
         let steps = [0, 100].map(|millis| {
             let options = |threads| Options {
-                overhead: Duration::from_millis(millis),
                 threads: NonZero::new(threads),
-                ..Options::default()
+                ..Options::new(Effort::Score(Duration::from_millis(millis)))
             };
             let alone = plan(&case(size, 3), &options(1));
             assert_eq!(plan(&case(size, 3), &options(2)), alone);
@@ -148,8 +149,8 @@ fn the_score_chooses_one_plan_on_any_threads_and_a_shorter_for_a_slower_clock() 
 
 #[test]
 fn the_exhaustive_expansion_needs_no_memory() {
-    let options = |comb_one_in| Options {
-        heuristics: Heuristics { comb_one_in, heights: 1, ..Heuristics::DEFAULT },
+    let options = |exhaustive_one_in| Options {
+        heuristics: Heuristics { exhaustive_one_in, heights: 1, ..Heuristics::DEFAULT },
         memory: 3 << 20,
         ..beam(2000, 0, 1)
     };
@@ -160,14 +161,14 @@ fn the_exhaustive_expansion_needs_no_memory() {
 fn one_move_is_noticed_and_two_are_found() {
     for seed in 0..300 {
         let size = [16, 16, 9, 12][seed as usize % 4];
-        let case = Generator::from_seed(seed)
+        let (case, _) = Generator::from_seed(seed)
             .scrambled(Shape { size, ones: size * size / if seed % 8 == 0 { 32 } else { 4 } }, 1);
-        let steps = plan(&case, &Options::default()).len();
+        let steps = plan(&case, &by_score()).len();
         assert!(steps <= 1, "seed {seed}");
     }
     for seed in 0..4 {
-        let case = Generator::from_seed(seed).scrambled(Shape { size: 16, ones: 64 }, 2);
-        assert!(plan(&case, &Options { time: Some(AMPLE), ..Options::default() }).len() <= 2);
+        let (case, _) = Generator::from_seed(seed).scrambled(Shape { size: 16, ones: 64 }, 2);
+        assert!(plan(&case, &Options::new(Effort::Time(AMPLE))).len() <= 2);
     }
 }
 
@@ -194,15 +195,13 @@ fn layers(from: &Board) -> Vec<Vec<Board>> {
 /// Checks the whole search, and the meeting in the middle without any beam's help.
 fn assert_shortest(start: &Board, target: &Board, steps: usize) {
     let case = Case::new(start.clone(), target.clone()).unwrap();
-    let outcome =
-        solve_now(&case, &Options { optimal: true, time: Some(AMPLE), ..Options::default() })
-            .unwrap();
-    assert_eq!((outcome.plan.len(), outcome.is_optimal()), (steps, true), "{case}");
+    let outcome = solve_now(&case, &Options::new(Effort::Optimal(AMPLE))).unwrap();
+    assert_eq!((outcome.plan.len(), outcome.at_least), (steps, steps), "{case}");
     if steps > 0 {
         let position = gridlock_kernel::peel::position::Position::of(&case).unwrap();
         let mut meet = meet::Meet::new(position, case.size(), Backend::detect());
-        let stop = monitor::Stop { monitor: &Monitor::default(), deadline: None };
-        let found = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, stop).unwrap());
+        let deadline = monitor::Deadline { monitor: &Monitor::default(), at: None };
+        let found = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, deadline).unwrap());
         let plan = gridlock_kernel::peel::position::join(&found.unwrap());
         let mut cells = Cells::new(start);
         plan.iter().for_each(|&step| cells.apply(step));
@@ -245,12 +244,10 @@ fn the_challenges_examples_take_two_and_three_steps() {
 
 #[test]
 fn a_proof_stops_at_its_memory_and_claims_no_more() {
-    let outcome = solve_now(
-        &case(16, 1),
-        &Options { optimal: true, time: Some(AMPLE), memory: 1 << 20, ..beam(2, 0, 1) },
-    )
-    .unwrap();
-    assert_eq!((outcome.at_least, outcome.is_optimal(), outcome.limit), (2, false, Limit::Memory));
+    let outcome =
+        solve_now(&case(16, 1), &Options { memory: 1 << 20, ..restarts(2, 0, Some(AMPLE), true) })
+            .unwrap();
+    assert_eq!((outcome.at_least, outcome.limit), (2, Limit::Memory));
 }
 
 #[test]
@@ -268,6 +265,7 @@ fn a_config_reads_back_and_a_bad_one_names_its_fault() {
         ("candidates = 0", "`candidates` must be"),
         ("slack = true", "`slack` must be"),
         ("box-bits = 1\nbox_bits = 2", "`box-bits` is given twice"),
+        ("hope = 1\nscan-cutoff = 2", "`scan-cutoff` is given twice"),
         ("version = 2", "version `2` is unknown"),
         ("\nslack =", "line 2"),
     ];

@@ -1,5 +1,6 @@
 //! The thread pool, which starts only for work long enough to repay it.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -9,6 +10,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Shorter work is done before the threads would have paid for their start.
 const WORTH_A_POOL: Duration = Duration::from_micros(1500);
+
+thread_local! {
+    /// Whether this thread is of a search's own pool. A caller's pool is never borrowed.
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
 
 pub struct Pool {
     wanted: Option<NonZero<usize>>,
@@ -38,7 +44,13 @@ impl Pool {
     /// If the system refuses the threads, the task runs on this one.
     pub fn run<R: Send>(&self, work: Duration, task: impl FnOnce() -> R + Send) -> R {
         let threads = self.count_for(work);
-        let start = || ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        let start = || {
+            ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .start_handler(|_| IS_WORKER.set(true))
+                .build()
+                .ok()
+        };
         match (threads > 1).then(|| self.threads.get_or_init(start)) {
             Some(Some(pool)) => pool.install(task),
             _ => task(),
@@ -49,7 +61,7 @@ impl Pool {
 /// Maps `0..count`, and keeps the order.
 /// It is parallel only on a pool's thread, so it never starts rayon's global pool.
 pub fn map_indices<R: Send>(count: usize, map: impl Fn(usize) -> R + Sync) -> Vec<R> {
-    if rayon::current_thread_index().is_some() {
+    if IS_WORKER.get() {
         (0..count).into_par_iter().with_max_len(1).map(&map).collect()
     } else {
         (0..count).map(map).collect()

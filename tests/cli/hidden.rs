@@ -71,3 +71,68 @@ fn given_files_are_sealed_byte_for_byte() {
     desk.fails(2, "echo 10 > bad; gridlock seal other --from case.txt bad", "bad");
     assert!(!desk.path("other").exists());
 }
+
+/// Each is made by coreutils, or accepted by it.
+#[cfg(target_os = "linux")]
+#[test]
+fn every_manifest_that_coreutils_accepts_is_accepted() {
+    let desk = Desk::new();
+    desk.out(
+        r#"mkdir -p top/set/more; cd top; echo '# Notes' | tee README > set/NOTES.md
+        for name in a.txt 'b (1) = c' 'back\slash' $'new\nline' $'caf\xe9' ' lead' more/deep.txt; do cp ../small.txt "set/$name"; done"#,
+    );
+    for (from, make) in [
+        ("top/set", "$sum ./*.* b* n* c* ' lead' more/*"),
+        ("top/set", "find . -type f -exec $sum --tag {} +"),
+        ("top/set", "find . -type f -exec $sum --binary {} +"),
+        ("top/set", r"find . -type f -exec $sum {} + | sed 's/  /\t/'"),
+        ("top/set", r"find . -type f -exec $sum {} + | sed 's/  / /; s/$/\r/'"),
+        (
+            "top/set",
+            r"echo '-----BEGIN PGP SIGNED MESSAGE-----'; echo 'Hash: SHA256'; echo; find . -type f -exec $sum {} +; echo '-----BEGIN PGP SIGNATURE-----'; echo abc",
+        ),
+        ("top/set", "echo 'Final round'; find $PWD -type f -exec $sum {} +"),
+        ("top", "find set README -type f -exec $sum {} +"),
+        (".", "find top/set -type f -exec $sum {} +"),
+    ] {
+        for sum in ["md5sum", "sha256sum"] {
+            let report = desk.out(&format!(
+                "sum={sum} list=$PWD/list; (cd {from}; ({make}) > $list; $sum --quiet -c $list)
+                 gridlock check top/set --manifest list --runs 1"
+            ));
+            assert!(
+                report.contains("7 of 7 cases match")
+                    && report.contains("passed over: it is not a case"),
+                "{make}\n{report}"
+            );
+        }
+    }
+    let report = desk
+        .ends(1, "echo more >> top/set/NOTES.md; gridlock check top/set --manifest list --runs 1");
+    assert!(report.contains("NOTES.md: changed"), "{report}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_seal_keeps_every_name_and_warns_of_a_small_board() {
+    let desk = Desk::new();
+    let warning = desk.out(r"mkdir from; cp small.txt $'from/caf\xe9'; cp case.txt 'from/a\b'; gridlock seal set --from from/* 2>&1");
+    assert!(warning.contains("small enough to guess"));
+    desk.out("gridlock check set --runs 1; cd set; md5sum -c MD5SUMS >/dev/null; rm *SUMS; diff -r . ../from");
+    desk.run("gridlock seal large --count 1").success().stderr("");
+}
+
+#[test]
+fn a_killed_seal_leaves_a_whole_folder_or_none() {
+    let desk = Desk::new();
+    for (signal, folder) in [("INT", "a"), ("KILL", "b")] {
+        let mut seal = desk.spawn(&format!("gridlock seal {folder}/set --count 3000"));
+        crate::wait_until(|| {
+            std::fs::read_dir(desk.path(folder)).is_ok_and(|mut entries| entries.next().is_some())
+        });
+        desk.out(&format!("kill -{signal} {}", seal.id()));
+        seal.wait().unwrap();
+        let files = std::fs::read_dir(desk.path(folder).join("set")).map(Iterator::count).ok();
+        assert!(files == Some(3002) || (files.is_none() && signal == "KILL"), "{files:?}");
+    }
+}

@@ -2,13 +2,15 @@
 #![cfg(unix)]
 
 mod docs;
+mod eval;
 mod faults;
 mod hidden;
 mod judge;
+mod kept;
 #[cfg(target_os = "linux")]
 mod output;
-mod page;
 mod puzzles;
+mod ranking;
 mod solve;
 mod stored;
 mod workbench;

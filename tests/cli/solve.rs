@@ -187,3 +187,76 @@ fn the_man_page_and_completions_cover_the_flags() {
         assert!(["--hull-bits", "--shard", "--md5"].iter().all(|flag| text.contains(flag)));
     }
 }
+
+#[test]
+fn the_trace_follows_the_steps_as_they_were_planned() {
+    let desk = Desk::new();
+    desk.out("gridlock gen --size 20 --seed 1 > large.txt");
+    let no_scan = "--flips 0 --half-turns 0 --squares 0 --cycle-widths 0 --beam 1";
+    for (case, flags) in [("case.txt", ""), ("large.txt", ""), ("case.txt", no_scan)] {
+        let answer = desk.json(&format!("gridlock solve {case} {flags} --trace --json"));
+        let trace = answer["trace"].as_array().unwrap();
+        let lock = gridlock::Case::read(desk.read(case)).unwrap();
+        let (mut boards, mut bits) = ([lock.start(), lock.target()], None);
+        for step in trace {
+            let moved = gridlock::Plan::read(step["move"].as_str().unwrap()).unwrap();
+            boards[usize::from(step["board"] == "target")]
+                .apply(moved.moves().next().unwrap())
+                .unwrap();
+            let cells =
+                (0..lock.size()).flat_map(|row| (0..lock.size()).map(move |column| (row, column)));
+            let (rows, columns): (Vec<_>, Vec<_>) = cells
+                .filter(|&(row, column)| boards[0].get(row, column) != boards[1].get(row, column))
+                .unzip();
+            let sides = rows
+                .first()
+                .map(|top| [Some(top), columns.iter().min(), rows.last(), columns.iter().max()]);
+            assert_eq!(
+                (&step["wrong_cells"], &step["box"]),
+                (&rows.len().into(), &serde_json::json!(sides))
+            );
+            let [left, gained] =
+                ["bits_left", "bits_gained"].map(|key| step[key].as_f64().unwrap());
+            assert!(
+                bits.replace(left).is_none_or(|before: f64| (before - gained - left).abs() < 1e-9)
+            );
+            if let Some(features) =
+                gridlock::Case::new(boards[0].clone(), boards[1].clone()).unwrap().features()
+            {
+                assert!(
+                    features
+                        .iter()
+                        .any(|(key, value)| key == "hull-bits" && (value - left).abs() < 0.1)
+                );
+            }
+        }
+        assert!(boards[0] == boards[1] && answer["steps"] == trace.len() && bits == Some(0.0));
+        assert_eq!(trace.iter().all(|step| step["fallback"] == true), flags == no_scan);
+    }
+    let table = desk.out("gridlock solve case.txt --trace --quiet 2>&1 >plan");
+    assert!(
+        table.starts_with("step  board")
+            && table.trim().lines().count() == 1 + desk.read("plan").lines().count()
+    );
+    assert!(desk.json("gridlock solve case.txt --json").get("trace").is_none());
+}
+
+#[test]
+fn a_scramble_can_be_kept_as_a_plan() {
+    let desk = Desk::new();
+    assert_eq!(
+        desk.out("gridlock gen --scramble 7 --plan plan > lock; gridlock verify lock plan"),
+        "7\n"
+    );
+    desk.fails(2, "gridlock gen --plan plan", "--scramble");
+}
+
+#[test]
+fn replay_without_a_plan_shows_that_of_solve_and_says_so() {
+    let desk = Desk::new();
+    assert_eq!(
+        desk.out("gridlock replay case.txt 2> said"),
+        desk.out("gridlock solve case.txt | gridlock replay case.txt -")
+    );
+    assert!(desk.read("said").contains("`gridlock solve` prints"));
+}

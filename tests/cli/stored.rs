@@ -7,9 +7,55 @@ fn a_config_keeps_every_value() {
     let (desk, config) = (Desk::new(), include_str!("stored/config-v1.toml"));
     desk.write("old.toml", config);
     let printed = desk.out("gridlock solve --config old.toml --print-config");
-    for setting in config.lines().filter(|line| !line.starts_with('#')) {
-        assert!(printed.lines().any(|line| line == setting), "{setting}");
+    let reread = gridlock::Heuristics::read(printed).unwrap();
+    for (key, value) in config.lines().skip(1).filter_map(|line| line.split_once(" = ")) {
+        assert_eq!(reread.get(key).unwrap().to_string(), value, "{key}");
     }
+}
+
+#[test]
+fn former_names_work_wherever_keys_do() {
+    let desk = Desk::new();
+    for (former, name) in [
+        ("doubt", "futility-margin"),
+        ("hope", "scan-cutoff"),
+        ("hope-growth", "scan-cutoff-growth"),
+        ("hope-decay", "scan-cutoff-decay"),
+        ("favour", "rank-exponent"),
+        ("promise-gain", "cost-per-score"),
+        ("comb-one-in", "exhaustive-one-in"),
+        ("narrowest-turn", "narrowest-half-turn"),
+    ] {
+        for given in [format!("--{former} 1"), format!("--config <(echo {former} = 1)")] {
+            assert!(
+                desk.out(&format!("gridlock solve {given} --print-config"))
+                    .contains(&format!("\n{name} = 1\n"))
+            );
+        }
+        desk.out(&format!(
+            "gridlock tune --only {former} --time 0 --size 4 --output {former}.toml"
+        ));
+    }
+}
+
+#[test]
+fn a_bench_resumes_and_its_sittings_are_told_apart() {
+    let desk = Desk::new();
+    desk.write("s.sh", "exec gridlock-judge");
+    let bench = |solver: &str, seeds: &str| {
+        format!("gridlock bench {solver} --seeds {seeds} --rounds 2 --output runs")
+    };
+    desk.out(&bench("--solver 'sh s.sh' --solver gridlock-judge", "1..3"));
+    desk.out(&bench(
+        "--solver 'sh s.sh' --solver gridlock-judge --solver 'gridlock-judge -'",
+        "1..3",
+    ));
+    // Without the keys that the first release did not write.
+    desk.out(r#"sed -i.bak -E 's/,"files":\{[^}]*\}//; s/,"sitting":"[^"]*"//' runs"#);
+    let report = desk.out(&bench("--solver 'sh s.sh' --solver gridlock-judge", "1..4"));
+    let rows: Vec<_> = report.lines().skip(2).collect();
+    assert_eq!((rows.len(), desk.read("runs").lines().count()), (3, 18 + 4), "{report}");
+    assert_eq!([rows[1], rows[2]].map(|row| row.ends_with("not interleaved")), [false, true]);
 }
 
 #[test]

@@ -11,7 +11,11 @@ fn score_multiplies_steps_by_wall_time() {
     assert!((score["score"].as_f64().unwrap() - steps * wall).abs() < 1e-6);
     desk.fails(1, "gridlock score case.txt --solver false", "crashed");
     desk.fails(2, "gridlock score case.txt --solver no-such-solver", "no program");
-    desk.fails(1, "gridlock score case.txt --solver 'echo $(touch ran); touch ran'", "wrong-plan");
+    desk.fails(
+        1,
+        "gridlock score case.txt --solver 'echo $(touch ran); touch ran'",
+        "without a shell",
+    );
     assert!(!desk.path("ran").exists());
 }
 
@@ -115,7 +119,7 @@ fn a_killed_tuning_resumes_and_mends_a_bad_config() {
             .any(|line| line.contains("half-turns = 1") && line.contains("squares = 1"))
     });
     first.kill().and_then(|()| first.wait()).unwrap();
-    let report = desk.out(&format!("{tune} --time 100ms 2>&1"));
+    let report = desk.out(&format!("{tune} --time 3s 2>&1"));
     assert!(
         report.contains("resuming after round") && report.contains("wrote the winner"),
         "{report}"
@@ -133,4 +137,35 @@ fn a_killed_tuning_resumes_and_mends_a_bad_config() {
         desk.out("gridlock tune --only noise --overhead 1ms --size 1 --time 0 --output other.toml")
             .contains("no gain over the start")
     );
+}
+
+#[test]
+fn a_tuning_takes_a_folder_and_varies_only_what_it_reads() {
+    let desk = Desk::new();
+    desk.out("gridlock seal few --count 7; gridlock seal set --count 40 --size 8");
+    desk.fails(2, "gridlock tune --cases few", "at least 8 cases");
+    let mut tuning = desk.spawn("gridlock tune --cases set --threads 1 --memory 64MiB --time 10m");
+    wait_until(|| desk.read("tuned.toml.jsonl").contains('\n'));
+    tuning.kill().and_then(|()| tuning.wait()).unwrap();
+    let round = desk.json("head -1 tuned.toml.jsonl");
+    let keys = round["job"]["keys"].as_array().unwrap();
+    assert!(keys.contains(&"anchors".into()) && !keys.contains(&"rank-exponent".into()));
+    desk.fails(2, "rm set/case-001.txt; gridlock tune --cases set", "holds another job");
+    desk.fails(
+        2,
+        "gridlock tune --beam 100000 --memory 1MiB --output other.toml",
+        "raise --memory",
+    );
+}
+
+/// One case of either would take hours.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_heavy_tuning_ends_at_its_time_and_at_a_signal() {
+    let (desk, tune) = (Desk::new(), "gridlock tune --size 400 --beam 1000 --memory 8GiB");
+    assert!(desk.out(&format!("{tune} --time 200ms")).contains("not measured"));
+    let tuning = desk.spawn(&format!("{tune} --time 1000m"));
+    wait_until(|| crate::has_been_busy(&tuning));
+    desk.out(&format!("kill -TERM {}", tuning.id()));
+    assert_eq!(tuning.wait_with_output().unwrap().status.code(), Some(143));
 }

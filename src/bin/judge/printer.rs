@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use gridlock_kernel::moves::Move;
 use gridlock_kernel::peel::position::{End, Sink, Step};
-use gridlock_kernel::plan::{LINE_ROOM, write_step};
+use gridlock_kernel::plan::{LINE_ROOM, write_move};
 
 use crate::system;
 
@@ -33,7 +33,7 @@ impl Printer {
         if self.filled + LINE_ROOM > self.buffer.len() {
             self.flush();
         }
-        self.filled += write_step(
+        self.filled += write_move(
             step,
             self.buffer[self.filled..].first_chunk_mut().expect("room for a line"),
         );
@@ -61,8 +61,8 @@ impl Sink for Printer {
     #[inline(always)]
     fn take(&mut self, step: Step) {
         match step.end {
-            End::Start => self.print(step.turn),
-            End::Target => self.held_back.push(step.turn),
+            End::Start => self.print(step.mv),
+            End::Target => self.held_back.push(step.mv),
         }
     }
 }

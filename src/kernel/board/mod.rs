@@ -214,14 +214,14 @@ impl Board {
         }
     }
 
-    pub fn apply(&mut self, step: Move) {
+    pub fn apply(&mut self, mv: Move) {
         match &mut self.storage {
             Storage::Tile(Tile(rows)) => {
                 *rows = Views::new(Portable::load(rows))
-                    .after::<Portable>(Symmetry::IDENTITY, step)
+                    .after::<Portable>(Symmetry::IDENTITY, mv)
                     .store();
             }
-            Storage::Words(words) => words.apply(step),
+            Storage::Words(words) => words.apply(mv),
         }
     }
 }

@@ -11,12 +11,20 @@ pub const TILE: usize = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile(pub [u16; TILE]);
 
+/// A row or column of a tile. The mask changes nothing, but spares a check of bounds.
+#[inline(always)]
+pub const fn on_tile(line: usize) -> usize {
+    debug_assert!(line < TILE);
+    line % TILE
+}
+
 /// All 1s inside the block.
 #[inline(always)]
 pub fn block_mask<L: Lanes>(block: Block) -> L {
     let [top, left, bottom, right] = block.sides();
-    let columns = (2u32 << (right % TILE)) - (1 << (left % TILE));
-    L::first_lanes(bottom % TILE + 1).without(L::first_lanes(top % TILE)) & L::splat(columns as u16)
+    let columns = (2u32 << on_tile(right)) - (1 << on_tile(left));
+    L::first_lanes(on_tile(bottom) + 1).and_not(L::first_lanes(on_tile(top)))
+        & L::splat(columns as u16)
 }
 
 /// The bounding box of a tile's 1s, if it has any.
@@ -32,7 +40,12 @@ pub fn bounding_box<L: Lanes>(tile: L) -> Option<Block> {
 /// A tile in all eight of its views.
 ///
 /// Any move fills its block from one view, shifted, or for a cycle from two shifts of one view.
-/// The views lie in a row between spare tiles, so a shift by rows is just a load.
+/// The views lie in a row between spare tiles, so a shift by rows is just a load:
+///
+/// ```text
+///   memory   | spare | view 0 | view 1 | ... | view 7 | spare | spare |
+///   load           [ 16 rows ]        view 0, moved down by three rows
+/// ```
 #[derive(Clone)]
 #[repr(align(32))]
 pub struct Views([[u16; TILE]; 11]);
@@ -59,41 +72,42 @@ impl Views {
     /// A view from one of its rows on.
     #[inline(always)]
     pub fn below(&self, view: Symmetry, top: usize) -> Below<'_> {
-        let rows = &self.0.as_flattened()[(1 + view.index()) * TILE + top % TILE..];
+        let rows = &self.0.as_flattened()[(1 + view.index()) * TILE + on_tile(top)..];
         Below(rows.first_chunk().expect("spare tiles follow the views"))
     }
 
     /// A view moved down by up to a tile, or up by less. Rows from beyond it hold junk.
     #[inline(always)]
     fn slid<L: Lanes>(&self, view: Symmetry, down: isize) -> L {
+        debug_assert!((1 - TILE as isize..=TILE as isize).contains(&down));
         let first = ((TILE as isize - down) as usize) % (2 * TILE);
         L::load_at(self.0.as_flattened(), view.index() * TILE + first)
     }
 
     /// A view after a move, which is given in that view's own rows and columns.
     #[inline(always)]
-    pub fn after<L: Lanes>(&self, view: Symmetry, step: Move) -> L {
-        self.moving(view, step).down_to(step.block.bottom.into())
+    pub fn after<L: Lanes>(&self, view: Symmetry, mv: Move) -> L {
+        self.moving(view, mv).down_to(mv.block.bottom.into())
     }
 
     /// The part of [`Self::after`] that blocks of several heights can share. It has no branches,
     /// as the planner's moves come in no order.
     #[inline(always)]
-    pub fn moving<L: Lanes>(&self, view: Symmetry, step: Move) -> Moving<'_, L> {
-        let ([top, left, ..], width) = (step.block.sides(), step.block.width());
-        let (turn, (rows, columns)) = (step.op.symmetry(), step.wrapped());
-        let [from_top, from_left, ..] = turn.turn_block(step.block, TILE).sides();
+    pub fn moving<L: Lanes>(&self, view: Symmetry, mv: Move) -> Moving<'_, L> {
+        let ([top, left, ..], width) = (mv.block.sides(), mv.block.width());
+        let (symmetry, (rows, columns)) = (mv.op.symmetry(), mv.wrapped());
+        let [from_top, from_left, ..] = mv.block.in_view(symmetry, TILE).sides();
         let across = L::splat(((1u32 << width) - 1) as u16);
-        let source: L = self.slid(view.then(turn), top as isize - (from_top + rows) as isize);
-        let source = source.shift_down(from_left as u32) & across;
-        let source = source.shift_down(columns as u32) | source.shift_up((width - columns) as u32);
+        let source: L = self.slid(view.then(symmetry), top as isize - (from_top + rows) as isize);
+        let source = source.shr(from_left as u32) & across;
+        let source = source.shr(columns as u32) | source.shl((width - columns) as u32);
         Moving {
             views: self,
             view,
             top,
             wrapped_rows: rows,
-            source: source.shift_up(left as u32),
-            strip: across.shift_up(left as u32).without(L::first_lanes(top % TILE)),
+            source: source.shl(left as u32),
+            strip: across.shl(left as u32).and_not(L::first_lanes(on_tile(top))),
         }
     }
 }
@@ -133,7 +147,7 @@ impl<L: Lanes> Moving<'_, L> {
     /// another last row than its own.
     #[inline(always)]
     pub fn down_to(self, bottom: usize) -> L {
-        let (before, end) = (L::load(self.views.rows(self.view)), bottom % TILE + 1);
+        let (before, end) = (L::load(self.views.rows(self.view)), on_tile(bottom) + 1);
         let seam = end.saturating_sub(self.wrapped_rows);
         let wrapped: L = self.views.slid(self.view, seam as isize - self.top as isize);
         let filling = wrapped ^ ((wrapped ^ self.source) & L::first_lanes(seam));

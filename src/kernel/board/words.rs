@@ -71,7 +71,7 @@ impl Words {
 
     /// The transpose of a square of this side.
     pub fn transposed(&self, side: usize) -> Self {
-        let mut turned = Self::new(side, side);
+        let mut transposed = Self::new(side, side);
         for (top, height) in chunks(0..side) {
             for (left, width) in chunks(0..side) {
                 let mut square = [0; WORD];
@@ -80,30 +80,30 @@ impl Words {
                 }
                 transpose(&mut square);
                 for (row, &word) in square[..width].iter().enumerate() {
-                    turned.words[(left + row) * self.stride + top / WORD] = word;
+                    transposed.words[(left + row) * self.stride + top / WORD] = word;
                 }
             }
         }
-        turned
+        transposed
     }
 
-    pub fn apply(&mut self, step: Move) {
-        let [top, left, ..] = step.block.sides();
-        let (height, width) = (step.block.height(), step.block.width());
-        let turn = step.op.symmetry();
-        let (rows, columns) = step.wrapped();
-        let copy = self.cut(step.block);
-        let transposed = turn.transposes().then(|| copy.transposed(width));
+    pub fn apply(&mut self, mv: Move) {
+        let [top, left, ..] = mv.block.sides();
+        let (height, width) = (mv.block.height(), mv.block.width());
+        let symmetry = mv.op.symmetry();
+        let (rows, columns) = mv.wrapped();
+        let copy = self.cut(mv.block);
+        let transposed = symmetry.transposes().then(|| copy.transposed(width));
         let source = transposed.as_ref().unwrap_or(&copy);
         let seam = width - columns;
         for row in 0..height {
             let from = match row + rows {
-                _ if turn.flips() => height - 1 - row,
+                _ if symmetry.flips() => height - 1 - row,
                 beyond if beyond >= height => beyond - height,
                 within => within,
             };
             for (column, count) in chunks(0..seam) {
-                let bits = if turn.mirrors() {
+                let bits = if symmetry.mirrors() {
                     source.bits(from, width - column - count, count).reverse_bits()
                         >> (WORD - count)
                 } else {

@@ -8,7 +8,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Job, Lanes, Quad, TRANSPOSE_8X8};
+use super::{Lanes, Quad, TRANSPOSE_8X8, WithLanes};
 
 /// Proof that this CPU runs AVX2, BMI1, BMI2 and POPCNT, and that the system saves their state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,21 +30,21 @@ impl Detected {
     }
 
     #[inline]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+    pub(super) fn run<J: WithLanes>(self, work: J) -> J::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         // SAFETY: the section holds only code, as its name tells the linker.
         #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.hot"))]
         #[inline(never)]
-        fn run_hot<J: Job>(job: J) -> J::Output {
-            job.run::<Avx2>()
+        fn run_hot<J: WithLanes>(work: J) -> J::Output {
+            work.run::<Avx2>()
         }
         if J::IS_HOT {
             // SAFETY: these are the features that `Detected::check` found.
-            return unsafe { run_hot(job) };
+            return unsafe { run_hot(work) };
         }
         Avx2::enter(
             #[inline(always)]
-            || job.run::<Avx2>(),
+            || work.run::<Avx2>(),
         )
     }
 }
@@ -77,7 +77,7 @@ impl Avx2 {
         let mask = Self::splat(0x0F0F);
         detected!([
             _mm256_shuffle_epi8(low, (self & mask).0),
-            _mm256_shuffle_epi8(high, (self.shift_down(4) & mask).0),
+            _mm256_shuffle_epi8(high, (self.shr(4) & mask).0),
         ])
     }
 
@@ -85,7 +85,7 @@ impl Avx2 {
     #[inline(always)]
     fn mirrored_bytes(self, order: __m256i) -> __m256i {
         const REVERSED: __m256i = table([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15]);
-        let [low, high] = self.nibbles(Self(REVERSED).shift_up(4).0, REVERSED);
+        let [low, high] = self.nibbles(Self(REVERSED).shl(4).0, REVERSED);
         detected!(_mm256_shuffle_epi8((Self(low) | Self(high)).0, order))
     }
 
@@ -169,17 +169,17 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
+    fn and_not(self, other: Self) -> Self {
         Self(detected!(_mm256_andnot_si256(other.0, self.0)))
     }
 
     #[inline(always)]
-    fn shift_up(self, bits: u32) -> Self {
+    fn shl(self, bits: u32) -> Self {
         Self(detected!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 
     #[inline(always)]
-    fn shift_down(self, bits: u32) -> Self {
+    fn shr(self, bits: u32) -> Self {
         Self(detected!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 
@@ -190,11 +190,11 @@ impl Lanes for Avx2 {
         mul_high => _mm256_mulhi_epu16,
         min => _mm256_min_epu16,
         max => _mm256_max_epu16,
-        equal => _mm256_cmpeq_epi16
+        simd_eq => _mm256_cmpeq_epi16
     );
 
     #[inline(always)]
-    fn ones_by_lane(self) -> Self {
+    fn count_ones(self) -> Self {
         Self(detected!(_mm256_maddubs_epi16(self.ones_by_byte(), _mm256_set1_epi8(1))))
     }
 
@@ -206,25 +206,25 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn look_up(self, indices: Self) -> Self {
+    fn swizzle(self, indices: Self) -> Self {
         // The high byte of each index is 0, and so is the entry that it fetches.
         Self(detected!(_mm256_shuffle_epi8(self.0, indices.0)))
     }
 
     #[inline(always)]
-    fn greatest(self) -> u16 {
+    fn reduce_max(self) -> u16 {
         let (low, high) = (self ^ Self::splat(u16::MAX)).halves();
         !detected!(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(low, high)))) as u16
     }
 
     #[inline(always)]
-    fn high_bits(self) -> u16 {
+    fn to_bitmask(self) -> u16 {
         let (low, high) = self.halves();
         detected!(_mm_movemask_epi8(_mm_packs_epi16(low, high))) as u16
     }
 
     #[inline(always)]
-    fn count_ones([a, b, c, d]: [Self; 4]) -> [u16; 4] {
+    fn sum_ones([a, b, c, d]: [Self; 4]) -> [u16; 4] {
         // Each count takes 16 bits of every quarter, so one sum of the quarters serves all four.
         let sums = detected! {
             let packed = Self(a.ones_by_quarter())
@@ -310,12 +310,12 @@ impl Quad for Avx2Quad {
     }
 
     #[inline(always)]
-    fn shift_up(self, bits: u32) -> Self {
+    fn shl(self, bits: u32) -> Self {
         Self(detected!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 
     #[inline(always)]
-    fn shift_down(self, bits: u32) -> Self {
+    fn shr(self, bits: u32) -> Self {
         Self(detected!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 

@@ -10,6 +10,9 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 pub use portable::Portable;
 
+/// The lanes of a vector.
+pub const LANES: usize = 16;
+
 /// The operations that a back end supplies. Each works lane by lane unless it says otherwise.
 pub trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
@@ -34,11 +37,11 @@ pub trait Lanes:
     fn splat(lane: u16) -> Self;
 
     /// `self & !other`.
-    fn without(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
     /// A shift by 16 or more leaves 0.
-    fn shift_up(self, bits: u32) -> Self;
+    fn shl(self, bits: u32) -> Self;
     /// A shift by 16 or more leaves 0.
-    fn shift_down(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
     /// The low half of the product: with powers of two, a shift up that differs by lane.
@@ -48,19 +51,19 @@ pub trait Lanes:
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     /// All 1s in the lanes that are the same in both.
-    fn equal(self, other: Self) -> Self;
-    fn ones_by_lane(self) -> Self;
-    /// Readies the lanes for [`Self::look_up`]. Each must fit in a byte, and the first must be 0.
+    fn simd_eq(self, other: Self) -> Self;
+    fn count_ones(self) -> Self;
+    /// Readies the lanes for [`Self::swizzle`]. Each must fit in a byte, and the first must be 0.
     fn into_table(self) -> Self;
     /// The entries of a table that the lanes of `indices`, each below 16, name.
-    fn look_up(self, indices: Self) -> Self;
+    fn swizzle(self, indices: Self) -> Self;
 
     /// The largest lane.
-    fn greatest(self) -> u16;
+    fn reduce_max(self) -> u16;
     /// Bit `i` is the highest bit of lane `i`.
-    fn high_bits(self) -> u16;
+    fn to_bitmask(self) -> u16;
     /// The 1s in each of four whole vectors.
-    fn count_ones(vectors: [Self; 4]) -> [u16; 4];
+    fn sum_ones(vectors: [Self; 4]) -> [u16; 4];
 
     /// Lane `i` becomes the union of lanes `0..=i`.
     fn union_so_far(self) -> Self;
@@ -77,16 +80,16 @@ pub trait Lanes:
     /// Bit `i` is set where lane `i` is at least `bar`.
     #[inline(always)]
     fn at_least(self, bar: u16) -> u16 {
-        self.max(Self::splat(bar)).equal(self).high_bits()
+        self.max(Self::splat(bar)).simd_eq(self).to_bitmask()
     }
 
     /// Sets every bit below the highest 1: `00101000` becomes `00111111`.
     #[inline(always)]
     fn smeared_down(self) -> Self {
-        let two = self | self.shift_down(1);
-        let four = two | two.shift_down(2);
-        let eight = four | four.shift_down(4);
-        eight | eight.shift_down(8)
+        let two = self | self.shr(1);
+        let four = two | two.shr(2);
+        let eight = four | four.shr(4);
+        eight | eight.shr(8)
     }
 
     /// Sets every bit above the lowest 1: `00101000` becomes `11111000`.
@@ -98,12 +101,12 @@ pub trait Lanes:
     /// All 1s in the first `count` lanes, which must be at most 16.
     #[inline(always)]
     fn first_lanes(count: usize) -> Self {
-        const STEP: [u16; 32] = {
+        const STAIR: [u16; 32] = {
             let mut lanes = [0; 32];
             *lanes.first_chunk_mut().unwrap() = [u16::MAX; 16];
             lanes
         };
-        Self::load_at(&STEP, 16 - count)
+        Self::load_at(&STAIR, 16 - count)
     }
 
     /// The sixteen lanes that start at `lanes[start]`.
@@ -121,9 +124,9 @@ pub trait Quad:
     fn store(self) -> [u64; 4];
     fn splat(lane: u64) -> Self;
     /// A shift by 64 or more leaves 0.
-    fn shift_up(self, bits: u32) -> Self;
+    fn shl(self, bits: u32) -> Self;
     /// A shift by 64 or more leaves 0.
-    fn shift_down(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
     fn is_zero(self) -> bool;
     /// Bit `i` is set where lane `i` is 0.
     fn zero_lanes(self) -> u32;
@@ -134,7 +137,7 @@ pub trait Quad:
 }
 
 /// Work that is written once, for any back end.
-pub trait Job {
+pub trait WithLanes {
     /// Whether the timed program runs it on the scored case. Such code is laid out first.
     const IS_HOT: bool = false;
 
@@ -170,11 +173,11 @@ impl Backend {
     }
 
     #[inline]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<J: WithLanes>(self, work: J) -> J::Output {
         match self {
-            Self::Portable => Portable::enter(|| job.run::<Portable>()),
+            Self::Portable => Portable::enter(|| work.run::<Portable>()),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(proof) => proof.run(job),
+            Self::Avx2(proof) => proof.run(work),
         }
     }
 }

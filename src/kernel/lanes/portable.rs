@@ -56,17 +56,17 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
+    fn and_not(self, other: Self) -> Self {
         self.zip(other, |a, b| a & !b)
     }
 
     #[inline(always)]
-    fn shift_up(self, bits: u32) -> Self {
+    fn shl(self, bits: u32) -> Self {
         Self(self.0.map(|lane| lane.unbounded_shl(bits)))
     }
 
     #[inline(always)]
-    fn shift_down(self, bits: u32) -> Self {
+    fn shr(self, bits: u32) -> Self {
         Self(self.0.map(|lane| lane.unbounded_shr(bits)))
     }
 
@@ -101,12 +101,12 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn equal(self, other: Self) -> Self {
+    fn simd_eq(self, other: Self) -> Self {
         self.zip(other, |a, b| if a == b { u16::MAX } else { 0 })
     }
 
     #[inline(always)]
-    fn ones_by_lane(self) -> Self {
+    fn count_ones(self) -> Self {
         Self(self.0.map(|lane| lane.count_ones() as u16))
     }
 
@@ -116,23 +116,23 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn look_up(self, indices: Self) -> Self {
+    fn swizzle(self, indices: Self) -> Self {
         Self(indices.0.map(|index| self.0[usize::from(index) % 16]))
     }
 
     #[inline(always)]
-    fn greatest(self) -> u16 {
+    fn reduce_max(self) -> u16 {
         self.0.into_iter().fold(0, u16::max)
     }
 
     #[inline(always)]
-    fn high_bits(self) -> u16 {
+    fn to_bitmask(self) -> u16 {
         (0..16).fold(0, |bits, i| bits | (self.0[i] >> 15) << i)
     }
 
     #[inline(always)]
-    fn count_ones(vectors: [Self; 4]) -> [u16; 4] {
-        vectors.map(|vector| vector.ones_by_lane().0.iter().sum())
+    fn sum_ones(vectors: [Self; 4]) -> [u16; 4] {
+        vectors.map(|vector| vector.count_ones().0.iter().sum())
     }
 
     #[inline(always)]
@@ -190,12 +190,12 @@ impl Quad for PortableQuad {
     }
 
     #[inline(always)]
-    fn shift_up(self, bits: u32) -> Self {
+    fn shl(self, bits: u32) -> Self {
         Self(self.0.map(|lane| lane.unbounded_shl(bits)))
     }
 
     #[inline(always)]
-    fn shift_down(self, bits: u32) -> Self {
+    fn shr(self, bits: u32) -> Self {
         Self(self.0.map(|lane| lane.unbounded_shr(bits)))
     }
 

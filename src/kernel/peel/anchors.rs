@@ -2,6 +2,16 @@
 //!
 //! The best child most often comes from a span that stops well short of the box's far side, from
 //! the span's very end, and from the last place where the line behind the edge can gain too.
+//!
+//! All 32 anchors are ranked at once. A lane holds one view's edge, and a mask of one cell on it:
+//!
+//! ```text
+//!   wrong on the edge    . . . x . x x . . .     from the box's side
+//!   wrong behind it      . x . . . x . x . .
+//!   the anchor's cell    . . # . . . . . . .     the span's first cell, less a slack of 1
+//!   before it            # # . . . . . . . .     has a wrong cell behind, so that line is not open
+//!   beyond the span      . . . . . . . # # #     the more, the likelier
+//! ```
 
 use super::queue::Queue;
 use super::scan::Anchor;
@@ -28,7 +38,7 @@ impl<L: Lanes> Anchors<L> {
         let (mut boxes, mut lines, mut widths) = ([wrong_box; 8], [[0; 16]; 2], [0; 16]);
         for index in 0..8 {
             let view = Symmetry::from_index(index);
-            boxes[index] = view.turn_block(wrong_box, TILE);
+            boxes[index] = wrong_box.in_view(view, TILE);
             let [top, left, ..] = boxes[index].sides();
             let [start, target] = [views[0].below(view, top), views[1].below(view, top)];
             for (line, wrong) in lines.iter_mut().enumerate() {
@@ -40,29 +50,34 @@ impl<L: Lanes> Anchors<L> {
         }
         let (edge, behind, zero, one) =
             (L::load(&lines[0]), L::load(&lines[1]), L::splat(0), L::splat(1));
-        let beyond_span = L::load(&widths).wrapping_sub(edge.smeared_down().ones_by_lane());
+        let beyond_span = L::load(&widths).wrapping_sub(edge.smeared_down().count_ones());
         let right_on_both = (edge | behind).smeared_up() ^ L::splat(u16::MAX);
         let (first, low_half) = (edge & zero.wrapping_sub(edge), L::first_lanes(8));
+        // Lanes 0 to 7 are the eight views, and lanes 8 to 15 the same with one more cell of slack.
         let in_use = (L::first_lanes(2 * heuristics.edges as usize) & low_half)
-            | L::first_lanes(8 + 2 * heuristics.edges as usize).without(low_half);
+            | L::first_lanes(8 + 2 * heuristics.edges as usize).and_not(low_half);
 
         let mut queue = Queue::empty();
-        let mut cell = (first & low_half) | first.shift_down(1).without(low_half);
+        let mut cell = (first & low_half) | first.shr(1).and_not(low_half);
         let mut numbers = L::load(&core::array::from_fn(|lane| lane as u16));
         for keys in &mut queue.0 {
-            let (slack, before) = (numbers.shift_down(3), cell.wrapping_sub(one));
-            let is_open = (behind & before).equal(zero);
-            let held = right_on_both.without(before).ones_by_lane();
+            let (slack, before) = (numbers.shr(3), cell.wrapping_sub(one));
+            let is_open = (behind & before).simd_eq(zero);
+            // The cells from the anchor on that are right on both lines, and would be disturbed.
+            let held = right_on_both.and_not(before).count_ones();
             let likelihood = L::splat(256)
                 .wrapping_add(beyond_span)
                 .wrapping_add(is_open & L::splat(heuristics.open_worth as u16))
-                .wrapping_add(cell.equal(one) & L::splat(2))
+                .wrapping_add(cell.simd_eq(one) & L::splat(2))
                 .wrapping_sub(slack.mul_low(L::splat(heuristics.slack_cost as u16)))
                 .wrapping_sub(held.mul_low(L::splat(heuristics.held_cost as u16)));
-            let is_allowed =
-                slack.min(L::splat(heuristics.slack as u16)).equal(slack).without(cell.equal(zero));
-            *keys = (likelihood.shift_up(MOST_ANCHORS.ilog2()) | numbers) & is_allowed & in_use;
-            (cell, numbers) = (cell.shift_down(2), numbers.wrapping_add(L::splat(16)));
+            // A cell that is shifted out of its lane would stand outside the box.
+            let is_allowed = slack
+                .min(L::splat(heuristics.slack as u16))
+                .simd_eq(slack)
+                .and_not(cell.simd_eq(zero));
+            *keys = (likelihood.shl(MOST_ANCHORS.ilog2()) | numbers) & is_allowed & in_use;
+            (cell, numbers) = (cell.shr(2), numbers.wrapping_add(L::splat(16)));
         }
         Self { queue, boxes, edges: lines[0] }
     }

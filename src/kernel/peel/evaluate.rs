@@ -18,8 +18,28 @@ use crate::lanes::Lanes;
 /// Entropies and roots are kept in units of one over this.
 pub const SCALE: i32 = 32;
 
-/// The features, whose weights open the table of settings.
-pub const FEATURES: usize = 8;
+/// Declares the features. Each is weighted by the setting of its name.
+macro_rules! features {
+    ($($name:ident),*) => {
+        /// What the evaluation measures, scaled.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Features {
+            $(pub $name: i32,)*
+        }
+
+        impl Features {
+            pub fn by_name(self) -> impl Iterator<Item = (&'static str, i32)> {
+                [$((stringify!($name), self.$name)),*].into_iter()
+            }
+
+            #[inline(always)]
+            fn weighted(self, heuristics: &Heuristics) -> i32 {
+                0 $(+ self.$name * heuristics.$name)*
+            }
+        }
+    };
+}
+features! { hull_bits, hull_cells, box_bits, box_cells, box_root, box_sides, wrong_cells, wrong_root }
 
 /// The cost of a pair that is already equal.
 pub const OPEN: i32 = i32::MIN / 2;
@@ -69,15 +89,15 @@ fn entropy(cells: usize, ones: usize) -> i32 {
     log(cells) - log(ones) - log(cells - ones)
 }
 
-/// The scaled features of a pair, in the order of their weights. `None` if the tiles are equal.
+/// The features of a pair. `None` if the tiles are equal.
 #[inline(always)]
-pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[i32; FEATURES]> {
+pub fn features<L: Lanes>(tile: L, goal: L) -> Option<Features> {
     measure(tile, goal, true)
 }
 
 /// As [`features`]. The count of wrong cells takes a tenth of the time, so it may be left at 0.
 #[inline(always)]
-fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<[i32; FEATURES]> {
+fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<Features> {
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     // A row's hull runs between the columns that have wrong cells both above and below. The
@@ -86,28 +106,29 @@ fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<[i32; FEATU
     let hull = above.smeared_up() & below.smeared_up() & narrower.smeared_down();
     let wrong_columns = u32::from(below.store()[0]);
     let (right, left) = (wrong_columns.checked_ilog2()?, wrong_columns.trailing_zeros());
-    let rows_outside = narrower.equal(L::splat(0));
-    let in_box = L::splat(((2 << right) - (1 << left)) as u16).without(rows_outside);
-    let [hull_cells, hull_ones, box_ones, wrong_cells] = L::count_ones([
+    let rows_outside = narrower.simd_eq(L::splat(0));
+    let in_box = L::splat(((2 << right) - (1 << left)) as u16).and_not(rows_outside);
+    let [hull_cells, hull_ones, box_ones, wrong_cells] = L::sum_ones([
         hull,
         hull & goal,
         in_box & goal,
         if counts_wrong { wrong } else { L::splat(0) },
     ])
     .map(usize::from);
-    let height = rows_outside.high_bits().count_zeros() as usize;
+    let height = rows_outside.to_bitmask().count_zeros() as usize;
     let width = (right + 1 - left) as usize;
     let box_bits = entropy(height * width, box_ones);
-    Some([
-        entropy(hull_cells, hull_ones),
-        hull_cells as i32 * SCALE,
+    debug_assert!(box_bits < 256 * SCALE);
+    Some(Features {
+        hull_bits: entropy(hull_cells, hull_ones),
+        hull_cells: hull_cells as i32 * SCALE,
         box_bits,
-        (height * width) as i32 * SCALE,
-        i32::from(ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize]),
-        (height + width) as i32 * SCALE,
-        wrong_cells as i32 * SCALE,
-        i32::from(ROOT[wrong_cells]),
-    ])
+        box_cells: (height * width) as i32 * SCALE,
+        box_root: ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into(),
+        box_sides: (height + width) as i32 * SCALE,
+        wrong_cells: wrong_cells as i32 * SCALE,
+        wrong_root: ROOT[wrong_cells].into(),
+    })
 }
 
 /// Lower is nearer. With the fitted weights, a step is about 20,000.
@@ -115,10 +136,5 @@ fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<[i32; FEATU
 pub fn cost<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> i32 {
     let counts_wrong = heuristics.wrong_cells != 0 || heuristics.wrong_root != 0;
     let Some(features) = measure(tile, goal, counts_wrong) else { return OPEN };
-    let weights = heuristics.values();
-    let mut sum = 0;
-    for (feature, weight) in features.into_iter().zip(weights) {
-        sum += feature * weight;
-    }
-    sum >> SCALE.ilog2()
+    features.weighted(heuristics) >> SCALE.ilog2()
 }

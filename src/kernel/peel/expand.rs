@@ -6,17 +6,17 @@ use core::hint::select_unpredictable;
 use super::anchors::Anchors;
 use super::evaluate::{SCALE, cost};
 use super::position::{End, Position, Step};
-use super::promise::{Lines, PROGRESS, Prices, Rater};
 use super::queue::Queue;
 use super::scan::{Anchor, Candidate, scan};
+use super::score::{Lines, MoveScorer, PROGRESS, Prices};
 use crate::board::tile::{TILE, Views, block_mask, bounding_box};
 use crate::heuristics::Heuristics;
-use crate::lanes::Lanes;
+use crate::lanes::{LANES, Lanes};
 use crate::moves::{Block, Move};
 use crate::symmetry::Symmetry;
 
 /// Below this, a candidate does not shorten its span, or loses too much behind it.
-const LEAST_PROMISE: i32 = -(PROGRESS as i32) / 2;
+const LEAST_SCORE: i32 = -(PROGRESS as i32) / 2;
 
 /// A step as it was found, in a view's own rows and columns.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Child {
 impl Child {
     #[inline(always)]
     pub fn step(self) -> Step {
-        Step { end: self.end, turn: self.view.inverse().turn_move(self.viewed, TILE) }
+        Step::new(self.end, self.viewed.in_view(self.view.inverse(), TILE))
     }
 }
 
@@ -43,7 +43,7 @@ pub struct Breadth {
     scan_cutoff: i32,
     /// The part of a move score that is not counted on to lower the cost.
     futility_margin: i32,
-    gain: i32,
+    cost_per_score: i32,
 }
 
 impl Breadth {
@@ -54,20 +54,20 @@ impl Breadth {
         let by_lead = |eighths: i32| eighths * lead / (8 * SCALE);
         let by_box = |when_whole: i32| when_whole * box_cells as i32 / (TILE * TILE) as i32;
         Self {
-            candidates: (heuristics.candidates + by_lead(2 * heuristics.favour)).max(1) as usize,
-            scan_cutoff: heuristics.hope
-                + by_box(heuristics.hope_growth)
+            candidates: times_two_to(heuristics.candidates, heuristics.rank_exponent * lead / 16),
+            scan_cutoff: heuristics.scan_cutoff
+                + by_box(heuristics.scan_cutoff_growth)
                 + by_lead(heuristics.scan_cutoff_lead),
-            futility_margin: heuristics.doubt + by_box(heuristics.futility_growth)
+            futility_margin: heuristics.futility_margin + by_box(heuristics.futility_growth)
                 - by_lead(heuristics.futility_lead),
-            gain: heuristics.promise_gain,
+            cost_per_score: heuristics.cost_per_score,
         }
     }
 
     /// Whether a move of this score is likely to take a cost under the ceiling.
     #[inline(always)]
     fn is_enough(self, score: i32, cost: i32, ceiling: i32) -> bool {
-        cost - (score - self.futility_margin) * self.gain <= ceiling
+        cost - (score - self.futility_margin) * self.cost_per_score <= ceiling
     }
 
     /// Whether a position of this cost is worth even one scan.
@@ -75,6 +75,14 @@ impl Breadth {
     pub fn may_reach(self, cost: i32, ceiling: i32) -> bool {
         self.is_enough(self.scan_cutoff, cost, ceiling)
     }
+}
+
+/// `count × 2^(power / SCALE)`, straight between whole powers, and at least 1.
+#[inline(always)]
+fn times_two_to(count: i32, power: i32) -> usize {
+    let scaled =
+        i64::from(count * (SCALE + power.rem_euclid(SCALE))) << (8 + power.div_euclid(SCALE));
+    (scaled >> (8 + SCALE.ilog2())).max(1) as usize
 }
 
 /// An anchor, and for each end the candidates from it that have not been applied.
@@ -86,7 +94,7 @@ struct Scanned<L> {
 /// Expands positions, keeping its memory from one to the next.
 pub struct Expander<L> {
     scans: Vec<Scanned<L>>,
-    /// The best promise left in each scan, tagged with its number: 2 × its anchor's + its end's.
+    /// The best score left in each scan, tagged with its number: 2 × its anchor's + its end's.
     leaders: Queue<L, 4>,
 }
 
@@ -100,7 +108,7 @@ impl<L: Lanes> Expander<L> {
     /// Visits children that cost at most the ceiling, in a fixed order. Each visit returns the
     /// ceiling from then on. An open position has no children.
     ///
-    /// It goes best first: it applies the most promising candidate, unless another anchor is likely
+    /// It goes best first: it applies the best-scoring candidate, unless another anchor is likely
     /// to give a better, and ends when neither is likely to get under the ceiling.
     #[inline(always)]
     pub fn expand(
@@ -115,7 +123,7 @@ impl<L: Lanes> Expander<L> {
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
         let views = [Views::new(start), Views::new(target)];
-        let ones = L::count_ones([start & block_mask(wrong_box); 4])[0];
+        let ones = L::sum_ones([start & block_mask(wrong_box); 4])[0];
         let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
         let mut anchors = Anchors::<L>::new(&views, wrong_box, heuristics);
         self.scans.clear();
@@ -125,17 +133,18 @@ impl<L: Lanes> Expander<L> {
         let mut tries = 0;
         loop {
             let leader = Candidate(if tries > 0 { self.leaders.greatest() } else { 0 });
-            let promise = i32::from(leader.promise()) - i32::from(PROGRESS);
-            let cutoff = breadth.scan_cutoff - heuristics.hope_decay * self.scans.len() as i32;
+            let score = i32::from(leader.score()) - i32::from(PROGRESS);
+            let cutoff =
+                breadth.scan_cutoff - heuristics.scan_cutoff_decay * self.scans.len() as i32;
             let cutoff = cutoff.max(0);
             if self.scans.len() < heuristics.anchors as usize
-                && cutoff > promise
+                && cutoff > score
                 && breadth.is_enough(cutoff, own_cost, ceiling)
                 && let Some(anchor) = anchors.take()
             {
                 self.scan(&views, anchor, wrong_box, prices, heuristics);
                 tries = breadth.candidates;
-            } else if promise >= LEAST_PROMISE && breadth.is_enough(promise, own_cost, ceiling) {
+            } else if score >= LEAST_SCORE && breadth.is_enough(score, own_cost, ceiling) {
                 self.apply(&views, leader.tag().into(), heuristics, &mut ceiling, &mut visit);
                 tries -= 1;
             } else {
@@ -171,8 +180,8 @@ impl<L: Lanes> Expander<L> {
         for &end in &End::BOTH[..heuristics.ends as usize] {
             let (end, other) = (end as usize, end.other() as usize);
             let lines = Lines { goal: lines(other).map(|line| line >> left), wrong, open_behind };
-            let rater = Rater::new(&lines, prices, bonus as u16, finish as u16);
-            let found = Queue(scan(&views[end], anchor, &rater, heuristics));
+            let scorer = MoveScorer::new(&lines, prices, bonus as u16, finish as u16);
+            let found = Queue(scan(&views[end], anchor, &scorer, heuristics));
             self.scans[number].found[end] = found;
             self.post_leader(2 * number + end, found);
         }
@@ -180,8 +189,8 @@ impl<L: Lanes> Expander<L> {
 
     #[inline(always)]
     fn post_leader(&mut self, number: usize, found: Queue<L, 2>) {
-        let promise = Candidate(found.greatest()).promise();
-        self.leaders.set(number, promise << Candidate::TAG_BITS | number as u16);
+        let score = Candidate(found.greatest()).score();
+        self.leaders.set(number, score << Candidate::TAG_BITS | number as u16);
     }
 
     /// Takes the best candidate of a scan, and evaluates it at each height that is worth trying.
@@ -203,7 +212,7 @@ impl<L: Lanes> Expander<L> {
 
         let (moved, goal) = (&views[end as usize], &views[end.other() as usize]);
         let [top, left, ..] = room.sides();
-        let (mut viewed, stretches) = Candidate(key).to_move(place % TILE, room, |down| {
+        let (mut viewed, stretches) = Candidate(key).to_move(place % LANES, room, |down| {
             ((moved.below(view, top).row(down) ^ goal.below(view, top).row(0)) >> left)
                 .trailing_zeros() as usize
         });
@@ -212,14 +221,14 @@ impl<L: Lanes> Expander<L> {
             1 + (room.bottom - lowest).min(heuristics.heights as u16 - 1) * u16::from(stretches);
         let (moving, goal) = (moved.moving::<L>(view, viewed), L::load(goal.rows(view)));
         let mut least = i32::MAX;
-        for turn in 0..heights {
+        for trial in 0..heights {
             // The tallest block comes second, as it does the most to the other edges. Those between
             // seldom do much better than both.
-            if turn == 2 && least - heuristics.height_margin > *ceiling {
+            if trial == 2 && least - heuristics.height_margin > *ceiling {
                 break;
             }
             viewed.block.bottom =
-                select_unpredictable(turn == 1, room.bottom, lowest + turn.saturating_sub(1));
+                select_unpredictable(trial == 1, room.bottom, lowest + trial.saturating_sub(1));
             let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, heuristics);
             least = least.min(cost);
             if cost <= *ceiling {

@@ -28,11 +28,19 @@ impl End {
     }
 }
 
-/// A move on one of the two boards.
+/// A move on one of the two boards. A plan has the target's steps last, and undone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Step {
     pub end: End,
-    pub turn: Move,
+    pub mv: Move,
+    pub is_fallback: bool,
+}
+
+impl Step {
+    #[inline(always)]
+    pub const fn new(end: End, mv: Move) -> Self {
+        Self { end, mv, is_fallback: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +82,7 @@ impl Position {
     #[inline(always)]
     pub fn apply<L: Lanes>(&mut self, step: Step) {
         let tile = &mut self.0[step.end as usize];
-        tile.0 = Views::new(L::load(&tile.0)).after::<L>(Symmetry::IDENTITY, step.turn).store();
+        tile.0 = Views::new(L::load(&tile.0)).after::<L>(Symmetry::IDENTITY, step.mv).store();
     }
 }
 
@@ -85,11 +93,11 @@ pub fn join(steps: &[Step]) -> Vec<Move> {
     let (mut front, mut back) = (0, steps.len());
     for step in steps {
         if step.end == End::Start {
-            plan[front] = step.turn;
+            plan[front] = step.mv;
             front += 1;
         } else {
             back -= 1;
-            plan[back] = step.turn.inverse();
+            plan[back] = step.mv.inverse();
         }
     }
     plan

@@ -1,6 +1,6 @@
 //! A priority queue in a few vectors, which has no branches to mispredict.
 
-use crate::lanes::Lanes;
+use crate::lanes::{LANES, Lanes};
 
 /// All 1s in the middle, between fifteen 0s on each side.
 const ONE_LANE: [u16; 31] = {
@@ -25,7 +25,7 @@ impl<L: Lanes, const VECTORS: usize> Queue<L, VECTORS> {
         for &keys in &self.0[1..] {
             greatest = greatest.max(keys);
         }
-        greatest.greatest()
+        greatest.reduce_max()
     }
 
     /// Removes the greatest key, and returns it with the first place that had it.
@@ -33,7 +33,7 @@ impl<L: Lanes, const VECTORS: usize> Queue<L, VECTORS> {
     pub fn pop(&mut self) -> (u16, usize) {
         let (key, mut places) = (self.greatest(), 0);
         for (vector, keys) in self.0.iter().enumerate() {
-            places |= u64::from(keys.equal(L::splat(key)).high_bits()) << (16 * vector);
+            places |= u64::from(keys.simd_eq(L::splat(key)).to_bitmask()) << (16 * vector);
         }
         let place = places.trailing_zeros() as usize;
         self.set(place, 0);
@@ -42,8 +42,9 @@ impl<L: Lanes, const VECTORS: usize> Queue<L, VECTORS> {
 
     #[inline(always)]
     pub fn set(&mut self, place: usize, key: u16) {
-        let lane = L::load_at(&ONE_LANE, 15 - place % 16);
-        let keys = &mut self.0[place / 16 % VECTORS];
-        *keys = keys.without(lane) | (L::splat(key) & lane);
+        debug_assert!(place < LANES * VECTORS);
+        let lane = L::load_at(&ONE_LANE, 15 - place % LANES);
+        let keys = &mut self.0[place / LANES % VECTORS];
+        *keys = keys.and_not(lane) | (L::splat(key) & lane);
     }
 }

@@ -1,9 +1,19 @@
-//! The edge scan: the most promising moves that rewrite one end of one edge's span.
+//! The edge scan: the best-scoring moves that rewrite one end of one edge's span.
 //!
 //! The scan knows only the top edge and its left end. The other seven are the same in another view.
+//! It works out a *batch* of up to sixteen moves at once, one a lane, and of each only the *pieces*
+//! that land on the edge and on the line behind it. The drawings show the edge's piece on this board,
+//! whose anchor is `a`:
+//!
+//! ```text
+//!   a b c d
+//!   e f g h
+//!   i j k l
+//!   m n o p
+//! ```
 
-use super::promise::Rater;
-use crate::board::tile::{TILE, Views};
+use super::score::MoveScorer;
+use crate::board::tile::{Below, TILE, Views, on_tile};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move, Op};
@@ -19,47 +29,76 @@ pub struct Anchor {
     pub span_width: u8,
 }
 
-/// A lane of a scan's result: a promise above a tag, which names a batch of sixteen moves.
-/// In lane `i` the block is `i + 2` high or wide, or the cycle is by `i + 1`.
+/// A kind of batch. The first two have a batch for each width of block.
 #[derive(Clone, Copy)]
-pub struct Candidate(pub u16);
+enum Batch {
+    HalfTurn,
+    CycleRight,
+    FlipHorizontal,
+    FlipVertical,
+    CycleUp,
+    RotateRight,
+    RotateLeft,
+    FlipAntidiagonal,
+    FlipDiagonal,
+}
 
 /// What sets a side of a candidate's block.
 #[derive(Clone, Copy)]
 enum Side {
-    /// The lane.
-    Reach,
-    PastReach,
+    /// In lane `i`, `i + 2`.
+    Lane,
+    PastLane,
     /// The edge and the line behind it.
     Flat,
+    /// The width in the tag.
     Tagged,
     /// The run of cells that the source row gets right.
     Matched,
 }
 
+impl Batch {
+    /// The operation of each batch, and the height and width of its lowest block.
+    const SHAPES: [(Op, Side, Side); 9] = {
+        use Side::*;
+        let mut shapes = [(Op::Rotate180, Lane, Lane); 9];
+        shapes[Self::HalfTurn as usize] = (Op::Rotate180, Lane, Tagged);
+        shapes[Self::CycleRight as usize] = (Op::CycleRight, Flat, Tagged);
+        shapes[Self::FlipHorizontal as usize] = (Op::FlipHorizontal, Flat, Lane);
+        shapes[Self::FlipVertical as usize] = (Op::FlipVertical, Lane, Matched);
+        shapes[Self::CycleUp as usize] = (Op::CycleUp, PastLane, Matched);
+        shapes[Self::RotateRight as usize] = (Op::RotateRight, Lane, Lane);
+        shapes[Self::RotateLeft as usize] = (Op::RotateLeft, Lane, Lane);
+        shapes[Self::FlipAntidiagonal as usize] = (Op::FlipAntidiagonal, Lane, Lane);
+        shapes[Self::FlipDiagonal as usize] = (Op::FlipDiagonal, Lane, Lane);
+        shapes
+    };
+
+    /// The batch's tag, or for one with widths that of width 1. Each width has the next.
+    #[inline(always)]
+    const fn tag(self) -> u16 {
+        match self {
+            Self::HalfTurn | Self::CycleRight => 16 * self as u16,
+            _ => 30 + self as u16,
+        }
+    }
+
+    /// The shape of the batch with this tag, found without a branch.
+    #[inline(always)]
+    fn shape_of(tag: u16) -> (Op, Side, Side) {
+        Self::SHAPES[usize::from(tag / 16 + tag.saturating_sub(Self::FlipHorizontal.tag()))]
+    }
+}
+
+/// A lane of a scan's result: a move's score above the tag of its batch.
+#[derive(Clone, Copy)]
+pub struct Candidate(pub u16);
+
 impl Candidate {
     pub const TAG_BITS: u32 = 6;
-    // These two are followed by a tag for each width of block.
-    const HALF_TURN: u16 = 0;
-    const CYCLE_RIGHT: u16 = 16;
-    // The rest, in the order of `SHAPES`.
-    const LONE: u16 = 32;
-
-    /// The operation of each kind of batch, and the height and width of its lowest block.
-    const SHAPES: [(Op, Side, Side); 9] = [
-        (Op::Rotate180, Side::Reach, Side::Tagged),
-        (Op::CycleRight, Side::Flat, Side::Tagged),
-        (Op::FlipHorizontal, Side::Flat, Side::Reach),
-        (Op::FlipVertical, Side::Reach, Side::Matched),
-        (Op::CycleUp, Side::PastReach, Side::Matched),
-        (Op::RotateRight, Side::Reach, Side::Reach),
-        (Op::RotateLeft, Side::Reach, Side::Reach),
-        (Op::FlipAntidiagonal, Side::Reach, Side::Reach),
-        (Op::FlipDiagonal, Side::Reach, Side::Reach),
-    ];
 
     #[inline(always)]
-    pub fn promise(self) -> u16 {
+    pub fn score(self) -> u16 {
         self.0 >> Self::TAG_BITS
     }
 
@@ -77,18 +116,16 @@ impl Candidate {
         room: Block,
         matched: impl Fn(usize) -> usize,
     ) -> (Move, bool) {
-        let tag = self.tag();
-        let (op, height, width) =
-            Self::SHAPES[usize::from(tag / 16 + tag.saturating_sub(Self::LONE))];
-        // In the order of `Side`. Working them all out is quicker than a branch.
-        let sides = [
-            lane + 2,
-            lane + 3,
-            room.height().min(2),
-            usize::from(tag % 16) + 1,
-            matched(lane + 1).min(room.width()).max(1),
-        ];
+        let (op, height, width) = Batch::shape_of(self.tag());
+        // Working every side out is quicker than a branch.
+        let mut sides = [0; 5];
+        sides[Side::Lane as usize] = lane + 2;
+        sides[Side::PastLane as usize] = lane + 3;
+        sides[Side::Flat as usize] = room.height().min(2);
+        sides[Side::Tagged as usize] = usize::from(self.tag() % 16) + 1;
+        sides[Side::Matched as usize] = matched(lane + 1).min(room.width()).max(1);
         let (height, width) = (sides[height as usize], sides[width as usize]);
+        debug_assert!(height <= room.height() && width <= room.width());
         let [top, left, ..] = room.sides();
         let block = Block::new(top, left, top + height - 1, left + width - 1);
         let amount = if op.is_cycle() { lane + 1 } else { 0 };
@@ -96,7 +133,7 @@ impl Candidate {
     }
 }
 
-/// 1 up to `2^15`, then 0s.
+/// 1 up to `2^15`, then 0s. A product with these is a shift that differs by lane.
 const DOUBLING: [u16; 32] = {
     let mut powers = [0; 32];
     let mut i = 0;
@@ -107,131 +144,171 @@ const DOUBLING: [u16; 32] = {
     powers
 };
 
+/// The factor that would reverse a whole line does not fit a lane, so only so many lanes reverse.
+const REVERSED_LANES: usize = 14;
+
 /// The two lines of a batch. A macro, as a closure would be compiled without the back end.
 macro_rules! both {
     (|$line:ident| $piece:expr) => {
-        [
-            {
-                let $line = 0usize;
-                $piece
-            },
-            {
-                let $line = 1usize;
-                $piece
-            },
-        ]
+        [both!(0, $line, $piece), both!(1, $line, $piece)]
     };
+    ($number:literal, $line:ident, $piece:expr) => {{
+        let $line: usize = $number;
+        $piece
+    }};
 }
 
 /// The best candidate for each lane: among the half turns, and among all other moves.
 #[inline(always)]
 pub fn scan<L: Lanes>(
     views: &Views,
-    anchor: Anchor,
-    rater: &Rater<L>,
+    Anchor { view, room, span_width }: Anchor,
+    scorer: &MoveScorer<L>,
     heuristics: &Heuristics,
 ) -> [L; 2] {
-    let Anchor { view, room, span_width } = anchor;
-    let [top, left, ..] = room.sides();
-    let (height, width) = (room.height().min(TILE), room.width().min(TILE));
-    let (plain, mirrored) = (views.below(view, top), views.below(view.then(Symmetry::MIRROR), top));
-    let mut turns = L::splat(0);
-    let mut others = Leaders { rater, best: L::splat(0) };
-
+    let ([top, left, ..], span_width) = (room.sides(), usize::from(span_width));
+    let mut scan = Scan {
+        scorer,
+        top,
+        left,
+        height: room.height().min(TILE),
+        width: room.width().min(TILE),
+        plain: views.below(view, top),
+        mirrored: views.below(view.then(Symmetry::MIRROR), top),
+        best: L::splat(0),
+    };
+    let mut half_turns = L::splat(0);
     if heuristics.half_turns != 0 {
-        let sources = both!(|line| mirrored.rows::<L>(1 - line).shift_up(left as u32));
-        turns = half_turns(
-            rater,
-            sources,
-            usize::from(span_width).min(heuristics.narrowest_turn as usize),
-            width,
-        ) & L::first_lanes(height - 1);
+        half_turns = scan.half_turns(span_width.min(heuristics.narrowest_half_turn as usize));
     }
-
     // Lane `i` has `i + 2` columns.
     let columns = L::load_at(&DOUBLING, 2).wrapping_sub(L::splat(1));
     // A high product with these brings the top `i + 2` bits of lane `i` down, which on a mirrored
     // line reverses its first cells. If the compiler saw them, it would use five shifts instead.
     let reversers = L::load_at(core::hint::black_box(&DOUBLING), 2);
     if heuristics.flips != 0 {
-        let own = both!(|line| L::splat(mirrored.row(line) << left).mul_high(reversers));
-        others.offer(Candidate::LONE, (width - 1).min(REVERSED_LANES), columns, own);
-        let [before, source] = both!(|line| plain.rows::<L>(line).shift_down(left as u32));
-        let after = plain.rows::<L>(2).shift_down(left as u32);
-        let matched = rater.matched(source) & L::splat(u16::MAX >> (TILE - width));
-        others.offer(Candidate::LONE + 1, height - 1, matched, [source, before]);
-        others.offer(Candidate::LONE + 2, height.saturating_sub(2), matched, [source, after]);
+        scan.flips(columns, reversers);
     }
-
     if heuristics.squares != 0 {
-        let lanes = (height.min(width) - 1).min(REVERSED_LANES);
-        let transposed = view.then(Symmetry::TRANSPOSE);
-        let (across, upwards) =
-            (views.below(transposed, left), views.below(transposed.then(Symmetry::MIRROR), left));
-        let pieces = both!(|line| L::splat(upwards.row(line) << top).mul_high(reversers));
-        others.offer(Candidate::LONE + 3, lanes, columns, pieces);
-        let pieces = both!(|line| across.rows::<L>(1 - line).shift_down(top as u32));
-        others.offer(Candidate::LONE + 4, lanes, columns, pieces);
-        let pieces =
-            both!(|line| upwards.rows::<L>(1 - line).shift_up(top as u32).mul_high(reversers));
-        others.offer(Candidate::LONE + 5, lanes, columns, pieces);
-        // A transpose leaves its corner alone, so it serves only an anchor before the span.
-        if rater.starts_right() {
-            others.offer(
-                Candidate::LONE + 6,
-                lanes,
-                columns,
-                both!(|line| L::splat(across.row(line) >> top)),
-            );
-        }
+        scan.squares(views, view.then(Symmetry::TRANSPOSE), columns, reversers);
     }
-
-    let narrowest =
-        usize::from(span_width).saturating_sub(heuristics.cycle_widths as usize / 3).max(3);
-    for width in narrowest..(narrowest + heuristics.cycle_widths as usize).min(width + 1) {
-        let columns = L::splat(u16::MAX >> (TILE - width));
-        let pieces = both!(|line| {
-            let row = L::splat(plain.row(line) >> left) & columns;
-            row.mul_low(L::load_at(&DOUBLING, 1))
-                | row.mul_high(L::load_at(&DOUBLING, (1 + TILE - width) % TILE))
-        });
-        others.offer(Candidate::CYCLE_RIGHT + width as u16 - 1, width - 1, columns, pieces);
-    }
-    [turns, others.best]
+    let widths = heuristics.cycle_widths as usize;
+    scan.cycles(span_width.saturating_sub(widths / 3).max(3), widths);
+    [half_turns, scan.best]
 }
 
-/// The best half turn in each lane, over every width up to `widest`. The sources are the rows
-/// that would land on the two lines, mirrored so that the anchor's column is their highest bit.
-#[inline(always)]
-fn half_turns<L: Lanes>(rater: &Rater<L>, sources: [L; 2], narrowest: usize, widest: usize) -> L {
-    let mut pieces = both!(|line| sources[line].shift_down((TILE - widest) as u32));
-    let mut columns = L::splat(u16::MAX >> (TILE - widest));
-    let mut tags = L::splat(Candidate::HALF_TURN + widest as u16 - 1);
-    let mut best = L::splat(0);
-    for _ in narrowest..widest + 1 {
-        best = best.max(rater.rate(columns, pieces).shift_up(Candidate::TAG_BITS) | tags);
-        pieces = both!(|line| pieces[line].shift_down(1));
-        columns = columns.shift_down(1);
-        tags = tags.wrapping_sub(L::splat(1));
-    }
-    best
-}
-
-/// The best candidate so far in each lane.
-struct Leaders<'a, L> {
-    rater: &'a Rater<L>,
+struct Scan<'a, L> {
+    scorer: &'a MoveScorer<L>,
+    /// The room.
+    top: usize,
+    left: usize,
+    height: usize,
+    width: usize,
+    /// The rows from the edge down, and the same from right to left.
+    plain: Below<'a>,
+    mirrored: Below<'a>,
+    /// The best candidate so far in each lane.
     best: L,
 }
 
-impl<L: Lanes> Leaders<'_, L> {
+impl<L: Lanes> Scan<'_, L> {
     /// Offers a batch of moves, of which the first `lanes` fit the room.
     #[inline(always)]
     fn offer(&mut self, tag: u16, lanes: usize, columns: L, pieces: [L; 2]) {
-        let promise = self.rater.rate(columns, pieces);
-        let candidates = promise.shift_up(Candidate::TAG_BITS) | L::splat(tag);
+        let candidates =
+            self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS) | L::splat(tag);
         self.best = self.best.max(candidates & L::first_lanes(lanes));
     }
-}
 
-/// The factor that would reverse a whole line does not fit a lane, so only so many lanes reverse.
-const REVERSED_LANES: usize = 14;
+    /// The best half turn of each height. A lane holds its block's last row, mirrored, and one
+    /// shift of all lanes makes every block a column narrower:
+    ///
+    /// ```text
+    ///   lane   width 4    3        2
+    ///   0      h g f e    g f e    f e
+    ///   1      l k j i    k j i    j i
+    ///   2      p o n m    o n m    n m
+    /// ```
+    #[inline(always)]
+    fn half_turns(&self, narrowest: usize) -> L {
+        let (left, spare) = (self.left as u32, (TILE - self.width) as u32);
+        let mut pieces = both!(|line| self.mirrored.rows::<L>(1 - line).shl(left).shr(spare));
+        let mut columns = L::splat(u16::MAX >> spare);
+        let mut tags = L::splat(Batch::HalfTurn.tag() + self.width as u16 - 1);
+        let mut best = L::splat(0);
+        for _ in narrowest..self.width + 1 {
+            best = best.max(self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS) | tags);
+            pieces = both!(|line| pieces[line].shr(1));
+            columns = columns.shr(1);
+            tags = tags.wrapping_sub(L::splat(1));
+        }
+        best & L::first_lanes(self.height - 1)
+    }
+
+    /// Flips, and cycles across the edge. A row that is brought up is as wide as it matches.
+    ///
+    /// ```text
+    ///   lane   horizontal   vertical, or cycled up
+    ///   0      b a          e f g h
+    ///   1      c b a        i j k l
+    ///   2      d c b a      m n o p
+    /// ```
+    #[inline(always)]
+    fn flips(&mut self, columns: L, reversers: L) {
+        let (left, height, width) = (self.left, self.height, self.width);
+        let own = both!(|line| L::splat(self.mirrored.row(line) << left).mul_high(reversers));
+        self.offer(Batch::FlipHorizontal.tag(), (width - 1).min(REVERSED_LANES), columns, own);
+        let [before, source] = both!(|line| self.plain.rows::<L>(line).shr(left as u32));
+        let after = self.plain.rows::<L>(2).shr(left as u32);
+        let matched = self.scorer.matched(source) & L::splat(u16::MAX >> (TILE - width));
+        self.offer(Batch::FlipVertical.tag(), height - 1, matched, [source, before]);
+        self.offer(Batch::CycleUp.tag(), height.saturating_sub(2), matched, [source, after]);
+    }
+
+    /// The moves of a square, which bring a column to the edge: a row of the `transposed` view.
+    ///
+    /// ```text
+    ///   lane   right      left       antidiagonal   diagonal
+    ///   0      e a        b f        f b            a e
+    ///   1      i e a      c g k      k g c          a e i
+    ///   2      m i e a    d h l p    p l h d        a e i m
+    /// ```
+    #[inline(always)]
+    fn squares(&mut self, views: &Views, transposed: Symmetry, columns: L, reversers: L) {
+        let (top, lanes) = (self.top, (self.height.min(self.width) - 1).min(REVERSED_LANES));
+        let downwards = views.below(transposed, self.left);
+        let upwards = views.below(transposed.then(Symmetry::MIRROR), self.left);
+        let pieces = both!(|line| L::splat(upwards.row(line) << top).mul_high(reversers));
+        self.offer(Batch::RotateRight.tag(), lanes, columns, pieces);
+        let pieces = both!(|line| downwards.rows::<L>(1 - line).shr(top as u32));
+        self.offer(Batch::RotateLeft.tag(), lanes, columns, pieces);
+        let pieces = both!(|line| upwards.rows::<L>(1 - line).shl(top as u32).mul_high(reversers));
+        self.offer(Batch::FlipAntidiagonal.tag(), lanes, columns, pieces);
+        // A transpose leaves its corner alone, so it serves only an anchor before the span.
+        if self.scorer.starts_right() {
+            let pieces = both!(|line| L::splat(downwards.row(line) >> top));
+            self.offer(Batch::FlipDiagonal.tag(), lanes, columns, pieces);
+        }
+    }
+
+    /// Cycles along the edge, at so many widths. The low half of a product moves the cells on, and
+    /// the high half brings those that wrap:
+    ///
+    /// ```text
+    ///   lane   low        high       both
+    ///   0      . a b c    d . . .    d a b c
+    ///   1      . . a b    c d . .    c d a b
+    /// ```
+    #[inline(always)]
+    fn cycles(&mut self, narrowest: usize, widths: usize) {
+        for width in narrowest..(narrowest + widths).min(self.width + 1) {
+            let columns = L::splat(u16::MAX >> (TILE - width));
+            let pieces = both!(|line| {
+                let row = L::splat(self.plain.row(line) >> self.left) & columns;
+                row.mul_low(L::load_at(&DOUBLING, 1))
+                    | row.mul_high(L::load_at(&DOUBLING, on_tile(1 + TILE - width)))
+            });
+            self.offer(Batch::CycleRight.tag() + width as u16 - 1, width - 1, columns, pieces);
+        }
+    }
+}

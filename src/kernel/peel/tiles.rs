@@ -3,15 +3,15 @@
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
-use super::comb::comb;
 use super::evaluate::{SCALE, cost, log2};
+use super::exhaustive::expand_exhaustively;
 use super::expand::{Breadth, Expander};
 use super::position::{End, Position, Step, digest};
 use crate::beam::{Beam, Group, Node, Space};
 use crate::board::Board;
 use crate::fallback::fallback;
 use crate::heuristics::Heuristics;
-use crate::lanes::{Job, Lanes};
+use crate::lanes::{Lanes, WithLanes};
 use crate::moves::Block;
 use crate::planner::Planner;
 
@@ -44,8 +44,9 @@ impl<H: Borrow<Heuristics> + Sync> Space for Tiles<'_, H> {
         let top = usize::from(wrong_box.top);
         let (first, _) = boards[0].span(&boards[1], top).expect("the top row has a wrong cell");
         let cells = |row, column, count| boards[0].bits(row, column, count);
-        let step = Step { end: End::Start, turn: fallback(cells, wrong_box, first) };
-        boards[0].apply(step.turn);
+        let step =
+            Step { end: End::Start, mv: fallback(cells, wrong_box, first), is_fallback: true };
+        boards[0].apply(step.mv);
         let position = Position(boards.map(|board| board.as_tile().expect("a tile")));
         let cost = self.cost(&position);
         Node { position, cost, parent: 0, step, fingerprint: 0 }
@@ -59,7 +60,7 @@ impl<H: Borrow<Heuristics> + Sync> Space for Tiles<'_, H> {
 
 struct WrongBox<'a>(&'a Position);
 
-impl Job for WrongBox<'_> {
+impl WithLanes for WrongBox<'_> {
     const IS_HOT: bool = true;
     type Output = Option<Block>;
 
@@ -71,7 +72,7 @@ impl Job for WrongBox<'_> {
 
 struct Cost<'a, H>(&'a Position, &'a H);
 
-impl<H: Borrow<Heuristics>> Job for Cost<'_, H> {
+impl<H: Borrow<Heuristics>> WithLanes for Cost<'_, H> {
     const IS_HOT: bool = true;
     type Output = i32;
 
@@ -99,7 +100,7 @@ fn margin(heuristics: &Heuristics, width: usize, box_cells: usize) -> i32 {
 
 struct Select<'a, H>(Group<'a, Position>, &'a Planner<H>);
 
-impl<H: Borrow<Heuristics>> Job for Select<'_, H> {
+impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
     const IS_HOT: bool = true;
     type Output = Vec<Node<Position>>;
 
@@ -127,20 +128,23 @@ impl<H: Borrow<Heuristics>> Job for Select<'_, H> {
                 #[inline(always)]
                 |cost, child| {
                     let noise = planner.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
-                    shortlist.offer(cost + noise, (rank as u32, child))
+                    shortlist.offer(cost + noise, rank, child)
                 },
             );
-            if (1..=group.width).contains(&((rank + 1) * heuristics.comb_one_in as usize)) {
+            if (1..=group.width).contains(&((rank + 1) * heuristics.exhaustive_one_in as usize)) {
                 let ceiling = shortlist.ceiling();
-                comb::<L>(&parent.position, heuristics, ceiling, &mut |cost, child| {
-                    shortlist.offer(cost, (rank as u32, child))
-                });
+                expand_exhaustively::<L>(
+                    &parent.position,
+                    heuristics,
+                    ceiling,
+                    &mut |cost, child| shortlist.offer(cost, rank, child),
+                );
             }
         }
         drop(expander);
         let best = shortlist.best();
         let mut nodes = Vec::with_capacity(best.len());
-        for &(cost, (parent, child)) in best {
+        for &(cost, parent, child) in best {
             let (mut position, step) = (group.node(parent as usize).position, child.step());
             position.apply::<L>(step);
             let fingerprint = if group.is_one_of_many() { position.fingerprint::<L>() } else { 0 };

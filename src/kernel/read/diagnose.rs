@@ -5,6 +5,7 @@ use super::layout::{leading_sizes, side};
 use super::rows::{Kind, Row, Sheet};
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
+use crate::case::Mismatch;
 use crate::text::Quote;
 
 pub fn diagnose(sheet: &Sheet, boards: usize) -> ReadError {
@@ -64,8 +65,10 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
     let is_square =
         |rows: &[Row]| !rows.is_empty() && rows.iter().all(|row| row.length == rows.len());
     if boards == 2 && is_square(upper) && is_square(lower) {
-        return sheet
-            .fault_at(Fault::SizesDiffer { first, second: lower.len() }, lower[0].first_word);
+        return sheet.fault_at(
+            Fault::NoLock { cause: Mismatch::SizesDiffer { first, second: lower.len() } },
+            lower[0].first_word,
+        );
     }
     if let Some(odd) = rows.iter().find(|row| row.length != usual) {
         return sheet.fault_at(Fault::RowLength { found: odd.length, usual }, odd.first_word);

@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::MAX_INPUT;
 use crate::board::MAX_SIZE;
+use crate::case::Mismatch;
 use crate::text::{Quote, lines};
 
 const MAX_MIB: usize = MAX_INPUT >> 20;
@@ -44,12 +45,11 @@ faults! {
     NotSquare { rows: usize, columns: usize } => "a board of {rows}x{columns} cells is not square, and must be; look for missing or extra rows or columns",
     Shape { rows: usize, columns: usize, wanted: &'static str } => "{rows} row(s) of {columns} cells do not make {wanted}; look for a missing or extra row or cell",
     OneBoard { size: usize } => "found only one {size}x{size} board; a lock needs a start and a target",
-    SizesDiffer { first: usize, second: usize } => "the boards' sizes differ: {first} and {second} cells a side; give two of one size",
     LabelsClash => "both boards have the same label; label one `Start:` and the other `Target:`",
     UnclearLabels => "the text before the boards may mean that the target comes first; label them `Start:` and `Target:`",
     LabelAfterBoards => "this label follows the boards; put each label before its board",
     TwoReadings => "there are two readings: two boards side by side, or one board after the other (one board a line); put `->` between the boards, or write one row a line",
-    UnequalOnes { start: usize, target: usize } => "the start has {start} ones and the target has {target}; moves never change that count, so look for a wrong cell",
+    NoLock { cause: Mismatch } => "{cause}",
 }
 
 impl Fault {

@@ -4,6 +4,7 @@ use super::cells::cells;
 use super::lex::words;
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
+use crate::case::Mismatch;
 use crate::text::{Quote, lines};
 
 /// Whether the bracket between two texts opens the list in R's `matrix(c(...))` or its like, with
@@ -28,7 +29,7 @@ pub fn telltale(text: &str, fault: &Fault) -> Option<ReadError> {
         {
             Some(Fault::Picture.at(text, drawn().next()?))
         }
-        Fault::UnequalOnes { .. } => None,
+        Fault::NoLock { cause: Mismatch::UnequalOnes { .. } } => None,
         _ => filled().find_map(|line| {
             let row = || words(line).take(2 * MAX_SIZE);
             row().find(|word| cells(word).is_some())?;

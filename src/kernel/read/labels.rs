@@ -129,5 +129,5 @@ pub fn in_order(
         _ => Order::ByPosition,
     };
     let (start, target) = if order == Order::Swapped { (second, first) } else { (first, second) };
-    Ok((Case::new(start, target)?, order))
+    Ok((Case::new(start, target).map_err(|cause| Fault::NoLock { cause })?, order))
 }

@@ -4,7 +4,7 @@ use crate::text::is_blank;
 
 /// What ends a stretch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum Boundary {
     Open,
     Close,
     /// `:` or `=`, after a name.
@@ -16,9 +16,9 @@ pub enum Stop {
 #[derive(Clone, Copy)]
 pub struct Stretch<'a> {
     pub text: &'a str,
-    pub stop: Stop,
-    /// The text of the stop itself.
-    pub stop_text: &'a str,
+    pub boundary: Boundary,
+    /// The text of the boundary itself.
+    pub boundary_text: &'a str,
 }
 
 /// A line without its comment, and the comment.
@@ -42,24 +42,25 @@ pub fn stretches(line: &str) -> impl Iterator<Item = Stretch<'_>> {
     core::iter::from_fn(move || {
         let text = rest.take()?;
         let bytes = text.as_bytes();
-        let stop = (0..bytes.len()).find_map(|at| stop_at(&bytes[at..]).map(|stop| (at, stop)));
-        let (at, (stop, length)) = stop.unwrap_or((text.len(), (Stop::LineEnd, 0)));
-        rest = (stop != Stop::LineEnd).then(|| &text[at + length..]);
-        Some(Stretch { text: &text[..at], stop, stop_text: &text[at..at + length] })
+        let boundary = (0..bytes.len())
+            .find_map(|at| boundary_at(&bytes[at..]).map(|boundary| (at, boundary)));
+        let (at, (boundary, length)) = boundary.unwrap_or((text.len(), (Boundary::LineEnd, 0)));
+        rest = (boundary != Boundary::LineEnd).then(|| &text[at + length..]);
+        Some(Stretch { text: &text[..at], boundary, boundary_text: &text[at..at + length] })
     })
 }
 
-/// The stop that starts these bytes, and its length.
-fn stop_at(bytes: &[u8]) -> Option<(Stop, usize)> {
+/// The boundary that starts these bytes, and its length.
+fn boundary_at(bytes: &[u8]) -> Option<(Boundary, usize)> {
     Some(match bytes {
-        [b'[' | b'{' | b'(', ..] => (Stop::Open, 1),
-        [b']' | b'}' | b')', ..] => (Stop::Close, 1),
-        [b'-' | b'=', b'>', ..] => (Stop::Arrow, 2),
+        [b'[' | b'{' | b'(', ..] => (Boundary::Open, 1),
+        [b']' | b'}' | b')', ..] => (Boundary::Close, 1),
+        [b'-' | b'=', b'>', ..] => (Boundary::Arrow, 2),
         // `-->` and `→`.
-        [b'-', b'-', b'>', ..] | [0xE2, 0x86, 0x92, ..] => (Stop::Arrow, 3),
+        [b'-', b'-', b'>', ..] | [0xE2, 0x86, 0x92, ..] => (Boundary::Arrow, 3),
         // `→` in UTF-16 without a mark is `!` beside a stray byte.
-        [b'!', 0xEF, 0xBF, 0xBD, ..] | [0xEF, 0xBF, 0xBD, b'!', ..] => (Stop::Arrow, 4),
-        [b':' | b'=', ..] => (Stop::Colon, 1),
+        [b'!', 0xEF, 0xBF, 0xBD, ..] | [0xEF, 0xBF, 0xBD, b'!', ..] => (Boundary::Arrow, 4),
+        [b':' | b'=', ..] => (Boundary::Colon, 1),
         _ => return None,
     })
 }

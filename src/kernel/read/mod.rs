@@ -35,7 +35,9 @@ pub const MAX_INPUT: usize = 64 << 20;
 #[inline]
 pub fn read_case(bytes: &[u8]) -> Result<(Case, Order), ReadError> {
     match plain::read(bytes) {
-        Some([start, target]) => Ok((Case::new(start, target)?, Order::Plain)),
+        Some([start, target]) => {
+            Ok((Case::new(start, target).map_err(|cause| Fault::NoLock { cause })?, Order::Plain))
+        }
         None => read_any(bytes, 2, layout::case),
     }
 }

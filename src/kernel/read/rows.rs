@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::cells::{cells, number, typo};
 use super::foreign::fills_by_columns;
 use super::labels::{Label, Weight, names_a_board};
-use super::lex::{Stop, Stretch, is_quote, is_rule, split_comment, stretches, words};
+use super::lex::{Boundary, Stretch, is_quote, is_rule, split_comment, stretches, words};
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
 use crate::text::lines;
@@ -141,44 +141,44 @@ impl<'a> Finder<'a> {
             after = self.read_words(stretch, after)?;
             // The brackets of `int board[10][10]` and `Case (1)` belong to the prose.
             let is_aside = |inside: &Stretch| {
-                inside.stop == Stop::Close && words(inside.text).nth(1).is_none()
+                inside.boundary == Boundary::Close && words(inside.text).nth(1).is_none()
             };
-            if stretch.stop != Stop::Open
+            if stretch.boundary != Boundary::Open
                 || after != After::Prose
                 || rest.next_if(is_aside).is_none()
             {
                 self.read_stop(stretch)?;
-                after = if stretch.stop == Stop::Colon { after } else { After::Nothing };
+                after = if stretch.boundary == Boundary::Colon { after } else { After::Nothing };
             }
         }
         Ok(())
     }
 
     fn read_stop(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
-        let (before, after) = self.sheet.text.split_at(self.sheet.byte_of(stretch.stop_text));
-        match stretch.stop {
-            Stop::Open if self.depth == DEEPEST => {
-                return Err(self.sheet.fault_at(Fault::TooDeep, stretch.stop_text));
+        let (before, after) = self.sheet.text.split_at(self.sheet.byte_of(stretch.boundary_text));
+        match stretch.boundary {
+            Boundary::Open if self.depth == DEEPEST => {
+                return Err(self.sheet.fault_at(Fault::TooDeep, stretch.boundary_text));
             }
-            Stop::Open if fills_by_columns(before, after) => {
-                return Err(self.sheet.fault_at(Fault::ColumnMajor, stretch.stop_text));
+            Boundary::Open if fills_by_columns(before, after) => {
+                return Err(self.sheet.fault_at(Fault::ColumnMajor, stretch.boundary_text));
             }
-            Stop::Open => {
+            Boundary::Open => {
                 self.end_row();
                 (self.depth, self.in_innermost) = (self.depth + 1, true);
             }
-            Stop::Close => {
+            Boundary::Close => {
                 self.end_row();
                 self.depth = self.depth.saturating_sub(1);
                 if !core::mem::take(&mut self.in_innermost) {
-                    self.mark(Kind::Divider, stretch.stop_text)?;
+                    self.mark(Kind::Divider, stretch.boundary_text)?;
                 }
             }
             // That of `Target -> Start` is part of the heading.
-            Stop::Arrow if self.prose_line == self.line && self.sheet.cells.is_empty() => {}
-            Stop::Arrow => self.mark(Kind::Arrow, stretch.stop_text)?,
-            Stop::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
-            Stop::LineEnd | Stop::Colon => self.end_row(),
+            Boundary::Arrow if self.prose_line == self.line && self.sheet.cells.is_empty() => {}
+            Boundary::Arrow => self.mark(Kind::Arrow, stretch.boundary_text)?,
+            Boundary::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
+            Boundary::LineEnd | Boundary::Colon => self.end_row(),
         }
         Ok(())
     }
@@ -186,13 +186,13 @@ impl<'a> Finder<'a> {
     fn read_words(&mut self, stretch: Stretch<'a>, after: After) -> Result<After, ReadError> {
         let Some(last) = words(stretch.text).next_back() else {
             // The colon of `Target (4x4):` makes a name of all before it.
-            if stretch.stop == Stop::Colon && after == After::Prose {
+            if stretch.boundary == Boundary::Colon && after == After::Prose {
                 self.read_prose(stretch.text, Kind::Name, true)?;
             }
             return Ok(after);
         };
-        if stretch.stop != Stop::Colon {
-            return self.read_values(stretch.text, after, stretch.stop);
+        if stretch.boundary != Boundary::Colon {
+            return self.read_values(stretch.text, after, stretch.boundary);
         }
         // Values may run up to a name, as in `0110 1001 target:` or `"0110", "target":`.
         let (values, name) =
@@ -201,14 +201,19 @@ impl<'a> Finder<'a> {
             && (self.depth > 0
                 || words(values).all(|word| cells(word).is_some() || number(word).is_some()));
         if has_values {
-            self.read_values(values, after, Stop::Colon)?;
+            self.read_values(values, after, Boundary::Colon)?;
         }
         let name = if has_values { name } else { stretch.text };
         self.read_prose(name, Kind::Name, self.depth == 0)?;
         Ok(if names_a_board(name) { After::Name } else { After::Property })
     }
 
-    fn read_values(&mut self, text: &'a str, after: After, stop: Stop) -> Result<After, ReadError> {
+    fn read_values(
+        &mut self,
+        text: &'a str,
+        after: After,
+        boundary: Boundary,
+    ) -> Result<After, ReadError> {
         let found: Vec<_> = words(text).take(MOST_CELLS).collect();
         let Some(&first) = found.first() else { return Ok(after) };
         if found.len() == MOST_CELLS {
@@ -254,7 +259,7 @@ impl<'a> Finder<'a> {
         }
         match typo(&found) {
             Some((length, wrong)) => self.mark(Kind::Typo(length), wrong)?,
-            None if stop == Stop::Open && text.ends_with(char::is_alphanumeric) => {
+            None if boundary == Boundary::Open && text.ends_with(char::is_alphanumeric) => {
                 self.read_prose(text, Kind::Name, false)?
             }
             None => self.read_prose(text, Kind::Divider, true)?,

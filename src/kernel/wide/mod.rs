@@ -47,11 +47,11 @@ impl Frame {
     #[inline(always)]
     fn place(self, end: End, on_strips: Move) -> Step {
         let upright = if self.is_transposed {
-            Symmetry::TRANSPOSE.turn_move(on_strips, MAX_SIZE)
+            on_strips.in_view(Symmetry::TRANSPOSE, MAX_SIZE)
         } else {
             on_strips
         };
-        Step { end, turn: upright.shifted(self.top, self.left) }
+        Step::new(end, upright.shifted(self.top, self.left))
     }
 }
 
@@ -123,7 +123,7 @@ impl Wide {
     /// A step on [`Self::tile`] as a step on the case's boards.
     #[inline(always)]
     pub fn place_tile_step(&self, step: Step) -> Step {
-        self.frame.place(step.end, step.turn.shifted(self.top, 0))
+        Step { mv: self.frame.place(step.end, step.mv.shifted(self.top, 0)).mv, ..step }
     }
 
     #[inline(always)]
@@ -149,7 +149,7 @@ impl Wide {
         Some((first + first_bits.trailing_zeros() as usize, last + last_bits.ilog2() as usize))
     }
 
-    /// Finds the span, dropping finished rows, and turns to the columns once few rows remain.
+    /// Finds the span, dropping finished rows, and goes on to the columns once few rows remain.
     #[inline(always)]
     fn advance(&mut self) {
         while self.height() > 0 {

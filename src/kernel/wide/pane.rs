@@ -42,19 +42,19 @@ impl<Q: Quad> Pane<Q> {
     /// All 1s in the first `rows` and `columns`, of which there is at least one each.
     #[inline(always)]
     pub fn corner(rows: usize, columns: usize) -> Self {
-        const STEP: [u64; 2 * PANE] = {
+        const STAIR: [u64; 2 * PANE] = {
             let mut rows = [0; 2 * PANE];
             *rows.first_chunk_mut().unwrap() = [u64::MAX; PANE];
             rows
         };
-        let tall = Self::load(STEP[PANE.saturating_sub(rows)..].first_chunk().expect("a pane"));
-        pane!(|i| tall.0[i].shift_down(WORD.saturating_sub(columns) as u32))
+        let tall = Self::load(STAIR[PANE.saturating_sub(rows)..].first_chunk().expect("a pane"));
+        pane!(|i| tall.0[i].shr(WORD.saturating_sub(columns) as u32))
     }
 
     /// The first `columns`, from right to left.
     #[inline(always)]
     pub fn mirrored(self, columns: usize) -> Self {
-        pane!(|i| self.0[i].mirrored().shift_down((WORD - columns) as u32))
+        pane!(|i| self.0[i].mirrored().shr((WORD - columns) as u32))
     }
 
     #[inline(always)]
@@ -78,7 +78,7 @@ impl<Q: Quad> Pane<Q> {
     /// Bit `i` is set where row `i` has one of the `corners`, and starts with `length` cells of `wanted`.
     #[inline(always)]
     pub fn rows_that_start_with(self, corners: Self, wanted: u64, length: usize) -> u16 {
-        let wrong = pane!(|i| (self.0[i] ^ Q::splat(wanted)).shift_up((WORD - length) as u32));
+        let wrong = pane!(|i| (self.0[i] ^ Q::splat(wanted)).shl((WORD - length) as u32));
         corners.rows_in_use() & !wrong.rows_in_use()
     }
 
@@ -102,14 +102,14 @@ impl<Q: Quad> Pane<Q> {
         let cells = |run: usize| &holding[(wanted >> (run % WORD)) as usize & 1].0;
         let mut alive = pane!(|i| corners.0[i] & cells(0)[i]);
         for run in 1..least {
-            alive = pane!(|i| alive.0[i].shift_down(1) & cells(run)[i]);
+            alive = pane!(|i| alive.0[i].shr(1) & cells(run)[i]);
         }
         if alive.is_empty() {
             return None;
         }
         let mut length = least;
         while length < most {
-            let longer = pane!(|i| alive.0[i].shift_down(1) & cells(length)[i]);
+            let longer = pane!(|i| alive.0[i].shr(1) & cells(length)[i]);
             if longer.is_empty() {
                 break;
             }

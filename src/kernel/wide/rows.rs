@@ -12,7 +12,7 @@ use super::{Wide, Window};
 use crate::beam::{Group, Node, Shortlist, Space};
 use crate::board::{WORD, low_bits};
 use crate::heuristics::Heuristics;
-use crate::lanes::{Backend, Job, Lanes, Quad};
+use crate::lanes::{Backend, Lanes, Quad, WithLanes};
 use crate::moves::{Block, Move, Op};
 use crate::peel::evaluate::{SCALE, log2};
 use crate::peel::position::{End, digest};
@@ -95,14 +95,10 @@ impl Space for Rows {
 
     fn fall_back(&self, best: &Wide) -> Node<Wide> {
         let (end, half_turn) = best.fall_back();
-        self.backend.run(Child {
-            parent: best,
-            rank: 0,
-            end,
-            step: half_turn,
-            fingerprint: 0,
-            cost: 0,
-        })
+        let child = Child { parent: best, rank: 0, end, mv: half_turn, fingerprint: 0, cost: 0 };
+        let mut node = self.backend.run(child);
+        node.step.is_fallback = true;
+        node
     }
 
     fn cells_left(&self, position: &Wide) -> usize {
@@ -115,27 +111,27 @@ struct Child<'a> {
     parent: &'a Wide,
     rank: u32,
     end: End,
-    step: Move,
+    mv: Move,
     fingerprint: u32,
     cost: i32,
 }
 
-impl Job for Child<'_> {
+impl WithLanes for Child<'_> {
     type Output = Node<Wide>;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Node<Wide> {
-        let Self { parent, rank, end, step, fingerprint, cost } = self;
+        let Self { parent, rank, end, mv, fingerprint, cost } = self;
         let mut position = parent.clone();
-        position.strips.apply::<L::Quad>(end, step);
+        position.strips.apply::<L::Quad>(end, mv);
         position.advance();
-        Node { position, cost, parent: rank, step: parent.frame.place(end, step), fingerprint }
+        Node { position, cost, parent: rank, step: parent.frame.place(end, mv), fingerprint }
     }
 }
 
 struct Select<'a>(Group<'a, Wide>, &'a Rows);
 
-impl Job for Select<'_> {
+impl WithLanes for Select<'_> {
     type Output = Vec<Node<Wide>>;
 
     #[inline(always)]
@@ -151,7 +147,7 @@ impl Job for Select<'_> {
             expansion.run::<L::Quad>();
         }
         let mut nodes = Vec::with_capacity(shortlist.best().len());
-        for &(_, child) in shortlist.best() {
+        for &(.., child) in shortlist.best() {
             let node = child.run::<L>();
             if node.position.fits_a_tile() {
                 return vec![Node { cost: i32::MIN, ..node }];
@@ -272,13 +268,13 @@ impl Expansion<'_, '_> {
                         [(Op::Rotate180, mirrored(wanted, width)), (Op::FlipVertical, wanted)]
                     {
                         for down in ones(pane.rows_that_start_with(corners, source, width)) {
-                            let step =
+                            let mv =
                                 Move::new(op, Block::new(top, left, row + down, left + width - 1));
-                            let next = match self.next_span(end, step) {
+                            let next = match self.next_span(end, mv) {
                                 Some(span) => rows.worth_outside(wide, end.other(), top + 1, span),
                                 None => rows.worth_of_line(wide, end.other(), top + 1),
                             };
-                            self.offer(end, step, line + next);
+                            self.offer(end, mv, line + next);
                         }
                     }
                 }
@@ -310,15 +306,15 @@ impl Expansion<'_, '_> {
 
     /// Offers a step after which the right cells, from the parent's top row on, are worth `gain`.
     #[inline(always)]
-    fn offer(&mut self, end: End, step: Move, gain: i32) {
+    fn offer(&mut self, end: End, mv: Move, gain: i32) {
         if gain < self.needed() {
             return;
         }
         // A sum is the same for steps that are made in either order.
-        let [top, left, bottom, right] = step.block.sides().map(|side| side as u64);
+        let [top, left, bottom, right] = mv.block.sides().map(|side| side as u64);
         let name = [
             top << 48 | left << 32 | bottom << 16 | right,
-            2 * step.op as u64 + end as u64,
+            2 * mv.op as u64 + end as u64,
             self.rows.salt,
         ];
         let fingerprint = self.parent.fingerprint.wrapping_add(digest(name.into_iter()));
@@ -326,7 +322,8 @@ impl Expansion<'_, '_> {
             | (u64::from(fingerprint) & low_bits(TIE_BITS as usize)) as i32;
         self.shortlist.offer(
             cost,
-            Child { parent: &self.parent.position, rank: self.rank, end, step, fingerprint, cost },
+            self.rank as usize,
+            Child { parent: &self.parent.position, rank: self.rank, end, mv, fingerprint, cost },
         );
     }
 }

@@ -6,7 +6,7 @@ use core::ops::DerefMut;
 
 use super::pane::{PANE, Pane, pane};
 use crate::board::{Board, WORD, chunks, low_bits, transpose};
-use crate::lanes::{Backend, Job, Lanes, Quad};
+use crate::lanes::{Backend, Lanes, Quad, WithLanes};
 use crate::moves::{Block, Move, Op};
 use crate::peel::position::End;
 
@@ -65,17 +65,17 @@ impl Strips {
 
     /// The transpose of the rows from `top` on, which are at most 64.
     pub fn transposed(&self, top: usize) -> Self {
-        let mut turned = Self::blank(self.width, self.height - top);
+        let mut transposed = Self::blank(self.width, self.height - top);
         for end in End::BOTH {
             for (column, count) in chunks(0..self.width) {
                 let mut square = [0; WORD];
-                let (from, to) = (self.index(end, top, column), turned.index(end, column, 0));
-                square[..turned.width].copy_from_slice(&self.words[from..][..turned.width]);
+                let (from, to) = (self.index(end, top, column), transposed.index(end, column, 0));
+                square[..transposed.width].copy_from_slice(&self.words[from..][..transposed.width]);
                 transpose(&mut square);
-                turned.words[to..][..count].copy_from_slice(&square[..count]);
+                transposed.words[to..][..count].copy_from_slice(&square[..count]);
             }
         }
-        turned
+        transposed
     }
 
     /// The same boards, with their sizes and their address held by value.
@@ -142,7 +142,7 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
     pub fn pane<Q: Quad>(&self, end: End, row: usize, column: usize) -> Pane<Q> {
         let ([low, high], shift) = (self.pair(end, row, column), (column % WORD) as u32);
         let (low, high) = (Pane::<Q>::load(self.rows(low)), Pane::<Q>::load(self.rows(high)));
-        pane!(|i| low.0[i].shift_down(shift) | high.0[i].shift_up(WORD as u32 - shift))
+        pane!(|i| low.0[i].shr(shift) | high.0[i].shl(WORD as u32 - shift))
     }
 
     /// A block that fits a pane, flipped, and for a half turn mirrored too.
@@ -161,8 +161,8 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
             (self.pane::<Q>(end, top, left), Pane::<Q>::corner(block.height(), block.width()));
         let changed = pane!(|i| (before.0[i] ^ cells.0[i]) & inside.0[i]);
         let ([low, high], shift) = (self.pair(end, top, left), (left % WORD) as u32);
-        self.toggle(low, pane!(|i| changed.0[i].shift_up(shift)));
-        self.toggle(high, pane!(|i| changed.0[i].shift_down(WORD as u32 - shift)));
+        self.toggle(low, pane!(|i| changed.0[i].shl(shift)));
+        self.toggle(high, pane!(|i| changed.0[i].shr(WORD as u32 - shift)));
     }
 
     #[inline(always)]
@@ -181,10 +181,10 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
 
     /// Makes a half turn of any block, or a vertical flip of one that is at most 64 wide.
     #[inline(always)]
-    pub fn apply<Q: Quad>(&mut self, end: End, step @ Move { op, block, .. }: Move) {
+    pub fn apply<Q: Quad>(&mut self, end: End, mv @ Move { op, block, .. }: Move) {
         debug_assert!(op == Op::Rotate180 || (op == Op::FlipVertical && block.width() <= WORD));
         if block.height() <= PANE && block.width() <= WORD {
-            return self.apply_in_a_pane::<Q>(end, step);
+            return self.apply_in_a_pane::<Q>(end, mv);
         }
         // Each piece trades places with the one opposite, from the outside in.
         let [top, left, bottom, right] = block.sides();
@@ -205,7 +205,7 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
 
 struct Replay<'a>(&'a mut Strips, &'a [Move]);
 
-impl Job for Replay<'_> {
+impl WithLanes for Replay<'_> {
     type Output = ();
 
     #[inline(always)]

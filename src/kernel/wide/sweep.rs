@@ -5,9 +5,9 @@ use super::strips::Strips;
 use super::{Wide, Window};
 use crate::board::WORD;
 use crate::board::tile::TILE;
-use crate::lanes::{Job, Lanes, Quad};
+use crate::lanes::{Lanes, Quad, WithLanes};
 use crate::moves::{Block, Move, Op};
-use crate::peel::position::{End, Sink, digest};
+use crate::peel::position::{End, Sink, Step, digest};
 
 /// Notices a window that lacks what the edge wants, as patterns bring about.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +31,7 @@ impl Hunger {
         self.cells >= Self::STARVED
     }
 
-    /// The board to stir now, if any. They take turns.
+    /// The board to stir now, if any. They alternate.
     #[inline(always)]
     fn next_to_stir(&mut self) -> Option<End> {
         self.is_starved().then(|| {
@@ -49,7 +49,7 @@ pub struct Sweep<'a, S> {
     pub sink: &'a mut S,
 }
 
-impl<S: Sink> Job for Sweep<'_, S> {
+impl<S: Sink> WithLanes for Sweep<'_, S> {
     type Output = ();
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl<S: Sink> Job for Sweep<'_, S> {
                     #[inline(always)]
                     || wide.strips.apply::<L::Quad>(end, half_turn),
                 );
-                sink.take(wide.frame.place(end, half_turn));
+                sink.take(Step { is_fallback: true, ..wide.frame.place(end, half_turn) });
                 first = wide.strips.next_wrong(wide.top, wide.span.0);
                 hunger.feed(first.map_or(0, |next| next - wide.span.0));
             }

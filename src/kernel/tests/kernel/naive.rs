@@ -17,13 +17,23 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Both back ends. On a CPU with AVX2, it is a failure not to get that one.
+/// The portable back end and this CPU's own. A CPU that has none is reported, as the tests then
+/// hold the portable one against the naive code alone.
 pub fn backends() -> [Backend; 2] {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-        assert_eq!(Backend::detect().name(), "avx2");
+    static REPORT: std::sync::Once = std::sync::Once::new();
+    let own = Backend::detect();
+    if own == Backend::Portable {
+        #[cfg(target_arch = "x86_64")]
+        assert!(!(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")));
+        assert!(
+            std::env::var_os("GRIDLOCK_NEED_VECTORS").is_none(),
+            "no vector back end runs here"
+        );
+        // Written directly, since the test runner hides what a passing test prints.
+        let notice = b"NOT TESTED: no vector back end runs on this CPU\n";
+        REPORT.call_once(|| std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap());
     }
-    [Backend::Portable, Backend::detect()]
+    [Backend::Portable, own]
 }
 
 pub type Grid<T> = Vec<Vec<T>>;
@@ -35,23 +45,20 @@ pub fn grid(board: &Board) -> Grid<bool> {
 }
 
 /// A move as the rules describe it, by reversing, rotating and transposing lists.
-pub fn apply<T: Copy>(grid: &mut Grid<T>, step: Move) {
-    let [top, left, bottom, right] = step.block.sides();
+pub fn apply<T: Copy>(grid: &mut Grid<T>, mv: Move) {
+    let [top, left, bottom, right] = mv.block.sides();
     let mut block: Grid<T> =
         grid[top..=bottom].iter().map(|row| row[left..=right].to_vec()).collect();
-    if matches!(step.op, Op::RotateRight | Op::RotateLeft | Op::FlipDiagonal | Op::FlipAntidiagonal)
-    {
+    if matches!(mv.op, Op::RotateRight | Op::RotateLeft | Op::FlipDiagonal | Op::FlipAntidiagonal) {
         block =
             (0..block.len()).map(|column| block.iter().map(|row| row[column]).collect()).collect();
     }
-    if matches!(
-        step.op,
-        Op::RotateRight | Op::Rotate180 | Op::FlipHorizontal | Op::FlipAntidiagonal
-    ) {
+    if matches!(mv.op, Op::RotateRight | Op::Rotate180 | Op::FlipHorizontal | Op::FlipAntidiagonal)
+    {
         block.iter_mut().for_each(|row| row.reverse());
     }
-    let amount = usize::from(step.amount);
-    match step.op {
+    let amount = usize::from(mv.amount);
+    match mv.op {
         Op::RotateLeft | Op::Rotate180 | Op::FlipVertical | Op::FlipAntidiagonal => block.reverse(),
         Op::CycleUp => block.rotate_left(amount),
         Op::CycleDown => block.rotate_right(amount),
@@ -85,7 +92,7 @@ pub fn case(size: usize) -> impl Strategy<Value = Case> {
     })
 }
 
-pub fn step(size: usize) -> impl Strategy<Value = Move> {
+pub fn mv(size: usize) -> impl Strategy<Value = Move> {
     (prop::sample::select(&Op::ALL), prop::array::uniform5(0..size)).prop_map(
         move |(op, [top, left, down, across, amount])| {
             let (mut down, mut across) = (down % (size - top), across % (size - left));

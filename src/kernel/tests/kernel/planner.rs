@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use gridlock_kernel::beam::{Beam, GROUP, Group, Node, Space, Workers};
+use gridlock_kernel::beam::{Beam, GROUP, Group, Node, Space, Workers, groups};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::dial::{Dial, WideEffort};
@@ -113,10 +113,10 @@ impl Space for Table {
         let mut shortlist = group.shortlist(self.margin);
         for (rank, parent) in group.parents() {
             for (cost, child) in self.children(parent.position) {
-                shortlist.offer(cost, (rank as u32, child));
+                shortlist.offer(cost, rank, child);
             }
         }
-        let node = |&(cost, (parent, position))| Node {
+        let node = |&(cost, parent, position)| Node {
             position,
             cost,
             parent,
@@ -176,17 +176,18 @@ proptest! {
     }
 
     #[test]
-    fn a_beam_keeps_what_sorting_all_children_would(costs in prop::collection::vec(0..3000, 1..2000), margin in 0..4000, width in 1..4 * GROUP) {
+    fn a_beam_keeps_what_sorting_all_children_would(costs in prop::collection::vec(0..3000, 1..2000), margin in 0..4000, width in 1..12 * GROUP) {
         let table = Table { costs, margin };
         let mut beam = Beam::new(&table, 0, 0);
         for _ in 0..5 {
-            let groups = (width / GROUP).clamp(1, beam.layer().len());
+            let groups = groups(width).clamp(1, beam.layer().len());
             let mut expected = Vec::new();
             for group in 0..groups {
                 let parents = beam.layer().iter().skip(group).step_by(groups);
-                let mut children: Vec<_> = parents.flat_map(|parent| table.children(parent.position)).collect();
-                children.sort_by_key(|&(cost, _)| cost);
-                children.dedup_by_key(|&mut (cost, _)| cost);
+                let mut children: Vec<_> = parents.enumerate().flat_map(|(rank, parent)| table.children(parent.position).map(move |child| (child, rank))).collect();
+                children.sort_by_key(|&((cost, _), _)| cost);
+                children.dedup_by_key(|&mut ((cost, _), rank)| (cost, (groups > 1).then_some(rank)));
+                let children: Vec<_> = children.into_iter().map(|(child, _)| child).collect();
                 let within = children.iter().filter(|(cost, _)| *cost <= children[0].0 + margin);
                 expected.extend(within.take((group..width).step_by(groups).count()));
             }

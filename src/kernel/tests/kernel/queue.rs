@@ -1,13 +1,13 @@
-use gridlock_kernel::lanes::{Job, Lanes};
+use gridlock_kernel::lanes::{Lanes, WithLanes};
 use gridlock_kernel::peel::queue::Queue;
 use proptest::prelude::*;
 
 use crate::naive::{backends, seeded};
 
-/// Sets places in turn, then takes keys and their places until none is left.
+/// Sets places in order, then takes keys and their places until none is left.
 struct Drain<'a>(&'a [(usize, u16)]);
 
-impl Job for Drain<'_> {
+impl WithLanes for Drain<'_> {
     type Output = Vec<(usize, u16)>;
 
     fn run<L: Lanes>(self) -> Self::Output {

@@ -1,10 +1,10 @@
-use gridlock_kernel::lanes::{Job, Lanes};
+use gridlock_kernel::lanes::{Lanes, WithLanes};
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::wide::pane::{PANE, Pane};
 use gridlock_kernel::wide::strips::Strips;
 use proptest::prelude::*;
 
-use crate::naive::{self, backends, case, grid, seeded, step};
+use crate::naive::{self, backends, case, grid, mv, seeded};
 
 #[derive(Clone, Copy, Debug)]
 struct Longest {
@@ -15,7 +15,7 @@ struct Longest {
     least: usize,
 }
 
-impl Job for Longest {
+impl WithLanes for Longest {
     /// The length of the runs, and their corners.
     type Output = Option<(usize, Vec<(usize, usize)>)>;
 
@@ -27,7 +27,7 @@ impl Job for Longest {
 }
 
 impl Longest {
-    fn cell_by_cell(self) -> <Self as Job>::Output {
+    fn cell_by_cell(self) -> <Self as WithLanes>::Output {
         let run = |&(row, column): &(usize, usize)| {
             (0..=column)
                 .take_while(|back| {
@@ -56,9 +56,9 @@ proptest! {
 
     #[test]
     fn a_pane_finds_the_longest_runs(rows in prop::array::uniform16(cells()), height in 1..=PANE, width in 1usize..=64, wanted in cells(), least in 1usize..9) {
-        let job = Longest { rows, height, width, wanted, least: least.min(width) };
+        let work = Longest { rows, height, width, wanted, least: least.min(width) };
         for backend in backends() {
-            prop_assert_eq!(backend.run(job), job.cell_by_cell());
+            prop_assert_eq!(backend.run(work), work.cell_by_cell());
         }
     }
 }
@@ -68,11 +68,11 @@ proptest! {
 
     #[test]
     fn half_turns_on_strips_match_the_naive_ones(
-        (case, steps) in prop::sample::select(vec![5, 17, 33, 64, 65, 129, 200]).prop_flat_map(|size| (case(size), prop::collection::vec(step(size), 12)))
+        (case, steps) in prop::sample::select(vec![5, 17, 33, 64, 65, 129, 200]).prop_flat_map(|size| (case(size), prop::collection::vec(mv(size), 12)))
     ) {
-        let half_turns: Vec<_> = steps.iter().map(|step| Move::new(Op::Rotate180, step.block)).collect();
+        let half_turns: Vec<_> = steps.iter().map(|mv| Move::new(Op::Rotate180, mv.block)).collect();
         let mut expected = grid(case.start());
-        half_turns.iter().for_each(|&step| naive::apply(&mut expected, step));
+        half_turns.iter().for_each(|&mv| naive::apply(&mut expected, mv));
         for backend in backends() {
             let mut board = case.start().clone();
             Strips::replay(&mut board, &half_turns, backend);

@@ -5,7 +5,7 @@ use gridlock_kernel::case::Case;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::read_plan;
 
-pub struct Story<'a> {
+pub struct Replay<'a> {
     pub case: &'a Case,
     /// Each step up to any bad line, with its comment.
     pub steps: Vec<(Move, &'a str)>,
@@ -25,28 +25,28 @@ pub struct TooLarge {
     largest: usize,
 }
 
-impl<'a> Story<'a> {
+impl<'a> Replay<'a> {
     pub fn new(case: &'a Case, plan: &'a str) -> Self {
-        let mut story = Self { case, steps: Vec::new(), failure: None };
+        let mut replay = Self { case, steps: Vec::new(), failure: None };
         for line in read_plan(plan, case.size()) {
-            match line.step {
-                Ok(step) => story.steps.push((step, line.comment)),
+            match line.mv {
+                Ok(mv) => replay.steps.push((mv, line.comment)),
                 Err(cause) => {
-                    story.failure =
+                    replay.failure =
                         Some(format!("Line {} of the plan is bad: {cause}", line.number));
-                    return story;
+                    return replay;
                 }
             }
         }
-        let last = story.boards().last().expect("the start");
+        let last = replay.boards().last().expect("the start");
         let cells =
             (0..case.size()).flat_map(|row| (0..case.size()).map(move |column| (row, column)));
         let wrong = cells
             .filter(|&(row, column)| last.get(row, column) != case.target().get(row, column))
             .count();
-        story.failure =
+        replay.failure =
             (wrong > 0).then(|| format!("The plan ends with {wrong} cells still wrong"));
-        story
+        replay
     }
 
     /// The start, and the board after each step.
@@ -79,14 +79,14 @@ impl<'a> Story<'a> {
     }
 }
 
-pub fn in_words(step: Move) -> String {
-    let [top, left, bottom, right] = step.block.sides();
+pub fn in_words(mv: Move) -> String {
+    let [top, left, bottom, right] = mv.block.sides();
     let lines = |kind, first, last| {
         if first == last { format!("{kind} {first}") } else { format!("{kind}s {first} to {last}") }
     };
     let block = format!("{}, {}", lines("row", top, bottom), lines("column", left, right));
-    let cycle = |way| format!("Cycle {block} {way} by {}", step.amount);
-    match step.op {
+    let cycle = |way| format!("Cycle {block} {way} by {}", mv.amount);
+    match mv.op {
         Op::RotateRight => format!("Turn {block} a quarter clockwise"),
         Op::RotateLeft => format!("Turn {block} a quarter anticlockwise"),
         Op::Rotate180 => format!("Turn {block} half way round"),

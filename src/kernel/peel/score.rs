@@ -1,7 +1,17 @@
-//! Rates sixteen moves at once from the two lines that each would leave, without applying any.
+//! Scores sixteen moves at once from the two lines that each would leave, without applying any.
 //!
-//! A move's *promise* is the worth of the run of right cells that it leaves on the edge, plus
+//! A move's *score* is the worth of the run of right cells that it leaves on the edge, plus
 //! that of the run below it on the line behind. Rare values are worth more than common ones.
+//!
+//! No cell is counted for a move. Its run is hashed to a slot, and the slot looked up in a table
+//! that is made once for each anchor:
+//!
+//! ```text
+//!   wrong cells that the move leaves   . . . x . x x .     the first column is the lowest bit
+//!   wrong ^ (wrong - 1)                # # # # . . . .     one mask for each length of run
+//!   × PERFECT_HASH >> 12               slot(3)             one nibble for each mask
+//!   swizzle                            the worth of the goal's first three cells
+//! ```
 
 use super::evaluate::log2;
 use crate::heuristics::Heuristics;
@@ -34,7 +44,7 @@ pub const PROGRESS: u16 = 64;
 pub struct Prices([[u16; 2]; 2]);
 
 impl Prices {
-    /// Prices are kept this many bits finer than promises.
+    /// Prices are kept this many bits finer than scores.
     const FINER: u32 = 3;
 
     /// The prices in a region of at most 256 cells that holds both values.
@@ -60,9 +70,8 @@ impl Prices {
     #[inline(always)]
     fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
         let [zero, one] = self.0[line];
-        let ones =
-            (cells & L::splat(goal)).ones_by_lane().mul_low(L::splat(one.wrapping_sub(zero)));
-        cells.ones_by_lane().mul_low(L::splat(zero)).wrapping_add(ones).shift_down(Self::FINER)
+        let ones = (cells & L::splat(goal)).count_ones().mul_low(L::splat(one.wrapping_sub(zero)));
+        cells.count_ones().mul_low(L::splat(zero)).wrapping_add(ones).shr(Self::FINER)
     }
 }
 
@@ -74,14 +83,14 @@ pub struct Lines {
     pub open_behind: u16,
 }
 
-pub struct Rater<L> {
+pub struct MoveScorer<L> {
     now: [L; 2],
     wrong: [L; 2],
-    /// For each line, the promise of a run by its slot.
+    /// For each line, the score of a run by its slot.
     tables: [L; 2],
 }
 
-impl<L: Lanes> Rater<L> {
+impl<L: Lanes> MoveScorer<L> {
     /// The edge must have a wrong cell. Every move that shortens its span gets `bonus`, and one
     /// that finishes the edge gets `finish` too.
     #[inline(always)]
@@ -89,7 +98,7 @@ impl<L: Lanes> Rater<L> {
         let Lines { goal, wrong: [wrong, wrong_behind], open_behind } = *lines;
         let (first, last) = (wrong & wrong.wrapping_neg(), 1u16 << wrong.ilog2());
         let (runs, zero) = (L::load(&RUN_CELLS), L::splat(0));
-        let whole = runs.equal(L::splat(u16::MAX));
+        let whole = runs.simd_eq(L::splat(u16::MAX));
 
         let behind = prices.of(1, runs & L::splat(open_behind), goal[1]).min(L::splat(255));
         let held_run = (wrong | wrong_behind).trailing_zeros() as usize;
@@ -99,13 +108,13 @@ impl<L: Lanes> Rater<L> {
         let edge = prices.of(0, runs & span, goal[0]).wrapping_add(whole & L::splat(finish));
         let edge = edge.wrapping_add(L::splat(PROGRESS + bonus - held)).min(L::splat(255));
         // A run counts if it passes the span's first cell, and does not break off beyond its last.
-        let falls_short = (runs & L::splat(first)).equal(zero);
-        let sound = (runs & L::splat(last)).equal(zero) | whole;
+        let falls_short = (runs & L::splat(first)).simd_eq(zero);
+        let sound = (runs & L::splat(last)).simd_eq(zero) | whole;
         let wrong = [L::splat(wrong), L::splat(wrong_behind)];
         Self {
             now: [L::splat(goal[0]) ^ wrong[0], L::splat(goal[1]) ^ wrong[1]],
             wrong,
-            tables: [(edge.without(falls_short) & sound).into_table(), behind.into_table()],
+            tables: [(edge.and_not(falls_short) & sound).into_table(), behind.into_table()],
         }
     }
 
@@ -119,21 +128,21 @@ impl<L: Lanes> Rater<L> {
     #[inline(always)]
     pub fn matched(&self, line: L) -> L {
         let wrong = line ^ self.now[0] ^ self.wrong[0];
-        wrong.wrapping_sub(L::splat(1)).without(wrong)
+        wrong.wrapping_sub(L::splat(1)).and_not(wrong)
     }
 
-    /// The promise of moves that put `pieces` in the `columns` of the two lines.
+    /// The score of moves that put `pieces` in the `columns` of the two lines.
     #[inline(always)]
-    pub fn rate(&self, columns: L, pieces: [L; 2]) -> L {
+    pub fn score(&self, columns: L, pieces: [L; 2]) -> L {
         let edge = self.wrong[0] ^ ((pieces[0] ^ self.now[0]) & columns);
         let behind = self.wrong[1] ^ ((pieces[1] ^ self.now[1]) & columns);
         self.tables[0]
-            .look_up(slots(edge))
-            .wrapping_add(self.tables[1].look_up(slots(edge | behind)))
+            .swizzle(slots(edge))
+            .wrapping_add(self.tables[1].swizzle(slots(edge | behind)))
     }
 }
 
 #[inline(always)]
 fn slots<L: Lanes>(wrong: L) -> L {
-    (wrong ^ wrong.wrapping_sub(L::splat(1))).mul_low(L::splat(PERFECT_HASH)).shift_down(12)
+    (wrong ^ wrong.wrapping_sub(L::splat(1))).mul_low(L::splat(PERFECT_HASH)).shr(12)
 }

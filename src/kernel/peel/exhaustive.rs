@@ -1,6 +1,6 @@
-//! The comb: tries, one at a time, every move that rights the end of a span.
+//! The exhaustive expansion: tries, one at a time, every move that rights the end of a span.
 //!
-//! The scan keeps one move a lane and misses a position's best child one time in five. Combing
+//! The scan keeps one move a lane and misses a position's best child one time in five. This
 //! takes as long as a few hundred expansions, so it is for the very best positions of a wide beam.
 
 use alloc::vec::Vec;
@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::evaluate::cost;
 use super::expand::Child;
 use super::position::{End, Position};
-use crate::board::tile::{TILE, Views};
+use crate::board::tile::{TILE, Views, on_tile};
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move, Op};
@@ -20,7 +20,7 @@ pub const LEAST_RUN: u32 = 3;
 /// Visits children that cost at most the ceiling and less than their parent, some more than once.
 /// Each visit returns the ceiling from then on.
 #[inline(always)]
-pub fn comb<L: Lanes>(
+pub fn expand_exhaustively<L: Lanes>(
     position: &Position,
     heuristics: &Heuristics,
     ceiling: i32,
@@ -28,12 +28,12 @@ pub fn comb<L: Lanes>(
 ) {
     L::aside(
         #[inline(always)]
-        || comb_edges::<L>(position, heuristics, ceiling, visit),
+        || try_edges::<L>(position, heuristics, ceiling, visit),
     );
 }
 
 #[inline(always)]
-fn comb_edges<L: Lanes>(
+fn try_edges<L: Lanes>(
     position: &Position,
     heuristics: &Heuristics,
     ceiling: i32,
@@ -46,8 +46,8 @@ fn comb_edges<L: Lanes>(
     let views = [Views::new(start), Views::new(target)];
     let mut moves = Vec::new();
     for view in (0..2 * heuristics.edges as usize).map(Symmetry::from_index) {
-        let viewed_box = view.turn_block(wrong_box, TILE);
-        let edge = usize::from(viewed_box.top) % TILE;
+        let viewed_box = wrong_box.in_view(view, TILE);
+        let edge = on_tile(viewed_box.top.into());
         let wrong = views[0].rows(view)[edge] ^ views[1].rows(view)[edge];
         let run = ((1u32 << (wrong.trailing_zeros() + LEAST_RUN)) - 1) as u16;
         for left in viewed_box.left..=wrong.trailing_zeros() as u16 {
@@ -85,7 +85,7 @@ impl Trial<'_> {
         let goal = L::load(views[end.other() as usize].rows(view));
         for &(mut viewed, last_bottom) in moves {
             let moving = views[end as usize].moving::<L>(view, viewed);
-            let (edge, lowest) = (usize::from(viewed.block.top) % TILE, viewed.block.bottom);
+            let (edge, lowest) = (on_tile(viewed.block.top.into()), viewed.block.bottom);
             if (moving.down_to(lowest.into()) ^ goal).store()[edge] & run != 0 {
                 continue;
             }

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Tests sweep.sh with the release build, here and on a mock of another machine.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PATH=$root/target/release:$PATH
+
+# The solver fails if parallel rewrites its arguments.
+cat >"it's.sh" <<'SOLVER'
+test "$*" = '{} {.} {#}' && exec gridlock-judge
+SOLVER
+flags=(--solver "sh \"$work/it's.sh\" {} {.} '{#}'" --rounds 1 --format csv --overhead 1000s)
+"$root/scripts/sweep.sh" 2 'my runs' --seeds 1..6 "${flags[@]}" >report
+grep -E ',6,[0-9.]+,[0-9]+,1000\.' report
+
+# The mock stands in for ssh, and runs the command in a folder that lacks the shards. Its name has
+# a blank, as the job log then does.
+mkdir elsewhere
+cat >mock <<MOCK
+#!/bin/sh
+shift
+test "\$1" != -- || shift
+cd '$work/elsewhere' && exec sh -c "\$*"
+MOCK
+chmod +x mock
+cp 'my runs.1' before
+HOSTS="$work/mock host" "$root/scripts/sweep.sh" 2 'my runs' --seeds 7..8 "${flags[@]}" >report
+cmp before 'my runs.1'
+test -s 'elsewhere/my runs.1'
+grep -E ',8,[0-9.]+,[0-9]+,1000\.' report
+
+if "$root/scripts/sweep.sh" 2 other --solver no-such-solver 2>errors; then exit 1; fi
+grep 'a shard did not finish' errors
