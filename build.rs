@@ -1,6 +1,8 @@
 //! Compiles `judge.toml` into the timed program, and links both programs for a quick start.
+//!
+//! Each way of linking is first tried on a small program, with this build's linker and flags.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -10,12 +12,14 @@ mod config;
 
 const CONFIG: &str = "judge.toml";
 const LAYOUT: &str = "src/bin/judge/layout.ld";
+const SYSTEM: &str = "src/bin/judge/linux.rs";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
-    println!("cargo::rerun-if-changed={CONFIG}");
-    println!("cargo::rerun-if-changed={LAYOUT}");
+    for input in [CONFIG, LAYOUT, SYSTEM] {
+        println!("cargo::rerun-if-changed={input}");
+    }
     match config::read(&fs::read(CONFIG)?) {
         Ok(heuristics) => fs::write(
             Path::new(&env::var("OUT_DIR")?).join("heuristics.rs"),
@@ -25,29 +29,43 @@ fn main() -> Outcome<()> {
     }
 
     println!("cargo::rustc-check-cfg=cfg(freestanding)");
-    if env::var("TARGET")? == "x86_64-unknown-linux-gnu"
-        && env::var_os("CARGO_FEATURE_ORDINARY_MAIN").is_none()
-    {
-        println!("cargo::rustc-cfg=freestanding");
-        let layout = format!("-T{}/{LAYOUT}", env::var("CARGO_MANIFEST_DIR")?);
-        for argument in
-            ["-nostartfiles", "-nostdlib", "-static", "-no-pie", "-Wl,-z,norelro", &layout]
-        {
-            println!("cargo::rustc-link-arg-bin=gridlock-judge={argument}");
-        }
-        for argument in static_arguments()? {
-            println!("cargo::rustc-link-arg-bin=gridlock={argument}");
-        }
+    let is_known =
+        ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"].contains(&&*env::var("TARGET")?);
+    if is_known && env::var_os("CARGO_FEATURE_ORDINARY_MAIN").is_none() {
+        link_without_a_c_library()?;
+        link_statically()?;
     }
     Ok(())
 }
 
-/// The arguments that link `gridlock` statically, as loading shared libraries would take a third
-/// of a plain `solve`. There are none if this machine cannot build and run a program that way.
+fn link_without_a_c_library() -> Outcome<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let layout = format!("-T{}", root.join(LAYOUT).display());
+    let arguments = ["-nostartfiles", "-nostdlib", "-static", "-no-pie", "-Wl,-z,norelro", &layout];
+    let source = format!(
+        "#![no_std] #![no_main] #![allow(unused)] extern crate alloc; #[path = {:?}] mod system;
+         const MAX_INPUT: usize = 0;
+         fn run(words: impl Iterator) -> u8 {{
+             system::print(alloc::format!(\"{{}}\", words.count()).as_bytes()).is_err().into()
+         }}",
+        root.join(SYSTEM)
+    );
+    if link_if_it_works("gridlock-judge", &source, &arguments)? {
+        println!("cargo::rustc-cfg=freestanding");
+    } else {
+        println!(
+            "cargo::warning=with this linker and these flags, gridlock-judge gets an ordinary `main` and starts \
+             slowly; for the fast start use lld, ld or gold without instrumentation, or else choose `--features ordinary-main`"
+        );
+    }
+    Ok(())
+}
+
+/// Loading shared libraries would take a third of a plain `solve`.
 ///
 /// A package cannot ask for `crt-static`. So the shared libraries that rustc names are found first
 /// as linker scripts, which name the archives.
-fn static_arguments() -> Outcome<Vec<String>> {
+fn link_statically() -> Outcome<()> {
     let folder = Path::new(&env::var("OUT_DIR")?).join("static");
     fs::create_dir_all(&folder)?;
     for (library, archives) in [
@@ -57,20 +75,28 @@ fn static_arguments() -> Outcome<Vec<String>> {
     ] {
         fs::write(folder.join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
     }
-    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())];
+    let arguments = ["-static", "-no-pie", &format!("-L{}", folder.display())];
+    let source = "fn main() { std::thread::spawn(|| ()).join().unwrap() }";
+    link_if_it_works("gridlock", source, &arguments).map(drop)
+}
 
-    let (source, probe) = (folder.join("probe.rs"), folder.join("probe"));
-    fs::write(&source, "fn main() { std::thread::spawn(|| ()).join().unwrap() }")?;
+/// Gives a program these linker arguments, if the source builds with them and, on this machine, runs.
+fn link_if_it_works(program: &str, source: &str, arguments: &[&str]) -> Outcome<bool> {
+    let (folder, target) = (PathBuf::from(env::var("OUT_DIR")?), env::var("TARGET")?);
+    fs::write(folder.join("probe.rs"), source)?;
     let mut build = Command::new(env::var("RUSTC")?);
-    build.arg(&source).arg("-o").arg(&probe).args(["--target", &env::var("TARGET")?]);
+    build.arg(folder.join("probe.rs")).arg("-o").arg(folder.join("probe"));
+    build.args(["--edition=2024", "-Cpanic=abort", "-Copt-level=1", "--target", &target]);
     build.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
     build.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     build.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
-    let works =
+    let succeeds =
         |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
-    Ok(if works(&mut build) && works(Command::new(&probe).current_dir(&folder)) {
-        arguments.into()
-    } else {
-        Vec::new()
-    })
+    let works = succeeds(&mut build)
+        && (target != env::var("HOST")?
+            || succeeds(Command::new(folder.join("probe")).current_dir(&folder)));
+    for argument in arguments.iter().filter(|_| works) {
+        println!("cargo::rustc-link-arg-bin={program}={argument}");
+    }
+    Ok(works)
 }

@@ -3,7 +3,7 @@
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::plan::read_plan;
-use gridlock_kernel::text::{decode};
+use gridlock_kernel::text::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decode(bytes);

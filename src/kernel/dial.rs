@@ -111,7 +111,7 @@ impl Dial {
         let unavoidable =
             (SHELL + overhead).as_micros() as u64 + (size * size) as u64 * CELL_WORK / 1000;
         // The eighth root of the time in milliseconds, in 64ths.
-        let root = (((unavoidable << 18) / 1000).isqrt() << 15).isqrt().isqrt();
+        let root = square_root(square_root(square_root((unavoidable << 18) / 1000) << 15));
         let work = heuristics.planning_share as u64 * unavoidable * 64 / root;
         Self::within(work / expected_steps(size) as u64, size, heuristics)
             .at_most(widest(size, DEFAULT_MEMORY))
@@ -155,4 +155,12 @@ pub fn bytes_a_width(size: usize) -> usize {
 #[inline]
 pub fn widest(size: usize, memory: usize) -> usize {
     (memory / bytes_a_width(size)).clamp(1, 1 << 28)
+}
+
+/// Rounded down. The library's is a call to code that lies far from the hot.
+#[inline(always)]
+fn square_root(number: u64) -> u64 {
+    let with_bit =
+        |root: u64, bit: u32| root | u64::from((root + (1u64 << bit)).pow(2) <= number) << bit;
+    (0..(number | 1).ilog2() / 2 + 1).rev().fold(0, with_bit)
 }

@@ -9,17 +9,20 @@ use crate::moves::{Block, Move, Op};
 /// Either the move rights that cell, or the next call's move does: the boards have equally many
 /// 1s, so a later cell holds the wanted value. If that one lies to the left, it is first carried
 /// across.
-#[cold]
+#[inline(always)]
 pub fn fallback(bits: impl Fn(usize, usize, usize) -> u64, region: Block, first: usize) -> Move {
     let [top, left, bottom, right] = region.sides();
     let unwanted = if bits(top, first, 1) == 1 { u64::MAX } else { 0 };
     let find = |from_row: usize, from_column: usize| {
-        (from_row..=bottom).find_map(|row| {
-            chunks(from_column..right + 1).find_map(|(column, count)| {
+        for row in from_row..bottom + 1 {
+            for (column, count) in chunks(from_column..right + 1) {
                 let wanted = (bits(row, column, count) ^ unwanted) & low_bits(count);
-                (wanted != 0).then(|| (row, column + wanted.trailing_zeros() as usize))
-            })
-        })
+                if wanted != 0 {
+                    return Some((row, column + wanted.trailing_zeros() as usize));
+                }
+            }
+        }
+        None
     };
     let block = match find(top, first) {
         Some((row, column)) => Block::new(top, first, row, column),

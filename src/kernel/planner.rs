@@ -7,6 +7,7 @@ use crate::beam::{Alone, Beam, Workers};
 use crate::case::Case;
 use crate::dial::{Dial, WideEffort};
 use crate::heuristics::Heuristics;
+use crate::lanes::sections::warm;
 use crate::lanes::{Backend, Lanes, WithLanes};
 use crate::peel::position::{Position, Sink, Step};
 use crate::peel::tiles::Tiles;
@@ -69,7 +70,10 @@ impl<H: Borrow<Heuristics> + Sync> Planner<H> {
         let (tile, peeled) = match Position::of(case) {
             Some(tile) => (tile, None),
             None => {
-                let wide = self.peel_to_a_tile(case, pilot, sink);
+                let wide = warm(
+                    #[inline(always)]
+                    || self.peel_to_a_tile(case, pilot, sink),
+                );
                 (wide.tile(), Some(wide))
             }
         };
@@ -84,7 +88,7 @@ impl<H: Borrow<Heuristics> + Sync> Planner<H> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn peel_to_a_tile(&self, case: &Case, pilot: &mut impl Pilot, sink: &mut impl Sink) -> Wide {
         let (mut wide, mut hunger) = (self.backend.run(Cut(case)), Hunger::default());
         while !wide.fits_a_tile() {

@@ -41,15 +41,14 @@ impl Pilot for Steady<'_> {
 
 /// The seconds that a unit of work takes here and now.
 #[derive(Clone, Copy)]
-struct Pace {
+pub struct Pace {
     seconds: f64,
     work: f64,
 }
 
 impl Pace {
-    fn guess(work: f64, threads: usize) -> Self {
-        Self { seconds: work * 1e-9 / threads as f64, work }
-    }
+    /// That of the machine on which work was counted. Measures soon outweigh it.
+    pub const GUESS: Self = Self { seconds: 1e-5, work: 1e4 };
 
     /// Adds a measure, and keeps this share of the earlier ones.
     fn note(&mut self, time: Duration, work: f64, memory: f64) {
@@ -75,7 +74,7 @@ pub struct Timed<'a> {
     widest: usize,
     pub widest_used: usize,
     wide_pace: Pace,
-    tile_pace: Pace,
+    pub tile_pace: Pace,
     /// When it was last asked, with what it was told and what it chose.
     last_wide: Option<(Instant, usize, WideEffort)>,
     last_tile: Option<(Instant, usize)>,
@@ -88,7 +87,7 @@ impl<'a> Timed<'a> {
         size: usize,
         steps_a_cell: f64,
         widest: usize,
-        threads: usize,
+        tile_pace: Pace,
     ) -> Self {
         Self {
             deadline,
@@ -97,8 +96,8 @@ impl<'a> Timed<'a> {
             steps_a_cell,
             widest,
             widest_used: 1,
-            wide_pace: Pace::guess(1e4, 1),
-            tile_pace: Pace::guess(1e5, threads.min(2)),
+            wide_pace: Pace::GUESS,
+            tile_pace,
             last_wide: None,
             last_tile: None,
         }

@@ -15,7 +15,7 @@ use gridlock_kernel::planner::Planner;
 
 use super::meet::{Limit, Meet};
 use super::monitor::{Deadline, Monitor};
-use super::pilot::{Steady, Timed};
+use super::pilot::{Pace, Steady, Timed};
 use super::restarts::{ROUND, branch};
 use super::workers::{Pool, map_indices};
 use super::{Options, Outcome, SearchError, is_granted, shortcut};
@@ -37,6 +37,8 @@ pub struct Run<'a> {
     /// What the first plan of a timed search took.
     pub first_time: Duration,
     steps_a_cell: f64,
+    /// As the last timed beam found it.
+    tile_pace: Pace,
     /// The widest depth of any timed beam so far.
     pub widest_used: usize,
     meet: Option<Meet>,
@@ -64,6 +66,7 @@ impl<'a> Run<'a> {
             at_least,
             first_time: Duration::ZERO,
             steps_a_cell: 0.0,
+            tile_pace: Pace::GUESS,
             widest_used: 1,
             meet: None,
             limit: None,
@@ -171,7 +174,7 @@ impl<'a> Run<'a> {
     pub fn run_timed(&mut self, number: u32, time: Duration) {
         let deadline =
             Deadline { at: Some(Instant::now() + time.min(self.time_left())), ..self.deadline };
-        let (steps, widest_used) = self.pool.run(time, || {
+        let (steps, widest_used, tile_pace) = self.pool.run(time, || {
             // No width is reached that the time could not pay for.
             let threads = self.pool.count_for(time);
             let affordable = (time.as_micros() as usize).saturating_mul(threads);
@@ -182,7 +185,7 @@ impl<'a> Run<'a> {
                 self.size(),
                 self.steps_a_cell,
                 widest,
-                threads,
+                self.tile_pace,
             );
             let steps = match &self.steps {
                 Some(best) if number > 0 => {
@@ -190,9 +193,9 @@ impl<'a> Run<'a> {
                 }
                 _ => self.planner.steps(self.case, &mut pilot),
             };
-            (steps, pilot.widest_used)
+            (steps, pilot.widest_used, pilot.tile_pace)
         });
-        self.widest_used = self.widest_used.max(widest_used);
+        (self.widest_used, self.tile_pace) = (self.widest_used.max(widest_used), tile_pace);
         self.offer(Some(steps));
     }
 

@@ -25,17 +25,23 @@ fn bad_input_is_refused_by_both_programs() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::new();
-    desk.out("gridlock gen --size 300 --seed 1 > large.txt");
+    desk.out("gridlock gen --size 500 --seed 1 > large.txt");
     for command in
         ["gridlock-judge large.txt", "gridlock solve --quiet large.txt", "gridlock gen --size 900"]
     {
-        desk.run(&format!("trap '' PIPE; {command} | head -1 | wc -l | tr -d ' '"))
-            .success()
-            .stdout("1\n")
-            .stderr("");
+        // Only the timed program, where it has no C library, leaves SIGPIPE to end it.
+        let killed =
+            if cfg!(freestanding) && command.starts_with("gridlock-judge") { 141 } else { 0 };
+        for (signal, code) in [("default", killed), ("ignore", 0)] {
+            desk.run(&format!("env --{signal}-signal=PIPE {command} | head -1 > first"))
+                .code(code)
+                .stderr("");
+            assert_eq!(desk.read("first").lines().count(), 1);
+        }
     }
 }
 

@@ -49,8 +49,7 @@ fn it_reads_input_that_arrives_in_pieces() {
 }
 
 /// A socket that does not block takes only part of a long plan at a time.
-#[cfg(not(feature = "ordinary-main"))]
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[cfg(freestanding)]
 #[test]
 fn it_finishes_short_writes() {
     let desk = Desk::new();

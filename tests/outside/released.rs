@@ -4,12 +4,17 @@ use std::time::Duration;
 
 use gridlock::{Board, Case, Effort, Error, Plan, Swap};
 
-fn is_a_value<T: Clone + std::fmt::Debug + Eq + Send + Sync + Unpin + std::panic::UnwindSafe>(_: &T) {}
+fn is_a_value<T: Clone + std::fmt::Debug + Eq + Send + Sync + Unpin + std::panic::UnwindSafe>(
+    _: &T,
+) {
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let case: Case = Case::read("100\n000\n000\n\n000\n000\n001")?;
     let second = Duration::from_secs(1);
-    for effort in [Effort::Score(second), Effort::Time(second), Effort::Beam(3), Effort::Optimal(second)] {
+    for effort in
+        [Effort::Score(second), Effort::Time(second), Effort::Beam(3), Effort::Optimal(second)]
+    {
         let plan: Plan = case.plan(effort)?;
         assert_eq!(case.verify(plan.to_string().into_bytes())?, plan.steps());
         assert!(plan.is_optimal());

@@ -4,7 +4,6 @@ use core::time::Duration;
 
 use crate::system::{self, Argument};
 
-#[derive(Default)]
 pub struct Arguments {
     pub overhead: Duration,
     /// `None` is standard input.
@@ -14,12 +13,16 @@ pub struct Arguments {
 impl Arguments {
     /// `Err` says what is wrong.
     #[inline(always)]
-    pub fn parse(mut words: impl Iterator<Item = Argument>) -> Result<Self, &'static str> {
+    pub fn parse(
+        mut words: impl Iterator<Item = Argument>,
+        overhead: &str,
+    ) -> Result<Self, &'static str> {
         const USAGE: &str =
             "usage: gridlock-judge [--overhead D] [CASE]; `gridlock solve` has the other flags";
         const NOT_A_DURATION: &str =
             "--overhead takes a duration such as 500us, 2ms or 1.5s, of at most a year";
-        let (mut parsed, mut has_case) = (Self::default(), false);
+        let overhead = duration(overhead.as_bytes()).ok_or(NOT_A_DURATION)?;
+        let (mut parsed, mut has_case) = (Self { overhead, file: None }, false);
         while let Some(word) = words.next() {
             let text = system::bytes(&word);
             if let Some(rest) = text.strip_prefix(b"--overhead") {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 
-use gridlock_kernel::read::MAX_INPUT;
+use crate::MAX_INPUT;
 
 pub type Argument = OsString;
 pub type Error = io::Error;

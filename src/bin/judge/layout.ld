@@ -11,16 +11,14 @@ PHDRS {
 SECTIONS {
     /DISCARD/ : { *(.data.DW.ref.* .eh_frame .eh_frame_hdr .gcc_except_table* .note.* .comment) }
     . = 0x400000 + SIZEOF_HEADERS;
-    .rodata : { *(.rodata .rodata.[!_]* .data.rel.ro .data.rel.ro.*) } :code
-    .got : { *(.got .got.*) } :code
-    .text : {
-        *(.text._start .text.mem* .text.bcmp .text.strlen .text.*gridlock_judge* .text.*__rust_*)
-        *(.text.*xgetbv* .text.*drop_in_place* .text.*int_sqrt* .text.*pack_apart* .text.hot)
-        /* Then what a wider beam or a larger board adds. */
-        *(.text.*raw_vec* .text.*peel_to_a_tile* .text.*4wide* .text.*5aside* .text.*with_avx2*)
-        *(.text.*5board* .text.*5array* .text.*fallback*)
-        *(.text .text.*)
-    } :code
+    .rodata : { *(.rodata .rodata..L* .rodata.cst* .rodata.str* .data.rel.ro .data.rel.ro.*) } :code
+    /* gold mislays its entries if these two share a section. */
+    .got : { *(.got) } :code
+    .got.plt : { *(.got.plt) } :code
+    /* The source names these sections. scripts/check-toolchains.sh holds the hot one to its room. */
+    .text : { *(.text.hot) *(.text.warm) } :code
+    .last : { *(.text.last) } :code
+    .rest : { *(.text .text.*) } :code
     .tables : { *(.rodata.*) } :code /* the named statics, which only rare input needs */
     .writable : { *(.data .data.* .bss .bss.*) } :code
     ASSERT(SIZEOF(.writable) == 0, "the timed program has no room for a writable static")

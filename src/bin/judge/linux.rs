@@ -1,17 +1,18 @@
-//! What a C library would supply on x86-64 Linux: entry, system calls, memory and `mem*`.
+//! What a C library would supply on Linux: entry, system calls, memory and `mem*`. All that differs
+//! between x86-64 and aarch64 is in the two `machine` modules at the end.
 //!
 //! The program has one thread and no signal handlers, which every use of the heap relies on.
+//! Each `link_section` names one that holds only code.
 #![allow(unsafe_code)]
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::alloc::{GlobalAlloc, Layout};
-use core::arch::{asm, naked_asm};
 use core::ffi::{CStr, c_char};
 use core::mem::MaybeUninit;
 use core::{fmt, ptr, slice};
 
-use gridlock_kernel::read::MAX_INPUT;
+use crate::MAX_INPUT;
 
 pub type Argument = &'static CStr;
 pub type Error = Errno;
@@ -20,18 +21,7 @@ pub fn bytes(argument: &Argument) -> &[u8] {
     argument.to_bytes()
 }
 
-#[derive(Clone, Copy)]
-enum Call {
-    Read = 0,
-    Write = 1,
-    Open = 2,
-    Poll = 7,
-    Seek = 8,
-    Map = 9,
-    Unmap = 11,
-    SetSegment = 158,
-    Exit = 231,
-}
+use machine::Call;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Errno(usize);
@@ -63,19 +53,10 @@ unsafe fn call<const COUNT: usize>(
     number: Call,
     arguments: [usize; COUNT],
 ) -> Result<usize, Errno> {
-    let result: isize;
-    let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
-    // SAFETY: the caller vouches for the pointers, and the clobbers are the kernel's.
-    unsafe {
-        asm!(
-            "syscall",
-            inlateout("rax") number as isize => result,
-            in("rdi") argument(0), in("rsi") argument(1), in("rdx") argument(2),
-            in("r10") argument(3), in("r8") argument(4), in("r9") argument(5),
-            lateout("rcx") _, lateout("r11") _,
-            options(nostack),
-        );
-    }
+    let mut all = [0; 6];
+    all[..COUNT].copy_from_slice(&arguments);
+    // SAFETY: passed on from the caller.
+    let result = unsafe { machine::call(number, all) };
     usize::try_from(result).map_err(|_| Errno(result.unsigned_abs()))
 }
 
@@ -83,6 +64,7 @@ unsafe fn call<const COUNT: usize>(
 ///
 /// # Safety
 /// `buffer` must be valid for that call on `length` bytes.
+#[inline(always)]
 unsafe fn transfer(
     direction: Call,
     descriptor: usize,
@@ -96,10 +78,8 @@ unsafe fn transfer(
             Err(Errno::WOULD_BLOCK) => {
                 let event = if matches!(direction, Call::Read) { 1 } else { 4 };
                 let mut request = [descriptor as u32, event];
-                // SAFETY: `request` is laid out as one `pollfd`.
-                unsafe {
-                    call(Call::Poll, [request.as_mut_ptr().expose_provenance(), 1, usize::MAX])
-                }?;
+                // SAFETY: `request` is laid out as one `pollfd`, and there is no timeout.
+                unsafe { call(Call::Poll, [request.as_mut_ptr().expose_provenance(), 1]) }?;
             }
             result => return result,
         }
@@ -107,9 +87,13 @@ unsafe fn transfer(
 }
 
 /// Reads a file or standard input, stopping once it is past the limit.
+#[inline(always)]
 pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
+    const CURRENT_FOLDER: usize = -100isize as usize;
     // SAFETY: the name ends with a NUL.
-    let open = |name: &Argument| unsafe { call(Call::Open, [name.as_ptr().expose_provenance()]) };
+    let open = |name: &Argument| unsafe {
+        call(Call::Open, [CURRENT_FOLDER, name.as_ptr().expose_provenance()])
+    };
     let descriptor = file.map_or(Ok(0), open)?;
     // Enough for a 16×16 case with spaces and CRLF.
     const FIRST_READ: usize = 1152;
@@ -136,6 +120,7 @@ pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
 /// The rest of a regular file, from the `taken` bytes that were just read. Mapping it saves a
 /// copy, and a page fault for every 4 KiB. `None` leaves the descriptor as it was.
 #[inline(never)]
+#[unsafe(link_section = ".text.hot")]
 fn map_file(descriptor: usize, taken: usize) -> Option<&'static [u8]> {
     const FROM_START: usize = 0;
     const FROM_HERE: usize = 1;
@@ -154,6 +139,8 @@ fn map_file(descriptor: usize, taken: usize) -> Option<&'static [u8]> {
     Some(unsafe { &slice::from_raw_parts(file, end)[here - taken..] })
 }
 
+#[inline(never)]
+#[unsafe(link_section = ".text.hot")]
 fn write_all(descriptor: usize, mut text: &[u8]) -> Result<(), Errno> {
     while !text.is_empty() {
         // SAFETY: the slice is readable.
@@ -162,7 +149,9 @@ fn write_all(descriptor: usize, mut text: &[u8]) -> Result<(), Errno> {
     Ok(())
 }
 
-/// A reader that has gone away is no fault.
+/// If the reader has gone away, SIGPIPE ends the program quietly, as a handler would cost a system
+/// call. Where that signal is ignored, the lost reader is no fault either.
+#[inline(always)]
 pub fn print(text: &[u8]) -> Result<(), Errno> {
     write_all(1, text)
         .or_else(|error| if error == Errno::BROKEN_PIPE { Ok(()) } else { Err(error) })
@@ -173,6 +162,7 @@ pub fn complain(message: &str) {
     let _ = write_all(2, message.as_bytes());
 }
 
+#[inline(always)]
 fn exit(code: u8) -> ! {
     loop {
         // SAFETY: there are no pointers.
@@ -180,19 +170,14 @@ fn exit(code: u8) -> ! {
     }
 }
 
-#[unsafe(naked)]
-#[unsafe(no_mangle)]
-extern "C" fn _start() -> ! {
-    naked_asm!("mov rdi, rsp", "call {}", sym start)
-}
-
 /// # Safety
 /// `stack` must be as the kernel left it: the count of arguments, then a pointer to each.
+#[unsafe(link_section = ".text.hot")]
 unsafe extern "C" fn start(stack: *const *const c_char) -> ! {
     let mut arena = MaybeUninit::<FirstArena>::uninit();
     let mut heap = Heap::new(arena.as_mut_ptr());
     // SAFETY: this function never returns, so both outlive every allocation.
-    unsafe { Heap::install(&raw mut heap) };
+    unsafe { machine::install(&raw mut heap) };
     // SAFETY: the count comes first.
     let count = unsafe { *stack }.addr();
     // SAFETY: the pointers follow, each to a string that lasts as long as the process.
@@ -222,9 +207,10 @@ struct FirstArena {
 /// are mapped.
 ///
 /// A writable segment would add 1% to the program's time. So the heap and its first arena lie on
-/// the stack, and are found through the FS register, as a C library finds a thread's data.
+/// the stack, and are found through the register by which a C library finds a thread's data.
 #[repr(C)]
 struct Heap {
+    /// x86-64 can read through that register, but cannot read the register.
     own_address: *mut Heap,
     free: [*mut u8; CLASSES],
     /// The part of the arena that is left.
@@ -243,26 +229,11 @@ impl Heap {
     }
 
     /// # Safety
-    /// The heap and its arena must stay where they are, for the allocator alone to use.
-    unsafe fn install(heap: *mut Self) {
-        const FS: usize = 0x1002;
-        // SAFETY: the caller vouches for the heap, and nothing else in the program uses FS.
-        let installed = unsafe {
-            (*heap).own_address = heap;
-            call(Call::SetSegment, [FS, heap.expose_provenance()])
-        };
-        assert!(installed.is_ok());
-    }
-
-    /// # Safety
     /// No other reference to the heap may be in use.
+    #[inline(always)]
     unsafe fn current<'a>() -> &'a mut Self {
-        let heap: *mut Self;
-        // SAFETY: `start` installs the heap before anything allocates, and its first field is its address.
-        unsafe {
-            asm!("mov {}, fs:0", out(reg) heap, options(pure, readonly, nostack, preserves_flags));
-            &mut *heap
-        }
+        // SAFETY: `start` installs the heap before anything allocates.
+        unsafe { &mut *machine::heap() }
     }
 }
 
@@ -304,6 +275,7 @@ fn map_zeros(size: usize, flags: usize) -> *mut u8 {
 // SAFETY: every block is a whole mapping, or a part of an arena that is not handed out again
 // until it is freed. Mappings are aligned to a page, more than any type here needs.
 unsafe impl GlobalAlloc for Allocator {
+    #[inline(always)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if size_class(layout).is_none() {
             return map_zeros(layout.size(), POPULATE);
@@ -319,6 +291,7 @@ unsafe impl GlobalAlloc for Allocator {
     }
 
     #[inline(never)]
+    #[unsafe(link_section = ".text.hot")]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some((class, size)) = size_class(layout) else { return map_zeros(layout.size(), 0) };
         // SAFETY: the allocator is never entered twice at once, a free block starts with a link to
@@ -344,6 +317,7 @@ unsafe impl GlobalAlloc for Allocator {
     }
 
     #[inline(never)]
+    #[unsafe(link_section = ".text.hot")]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the block is ours again: a large one is a whole mapping, and a small one has room
         // for a link. The allocator is never entered twice at once.
@@ -365,28 +339,179 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 /// Functions that the compiler calls, with C's contracts. They are in assembly, since it would
-/// turn a loop that copies bytes into a call to the very function being defined.
+/// make of a loop that copies bytes a call to the very function being defined.
 macro_rules! runtime {
     ($($name:ident: $($line:literal)*;)*) => {$(
         #[unsafe(naked)]
         #[unsafe(no_mangle)]
+        #[unsafe(link_section = ".text.hot")]
         unsafe extern "C" fn $name() {
-            naked_asm!($($line),*)
+            core::arch::naked_asm!($($line),*)
         }
     )*};
 }
 
-runtime! {
-    memcpy: "mov rax, rdi" "mov rcx, rdx" "rep movsb" "ret";
-    // Backwards, `rep movsb` takes a cycle a byte, and a beam's list is always shifted that way.
-    memmove: "cmp rdi, rsi" "jbe memcpy" "mov rax, rdi" "jmp 3f"
-        "2:" "mov rcx, [rsi + rdx]" "mov [rdi + rdx], rcx" "3:" "sub rdx, 8" "jae 2b" "add rdx, 8" "jz 5f"
-        "4:" "mov cl, [rsi + rdx - 1]" "mov [rdi + rdx - 1], cl" "dec rdx" "jnz 4b" "5:" "ret";
-    memset: "mov r8, rdi" "mov eax, esi" "mov rcx, rdx" "rep stosb" "mov rax, r8" "ret";
-    memcmp: "xor eax, eax" "mov rcx, rdx" "repe cmpsb" "je 2f" "sbb eax, eax" "or eax, 1" "neg eax" "2:" "ret";
-    bcmp: "jmp memcmp";
-    strlen: "mov rax, -1" "2:" "inc rax" "cmp byte ptr [rdi + rax], 0" "jne 2b" "ret";
-    // Named by the precompiled `alloc`, and never reached, as nothing unwinds.
-    rust_eh_personality: "ud2";
-    _Unwind_Resume: "ud2";
+#[cfg(target_arch = "x86_64")]
+mod machine {
+    use core::arch::{asm, naked_asm};
+
+    use super::Heap;
+
+    #[derive(Clone, Copy)]
+    pub enum Call {
+        Read = 0,
+        Write = 1,
+        Seek = 8,
+        Map = 9,
+        Unmap = 11,
+        SetSegment = 158,
+        Exit = 231,
+        Open = 257,
+        Poll = 271,
+    }
+
+    #[unsafe(naked)]
+    #[unsafe(no_mangle)]
+    #[unsafe(link_section = ".text.hot")]
+    extern "C" fn _start() -> ! {
+        naked_asm!("mov rdi, rsp", "call {}", sym super::start)
+    }
+
+    /// # Safety
+    /// As for [`super::call`].
+    #[inline(always)]
+    pub unsafe fn call(number: Call, [a, b, c, d, e, f]: [usize; 6]) -> isize {
+        let result;
+        // SAFETY: the caller vouches for the pointers, and the clobbers are the kernel's.
+        unsafe {
+            asm!(
+                "syscall",
+                inlateout("rax") number as isize => result,
+                in("rdi") a, in("rsi") b, in("rdx") c, in("r10") d, in("r8") e, in("r9") f,
+                lateout("rcx") _, lateout("r11") _,
+                options(nostack),
+            );
+        }
+        result
+    }
+
+    /// # Safety
+    /// The heap and its arena must stay where they are, for the allocator alone to use.
+    #[inline(always)]
+    pub unsafe fn install(heap: *mut Heap) {
+        const FS: usize = 0x1002;
+        // SAFETY: the caller vouches for the heap, and nothing else in the program uses FS.
+        let installed = unsafe {
+            (*heap).own_address = heap;
+            super::call(Call::SetSegment, [FS, heap.expose_provenance()])
+        };
+        assert!(installed.is_ok());
+    }
+
+    /// # Safety
+    /// The heap must be installed.
+    #[inline(always)]
+    pub unsafe fn heap() -> *mut Heap {
+        let heap;
+        // SAFETY: the heap's first field is its address.
+        unsafe {
+            asm!("mov {}, fs:0", out(reg) heap, options(pure, readonly, nostack, preserves_flags))
+        };
+        heap
+    }
+
+    runtime! {
+        memcpy: "mov rax, rdi" "mov rcx, rdx" "rep movsb" "ret";
+        // Backwards, `rep movsb` takes a cycle a byte, and a beam's list is always shifted that way.
+        memmove: "cmp rdi, rsi" "jbe memcpy" "mov rax, rdi" "jmp 3f"
+            "2:" "mov rcx, [rsi + rdx]" "mov [rdi + rdx], rcx" "3:" "sub rdx, 8" "jae 2b" "add rdx, 8" "jz 5f"
+            "4:" "mov cl, [rsi + rdx - 1]" "mov [rdi + rdx - 1], cl" "dec rdx" "jnz 4b" "5:" "ret";
+        memset: "mov r8, rdi" "mov eax, esi" "mov rcx, rdx" "rep stosb" "mov rax, r8" "ret";
+        memcmp: "xor eax, eax" "mov rcx, rdx" "repe cmpsb" "je 2f" "sbb eax, eax" "or eax, 1" "neg eax" "2:" "ret";
+        bcmp: "jmp memcmp";
+        strlen: "mov rax, -1" "2:" "inc rax" "cmp byte ptr [rdi + rax], 0" "jne 2b" "ret";
+        // Named by the precompiled `alloc`, and never reached, as nothing unwinds.
+        rust_eh_personality: "ud2";
+        _Unwind_Resume: "ud2";
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod machine {
+    use core::arch::{asm, naked_asm};
+
+    use super::Heap;
+
+    #[derive(Clone, Copy)]
+    pub enum Call {
+        Open = 56,
+        Seek = 62,
+        Read = 63,
+        Write = 64,
+        Poll = 73,
+        Exit = 94,
+        Unmap = 215,
+        Map = 222,
+    }
+
+    #[unsafe(naked)]
+    #[unsafe(no_mangle)]
+    #[unsafe(link_section = ".text.hot")]
+    extern "C" fn _start() -> ! {
+        naked_asm!("mov x0, sp", "bl {}", sym super::start)
+    }
+
+    /// # Safety
+    /// As for [`super::call`].
+    #[inline(always)]
+    pub unsafe fn call(number: Call, [a, b, c, d, e, f]: [usize; 6]) -> isize {
+        let result;
+        // SAFETY: the caller vouches for the pointers, and the kernel keeps the other registers.
+        unsafe {
+            asm!(
+                "svc 0",
+                in("x8") number as usize, inlateout("x0") a => result,
+                in("x1") b, in("x2") c, in("x3") d, in("x4") e, in("x5") f,
+                options(nostack),
+            );
+        }
+        result
+    }
+
+    /// # Safety
+    /// The heap and its arena must stay where they are, for the allocator alone to use.
+    #[inline(always)]
+    pub unsafe fn install(heap: *mut Heap) {
+        // SAFETY: nothing else in the program uses this register.
+        unsafe { asm!("msr tpidr_el0, {}", in(reg) heap, options(nostack, preserves_flags)) };
+    }
+
+    /// # Safety
+    /// The heap must be installed.
+    #[inline(always)]
+    pub unsafe fn heap() -> *mut Heap {
+        let heap;
+        // SAFETY: it only reads a register.
+        unsafe {
+            asm!("mrs {}, tpidr_el0", out(reg) heap, options(pure, readonly, nostack, preserves_flags))
+        };
+        heap
+    }
+
+    // Each goes by 16 bytes while it can, and then by single ones.
+    runtime! {
+        memcpy: "mov x3, x0" "b 3f" "2:" "ldr q0, [x1], 16" "str q0, [x3], 16" "3:" "subs x2, x2, 16" "b.hs 2b"
+            "adds x2, x2, 16" "b.eq 5f" "4:" "ldrb w4, [x1], 1" "strb w4, [x3], 1" "subs x2, x2, 1" "b.ne 4b" "5:" "ret";
+        memmove: "cmp x0, x1" "b.hi 3f" "b memcpy" "2:" "ldr q0, [x1, x2]" "str q0, [x0, x2]" "3:" "subs x2, x2, 16" "b.hs 2b"
+            "adds x2, x2, 16" "b.eq 5f" "4:" "subs x2, x2, 1" "ldrb w4, [x1, x2]" "strb w4, [x0, x2]" "b.ne 4b" "5:" "ret";
+        memset: "dup v0.16b, w1" "b 3f" "2:" "str q0, [x0, x2]" "3:" "subs x2, x2, 16" "b.hs 2b"
+            "adds x2, x2, 16" "b.eq 5f" "4:" "subs x2, x2, 1" "strb w1, [x0, x2]" "b.ne 4b" "5:" "ret";
+        memcmp: "mov w3, 0" "2:" "subs x2, x2, 1" "b.lo 3f" "ldrb w3, [x0], 1" "ldrb w4, [x1], 1" "subs w3, w3, w4" "b.eq 2b"
+            "3:" "mov w0, w3" "ret";
+        bcmp: "b memcmp";
+        strlen: "mov x1, -1" "2:" "add x1, x1, 1" "ldrb w2, [x0, x1]" "cbnz w2, 2b" "mov x0, x1" "ret";
+        // Named by the precompiled `alloc`, and never reached, as nothing unwinds.
+        rust_eh_personality: "brk 0";
+        _Unwind_Resume: "brk 0";
+    }
 }

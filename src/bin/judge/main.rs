@@ -1,7 +1,7 @@
 //! `gridlock-judge [--overhead D] [CASE]`: the program that a judge times. It prints a plan and nothing else.
 //!
-//! Start-up is most of its time, so on x86-64 Linux it does without a C library. Its settings
-//! are compiled in from `judge.toml`.
+//! Start-up is most of its time, so on x86-64 and aarch64 Linux it does without a C library. Its
+//! settings are compiled in from `judge.toml`.
 #![cfg_attr(freestanding, no_std, no_main)]
 
 extern crate alloc;
@@ -20,8 +20,10 @@ use gridlock_kernel::dial::Dial;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::planner::Planner;
-use gridlock_kernel::read::read_case;
+use gridlock_kernel::read::{MAX_INPUT, read_case};
 use printer::Printer;
+
+const DEFAULT_OVERHEAD: &str = "0";
 
 /// The settings as a type, so that the planner is compiled for them.
 struct Settings;
@@ -38,8 +40,9 @@ fn main() -> std::process::ExitCode {
 }
 
 /// Returns the exit code.
+#[inline(always)]
 fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
-    let Arguments { overhead, file } = match Arguments::parse(words) {
+    let Arguments { overhead, file } = match Arguments::parse(words, DEFAULT_OVERHEAD) {
         Ok(arguments) => arguments,
         Err(cause) => return refuse(format_args!("{cause}")),
     };

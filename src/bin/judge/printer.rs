@@ -25,7 +25,12 @@ impl Printer {
     #[inline(always)]
     pub fn new(size: usize) -> Self {
         let buffer = vec![0; (size * 64).clamp(1024, LARGEST_BUFFER)];
-        Self { buffer, filled: 0, held_back: Vec::with_capacity(size.max(20)), result: Ok(()) }
+        Self {
+            buffer,
+            filled: 0,
+            held_back: Vec::with_capacity((size * size / 12).clamp(20, 2048)),
+            result: Ok(()),
+        }
     }
 
     #[inline(always)]
@@ -39,7 +44,7 @@ impl Printer {
         );
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn flush(&mut self) {
         if self.result.is_ok() {
             self.result = system::print(&self.buffer[..self.filled]);

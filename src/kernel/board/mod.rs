@@ -50,6 +50,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// One 0.
+    pub const SMALLEST: Self = Self { size: 1, storage: Storage::Tile(Tile([0; TILE])) };
+
     /// A board of 0s, with a side from 1 to [`MAX_SIZE`].
     #[inline]
     pub fn new(size: usize) -> Self {
@@ -168,33 +171,35 @@ impl Board {
     }
 
     /// The first and last column in which a row differs from that of another board.
+    #[inline(always)]
     pub fn span(&self, other: &Self, row: usize) -> Option<(usize, usize)> {
-        let wrong = || {
-            chunks(0..self.size)
-                .map(|(column, count)| {
-                    (column, self.bits(row, column, count) ^ other.bits(row, column, count))
-                })
-                .filter(|&(_, bits)| bits != 0)
-        };
-        let ((first, first_bits), (last, last_bits)) = (wrong().next()?, wrong().next_back()?);
-        Some((first + first_bits.trailing_zeros() as usize, last + last_bits.ilog2() as usize))
+        let mut span = None;
+        for (column, count) in chunks(0..self.size) {
+            let wrong = self.bits(row, column, count) ^ other.bits(row, column, count);
+            if let Some(last) = wrong.checked_ilog2() {
+                let (first, _) = span.unwrap_or((column + wrong.trailing_zeros() as usize, 0));
+                span = Some((first, column + last as usize));
+            }
+        }
+        span
     }
 
     /// The bounding box of the cells that differ from those of another board.
+    #[inline(always)]
     pub fn wrong_box(&self, other: &Self) -> Option<Block> {
-        let mut spans = (0..self.size).filter_map(|row| {
-            self.span(other, row).map(|(first, last)| Block::new(row, first, row, last))
-        });
-        let first = spans.next()?;
-        let mut found =
-            Block { bottom: spans.clone().next_back().unwrap_or(first).bottom, ..first };
-        // A random lock reaches both sides within a few rows.
-        while found.width() < self.size
-            && let Some(row) = spans.next()
-        {
-            (found.left, found.right) = (found.left.min(row.left), found.right.max(row.right));
+        let [mut top, mut left, mut bottom, mut right] = [self.size, self.size, 0, 0];
+        // From the top and the bottom alternately, as a random lock reaches all sides within a few rows.
+        for seen in 0..self.size {
+            let row = if seen % 2 == 0 { seen / 2 } else { self.size - 1 - seen / 2 };
+            if let Some((first, last)) = self.span(other, row) {
+                [top, left, bottom, right] =
+                    [top.min(row), left.min(first), bottom.max(row), right.max(last)];
+                if top + left == 0 && bottom + right == 2 * (self.size - 1) {
+                    break;
+                }
+            }
         }
-        Some(found)
+        (top <= bottom).then(|| Block::new(top, left, bottom, right))
     }
 
     pub fn transposed(&self) -> Self {

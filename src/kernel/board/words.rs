@@ -4,6 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{WORD, chunks, low_bits};
+use crate::lanes::sections::warm;
 use crate::moves::{Block, Move};
 
 /// A rectangle of cells, each row starting a word. Bits beyond the width are 0.
@@ -45,9 +46,12 @@ impl Words {
         &mut self.words[row * self.stride..][..self.stride]
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn ones(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        warm(
+            #[inline(always)]
+            || self.words.iter().map(|word| word.count_ones() as usize).sum(),
+        )
     }
 
     pub fn swap_rows(&mut self, first: usize, second: usize) {

@@ -4,6 +4,7 @@
 //! type argument in [`Detected::run`]. So none of its methods runs unless the CPU was checked.
 #![allow(unsafe_code)]
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
@@ -21,24 +22,32 @@ impl Detected {
     pub(super) fn check() -> Option<Self> {
         const POPCNT_OSXSAVE_AVX: u32 = 1 << 23 | 1 << 27 | 1 << 28;
         const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
-        const XMM_YMM_STATE: u64 = 0b110;
+        const XMM_YMM_STATE: u32 = 0b110;
+        // The intrinsic would be a call to code that lies far from the hot.
+        let saved_state = || {
+            let state: u32;
+            // SAFETY: it is asked only after OSXSAVE has said that `xgetbv` may be used.
+            unsafe {
+                asm!("xgetbv", in("ecx") 0, out("eax") state, out("edx") _, options(nomem, nostack))
+            };
+            state
+        };
         let usable = __cpuid(1).ecx & POPCNT_OSXSAVE_AVX == POPCNT_OSXSAVE_AVX
-            // SAFETY: OSXSAVE, tested above, says that `xgetbv` may be used.
-            && unsafe { _xgetbv(0) } & XMM_YMM_STATE == XMM_YMM_STATE
+            && saved_state() & XMM_YMM_STATE == XMM_YMM_STATE
             && __cpuid_count(7, 0).ebx & BMI1_AVX2_BMI2 == BMI1_AVX2_BMI2;
         usable.then_some(Self(()))
     }
 
     #[inline]
-    pub(super) fn run<J: WithLanes>(self, work: J) -> J::Output {
+    pub(super) fn run<W: WithLanes>(self, work: W) -> W::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         // SAFETY: the section holds only code, as its name tells the linker.
         #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.hot"))]
         #[inline(never)]
-        fn run_hot<J: WithLanes>(work: J) -> J::Output {
+        fn run_hot<W: WithLanes>(work: W) -> W::Output {
             work.run::<Avx2>()
         }
-        if J::IS_HOT {
+        if W::IS_HOT {
             // SAFETY: these are the features that `Detected::check` found.
             return unsafe { run_hot(work) };
         }
@@ -143,6 +152,8 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        // SAFETY: the section holds only code, as its name tells the linker.
+        #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.warm"))]
         #[inline(never)]
         fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
             body()

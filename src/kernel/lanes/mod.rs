@@ -4,7 +4,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+pub mod sections;
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -27,9 +30,12 @@ pub trait Lanes:
     fn enter<R>(body: impl FnOnce() -> R) -> R;
 
     /// As [`Self::enter`], from within such a function, to keep rare work out of its code.
-    #[inline(never)]
+    #[inline(always)]
     fn aside<R>(body: impl FnOnce() -> R) -> R {
-        Self::enter(body)
+        sections::warm(
+            #[inline(always)]
+            || Self::enter(body),
+        )
     }
 
     fn load(lanes: &[u16; 16]) -> Self;
@@ -38,9 +44,9 @@ pub trait Lanes:
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
-    /// A shift by 16 or more leaves 0.
+    /// By at most 16, which leaves 0.
     fn shl(self, bits: u32) -> Self;
-    /// A shift by 16 or more leaves 0.
+    /// By at most 16, which leaves 0.
     fn shr(self, bits: u32) -> Self;
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
@@ -123,9 +129,9 @@ pub trait Quad:
     fn load(lanes: &[u64; 4]) -> Self;
     fn store(self) -> [u64; 4];
     fn splat(lane: u64) -> Self;
-    /// A shift by 64 or more leaves 0.
+    /// By at most 64, which leaves 0.
     fn shl(self, bits: u32) -> Self;
-    /// A shift by 64 or more leaves 0.
+    /// By at most 64, which leaves 0.
     fn shr(self, bits: u32) -> Self;
     fn is_zero(self) -> bool;
     /// Bit `i` is set where lane `i` is 0.
@@ -151,6 +157,9 @@ pub enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Detected),
+    /// Every 64-bit ARM has it.
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Backend {
@@ -158,9 +167,10 @@ impl Backend {
     #[inline]
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = avx2::Detected::check() {
-            return Self::Avx2(proof);
-        }
+        return avx2::Detected::check().map_or(Self::Portable, Self::Avx2);
+        #[cfg(target_arch = "aarch64")]
+        return Self::Neon;
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         Self::Portable
     }
 
@@ -169,15 +179,22 @@ impl Backend {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
         }
     }
 
-    #[inline]
-    pub fn run<J: WithLanes>(self, work: J) -> J::Output {
+    #[inline(always)]
+    pub fn run<W: WithLanes>(self, work: W) -> W::Output {
         match self {
-            Self::Portable => Portable::enter(|| work.run::<Portable>()),
+            Self::Portable => Portable::enter(
+                #[inline(always)]
+                || work.run::<Portable>(),
+            ),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(proof) => proof.run(work),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => neon::run(work),
         }
     }
 }

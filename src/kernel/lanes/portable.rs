@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Quad, TRANSPOSE_8X8};
+use super::{Lanes, Quad, TRANSPOSE_8X8, sections};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u16; 16]);
@@ -35,9 +35,9 @@ bitwise!(PortableQuad: BitAnd bitand, BitOr bitor, BitXor bitxor);
 impl Lanes for Portable {
     type Quad = PortableQuad;
 
-    #[inline(never)]
+    #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
-        body()
+        sections::last(body)
     }
 
     #[inline(always)]

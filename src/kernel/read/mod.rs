@@ -32,7 +32,7 @@ use rows::Sheet;
 pub const MAX_INPUT: usize = 64 << 20;
 
 /// Reads a start and a target, and says how it told them apart.
-#[inline]
+#[inline(always)]
 pub fn read_case(bytes: &[u8]) -> Result<(Case, Order), ReadError> {
     match plain::read(bytes) {
         Some([start, target]) => {

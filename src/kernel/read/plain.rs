@@ -2,9 +2,10 @@
 
 use super::MAX_INPUT;
 use crate::board::{Board, MAX_SIZE, WORD, chunks};
+use crate::lanes::sections::hot;
 
 /// `None` leaves the text to the general reader, which also explains any fault.
-#[inline]
+#[inline(always)]
 pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
     let separator = text.get(1).copied().filter(|byte| matches!(byte, b' ' | b',' | b'\t'));
     let stride = 1 + usize::from(separator.is_some());
@@ -13,8 +14,9 @@ pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
     if size == 0 || text.len() < BOARDS * size * size || text.len() > MAX_INPUT {
         return None;
     }
-    let mut boards = core::array::from_fn(|_| Board::new(size));
+    let mut boards = [const { Board::SMALLEST }; BOARDS];
     for board in &mut boards {
+        *board = Board::new(size);
         for row in 0..size {
             let (digits, rest) = text.split_at_checked(stride * (size - 1) + 1)?;
             for (column, count) in chunks(0..size) {
@@ -22,7 +24,10 @@ pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
                     // A length that is known gets a loop without tests.
                     None if count == WORD => pack(&digits[column..column + WORD]),
                     None => pack(&digits[column..column + count]),
-                    Some(separator) => pack_apart(&digits[2 * column..], count, separator),
+                    Some(separator) => hot(
+                        #[inline(always)]
+                        || pack_apart(&digits[2 * column..], count, separator),
+                    ),
                 };
                 board.put_word(row, column, bits?);
             }
@@ -42,7 +47,7 @@ fn is_line_end(byte: &u8) -> bool {
 }
 
 /// As [`pack`], for the first digits of a row that has a separator between each two.
-#[inline(never)]
+#[inline(always)]
 fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
     let (mut bits, mut strays) = (0, 0);
     for (index, pair) in row.chunks(2).take(count).enumerate() {

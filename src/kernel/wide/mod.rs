@@ -15,6 +15,7 @@ use crate::board::tile::{TILE, Tile};
 use crate::board::{MAX_SIZE, WORD, low_bits};
 use crate::case::Case;
 use crate::fallback::fallback;
+use crate::lanes::sections::warm;
 use crate::moves::{Block, Move};
 use crate::peel::evaluate::log2;
 use crate::peel::position::{End, Position, Step};
@@ -111,13 +112,13 @@ impl Wide {
     /// What remains, once it fits a tile.
     #[inline(always)]
     pub fn tile(&self) -> Position {
-        Position(End::BOTH.map(|end| {
-            let mut tile = Tile::default();
-            for (row, cells) in (self.top..self.strips.height).zip(&mut tile.0) {
+        let mut tiles = [Tile::default(); 2];
+        for end in End::BOTH {
+            for (row, cells) in (self.top..self.strips.height).zip(&mut tiles[end as usize].0) {
                 *cells = self.strips.word(end, row, 0) as u16;
             }
-            tile
-        }))
+        }
+        Position(tiles)
     }
 
     /// A step on [`Self::tile`] as a step on the case's boards.
@@ -154,7 +155,10 @@ impl Wide {
     fn advance(&mut self) {
         while self.height() > 0 {
             if self.height() <= TILE && self.strips.width > TILE {
-                self.strips = self.strips.transposed(self.top);
+                self.strips = warm(
+                    #[inline(always)]
+                    || self.strips.transposed(self.top),
+                );
                 self.frame.top += core::mem::take(&mut self.top);
                 self.frame.is_transposed = true;
             }
@@ -170,8 +174,8 @@ impl Wide {
     #[inline(always)]
     fn prices(&self) -> [i32; 2] {
         let cells = self.height() * self.strips.width;
-        [cells - self.ones, self.ones]
-            .map(|count| i32::from(log2(cells).saturating_sub(log2(count.max(1)))) + 1)
+        let price = |count: usize| i32::from(log2(cells).saturating_sub(log2(count.max(1)))) + 1;
+        [price(cells - self.ones), price(self.ones)]
     }
 
     /// The fallback's move. It is made on the board that lacks the rarer value, as that leaves one
@@ -183,9 +187,13 @@ impl Wide {
         let rarer = u64::from(2 * self.ones < region.area());
         let is_on_start = self.strips.bits(End::Start, self.top, first, 1) == rarer;
         let end = if is_on_start { End::Target } else { End::Start };
+        let cells = |row, column, count| self.strips.bits(end, row, column, count);
         (
             end,
-            fallback(|row, column, count| self.strips.bits(end, row, column, count), region, first),
+            warm(
+                #[inline(always)]
+                || fallback(cells, region, first),
+            ),
         )
     }
 }

@@ -64,6 +64,7 @@ impl Strips {
     }
 
     /// The transpose of the rows from `top` on, which are at most 64.
+    #[inline(always)]
     pub fn transposed(&self, top: usize) -> Self {
         let mut transposed = Self::blank(self.width, self.height - top);
         for end in End::BOTH {
