@@ -29,6 +29,10 @@ for solver in gridlock-judge 'gridlock solve --quiet --beam 4'; do
         read -r file cause <<<"$named"
         expect "$cause" "$({ "${command[@]}" "$cases/reported/refused/$file" 2>&1 || true; } | grep -oF "$cause")" "$file"
     done
+    for file in "$cases"/reported/near/*.txt; do
+        steps=$("$referee" "$file" <("${command[@]}" "$file"))
+        expect 1 $((0 < steps && steps <= $(grep -c . "${file%.txt}.plan"))) "$file"
+    done
     for size in 3 16 17 40; do
         plan=$(gridlock gen --size $size --seed 1 | "${command[@]}")
         expect "$(grep -c . <<<"$plan")" "$("$referee" <(gridlock gen --size $size --seed 1) <(echo "$plan"))" "size $size"

@@ -19,15 +19,15 @@ toolchain() {
 
 arm='aarch64-unknown-linux-gnu'
 oldest=$(toolchain "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" $arm)
-(
-    export PATH=$oldest:$PATH CARGO_TARGET_DIR=target/oldest QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{LINKER=aarch64-linux-gnu-gcc,RUNNER=qemu-aarch64}
-    export RUSTFLAGS=-Dwarnings
-    cargo --version
-    cargo clippy --quiet --locked --target $arm
-    PROPTEST_CASES=40 cargo test --quiet --locked --target $arm --package gridlock-kernel --test kernel
-    cargo build --quiet --locked --target $arm --release --no-default-features --bin gridlock-judge
-)
+for_arm() {
+    env PATH="$oldest:$PATH" RUSTFLAGS=-Dwarnings CARGO_TARGET_DIR=target/oldest QEMU_LD_PREFIX=/usr/aarch64-linux-gnu \
+        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{LINKER=aarch64-linux-gnu-gcc,RUNNER=qemu-aarch64} \
+        cargo "$1" --quiet --locked --target $arm "${@:2}"
+}
+for_arm clippy
+# The readers have no vector code, and would take ten minutes.
+GRIDLOCK_NEED_VECTORS=1 PROPTEST_CASES=40 for_arm test --package gridlock-kernel --test kernel -- --skip={labels,reader,tables}::
+for_arm build --release --no-default-features --bin gridlock-judge
 judge=target/oldest/$arm/release/gridlock-judge
 scripts/entry.sh >"$work/entry.rs"
 read -ra command <"$work/entry.rs"

@@ -1,4 +1,4 @@
-//! Plans random and patterned locks of many sizes, and verifies every plan cell by cell.
+//! Plans random, patterned and scrambled locks of many sizes, and verifies every plan cell by cell.
 //!
 //!     cargo run --release --example soak [COUNT]
 
@@ -49,8 +49,12 @@ fn main() -> anyhow::Result<()> {
         let cells = size * size;
         let ones =
             [1, cells / 4, cells / 2, random.random_range(0..=cells)][random.random_range(0..4)];
-        let case =
-            Case::read(board(&mut random, size, ones) + "\n" + &board(&mut random, size, ones))?;
+        let case = match seed % 23 {
+            0 => Case::scrambled(size, ones, random.random_range(1..5), seed)?.0,
+            _ => {
+                Case::read(board(&mut random, size, ones) + "\n" + &board(&mut random, size, ones))?
+            }
+        };
         let plan = case.plan(match random.random_range(0..32) {
             0 => Effort::Beam(3),
             1..4 => Effort::Score(Duration::from_micros(random.random_range(0..3000))),

@@ -30,7 +30,7 @@ impl fmt::Display for Mismatch {
 }
 
 /// A start and a target of one size, with equally many 1s.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case([Board; 2]);
 
 impl Case {
@@ -64,6 +64,12 @@ impl Case {
     #[inline]
     pub fn size(&self) -> usize {
         self.start().size()
+    }
+
+    /// The cells in which the boards differ.
+    #[inline(always)]
+    pub fn wrong_cells(&self) -> usize {
+        self.start().distance(self.target())
     }
 
     /// Replays a plan whose blocks are on the board.

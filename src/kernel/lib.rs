@@ -19,6 +19,7 @@ pub mod peel;
 pub mod plan;
 pub mod planner;
 pub mod read;
+mod swaps;
 pub mod symmetry;
 pub mod text;
 pub mod wide;

@@ -12,6 +12,12 @@ use super::{LONGEST_TIME, Outcome, SearchError};
 /// this one. They give an interrupt a good plan to print, and a proof a bound to aim at.
 const FIRST_RUNG: Duration = Duration::from_millis(1);
 
+/// The width of the beam that looks for structure when the score sets the effort, and the most in any time.
+const NEAR_WIDTH: usize = 2;
+const WIDEST_NEAR: usize = 1000;
+/// For each unit of that width, the work of a step in planning what is left.
+const NEAR_WORK: u64 = 8000;
+
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -96,6 +102,9 @@ fn by_score(run: &mut Run, overhead: Duration) -> String {
     let dial = dial.at_most(run.granted(run.widest().min(dial.tile_width.max(dial.wide.width)), 1));
     run.run_steady(dial);
     run.try_one_move();
+    if run.is_near() {
+        run.run_near(NEAR_WIDTH, dial, None);
+    }
     // A proof may save a step, so where one is near it gets about half of what a step is worth.
     if is_near_proof(run) {
         run.run_proof((SHELL + overhead) / (2 * run.best().max(1) as u32));
@@ -113,6 +122,7 @@ fn by_score(run: &mut Run, overhead: Duration) -> String {
 fn by_time(run: &mut Run, time: Duration, prove: bool) -> String {
     run.run_first();
     run.try_one_move();
+    near_by_time(run);
     let mut rung = FIRST_RUNG;
     while run.size() <= TILE && rung <= time.min(LONGEST_TIME) / 32 && !run.is_over() {
         run.run_timed(0, rung);
@@ -139,6 +149,27 @@ fn by_time(run: &mut Run, time: Duration, prove: bool) -> String {
         format!("to fill {time:?}")
     };
     format!("beams up to {} wide{capped}, {why}", run.widest_used)
+}
+
+/// Ever wider looks for structure. On a tile the peel finds it too, and gets most of the time.
+fn near_by_time(run: &mut Run) {
+    let kept = run.time_left().mul_f64(if run.size() <= TILE { 0.7 } else { 0.2 });
+    // Any lock gets a first look if the time is ample, as a scramble may have covered the whole board.
+    let is_ample = run.time_left() > 1000 * run.first_time;
+    let (mut width, first_plan) = (1, run.best());
+    let is_promising =
+        |run: &Run, width| run.is_near() || (is_ample && width == 1) || 3 * run.best() < first_plan;
+    while width <= WIDEST_NEAR
+        && !run.is_over()
+        && run.time_left() > kept
+        && is_promising(run, width)
+    {
+        let dial = Dial::within(width as u64 * NEAR_WORK, run.size(), &run.options.heuristics);
+        if !run.run_near(width, dial, Some(run.time_left().saturating_sub(kept))) {
+            break;
+        }
+        width *= 3;
+    }
 }
 
 fn is_near_proof(run: &Run) -> bool {

@@ -4,10 +4,10 @@ pub mod config;
 mod effort;
 mod meet;
 mod monitor;
+mod near;
 mod pilot;
 mod restarts;
 mod run;
-mod shortcut;
 mod workers;
 
 #[cfg(test)]

@@ -10,6 +10,8 @@ use gridlock_kernel::planner::{Pilot, Planner};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use super::near::after;
+
 /// The restarts of a round.
 pub const ROUND: u32 = 4;
 
@@ -28,10 +30,7 @@ pub fn branch(
     random.set_stream(number.into());
     let kept = random.next_u64() % (best.len().saturating_sub(SHORTEST_TAIL) as u64 + 1);
     let mut steps = best[..kept as usize].to_vec();
-    let mut boards = case.boards().clone();
-    steps.iter().for_each(|step| boards[step.end as usize].apply(step.mv));
-    let [start, target] = boards;
-    let rest = Case::new(start, target).expect("moves keep the count of 1s");
+    let rest = after(case, &steps);
     Planner { noise: Some(random.next_u64()), ..planner }.plan(&rest, pilot, &mut steps);
     steps
 }

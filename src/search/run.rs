@@ -15,10 +15,11 @@ use gridlock_kernel::planner::Planner;
 
 use super::meet::{Limit, Meet};
 use super::monitor::{Deadline, Monitor};
+use super::near::{self, Near};
 use super::pilot::{Pace, Steady, Timed};
 use super::restarts::{ROUND, branch};
 use super::workers::{Pool, map_indices};
-use super::{Options, Outcome, SearchError, is_granted, shortcut};
+use super::{Options, Outcome, SearchError, is_granted};
 
 /// The share of the first plan's steps that a timed search is expected to need.
 const SEARCHED_SHARE: f64 = 0.7;
@@ -126,19 +127,42 @@ impl<'a> Run<'a> {
 
     pub fn try_one_move(&mut self) {
         if self.best() > 1 {
-            match shortcut::one_move(self.case, self.planner.backend) {
-                None if shortcut::is_exhaustive(self.case) => self.prove(2),
-                found => self.offer(found.map(|mv| vec![Step::new(End::Start, mv)])),
+            match near::one_move(self.case) {
+                Some(mv) => self.offer(Some(vec![Step::new(End::Start, mv)])),
+                None => self.prove(2),
             }
         }
     }
 
+    pub fn is_near(&self) -> bool {
+        !self.is_proven() && near::is_near(self.case)
+    }
+
+    /// Looks for structure with a beam of this width, for at most this time. Returns whether the
+    /// memory held the beam; if not, only what needs none was tried.
+    pub fn run_near(&mut self, width: usize, dial: Dial, time: Option<Duration>) -> bool {
+        let at = time.map(|time| Instant::now() + time.min(self.time_left()));
+        let work = if width > 1 { time.unwrap_or_default() } else { Duration::ZERO };
+        let bytes = near::bytes(self.case, width, self.pool.count_for(work));
+        let fits = bytes <= self.memory_left() && is_granted(bytes);
+        let dial =
+            dial.at_most(self.granted(self.widest().min(dial.tile_width.max(dial.wide.width)), 1));
+        let near =
+            Near { planner: &self.planner, dial, deadline: Deadline { at, ..self.deadline } };
+        let steps = self
+            .pool
+            .run(work, || near.search(self.case, if fits { width } else { 0 }, self.best() - 1));
+        self.offer(steps);
+        fits
+    }
+
+    fn memory_left(&self) -> usize {
+        self.options.memory.saturating_sub(self.meet.as_ref().map_or(0, Meet::bytes))
+    }
+
     /// The widest beam that fits `--memory`.
     pub fn widest(&self) -> usize {
-        dial::widest(
-            self.size(),
-            self.options.memory.saturating_sub(self.meet.as_ref().map_or(0, Meet::bytes)),
-        )
+        dial::widest(self.size(), self.memory_left())
     }
 
     /// The width, or as much of it as the system would give memory for, so many times over.

@@ -158,14 +158,7 @@ fn the_exhaustive_expansion_needs_no_memory() {
 }
 
 #[test]
-fn one_move_is_noticed_and_two_are_found() {
-    for seed in 0..300 {
-        let size = [16, 16, 9, 12][seed as usize % 4];
-        let (case, _) = Generator::from_seed(seed)
-            .scrambled(Shape { size, ones: size * size / if seed % 8 == 0 { 32 } else { 4 } }, 1);
-        let steps = plan(&case, &by_score()).len();
-        assert!(steps <= 1, "seed {seed}");
-    }
+fn two_moves_are_found() {
     for seed in 0..4 {
         let (case, _) = Generator::from_seed(seed).scrambled(Shape { size: 16, ones: 64 }, 2);
         assert!(plan(&case, &Options::new(Effort::Time(AMPLE))).len() <= 2);

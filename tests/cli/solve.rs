@@ -191,10 +191,9 @@ fn the_man_page_and_completions_cover_the_flags() {
 #[test]
 fn the_trace_follows_the_steps_as_they_were_planned() {
     let desk = Desk::new();
-    desk.out("gridlock gen --size 20 --seed 1 > large.txt");
-    let no_scan = "--flips 0 --half-turns 0 --squares 0 --cycle-widths 0 --beam 1";
-    for (case, flags) in [("case.txt", ""), ("large.txt", ""), ("case.txt", no_scan)] {
-        let answer = desk.json(&format!("gridlock solve {case} {flags} --trace --json"));
+    desk.out("gridlock gen --size 20 --seed 1 > large.txt; gridlock gen --size 60 --ones 1 --seed 1 > sparse.txt");
+    for case in ["case.txt", "large.txt", "sparse.txt"] {
+        let answer = desk.json(&format!("gridlock solve {case} --beam 2 --trace --json"));
         let trace = answer["trace"].as_array().unwrap();
         let lock = gridlock::Case::read(desk.read(case)).unwrap();
         let (mut boards, mut bits) = ([lock.start(), lock.target()], None);
@@ -231,7 +230,7 @@ fn the_trace_follows_the_steps_as_they_were_planned() {
             }
         }
         assert!(boards[0] == boards[1] && answer["steps"] == trace.len() && bits == Some(0.0));
-        assert_eq!(trace.iter().all(|step| step["fallback"] == true), flags == no_scan);
+        assert_eq!(trace.iter().all(|step| step["fallback"] == true), case == "sparse.txt");
     }
     let table = desk.out("gridlock solve case.txt --trace --quiet 2>&1 >plan");
     assert!(

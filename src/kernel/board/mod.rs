@@ -160,6 +160,21 @@ impl Board {
         }
     }
 
+    /// The cells that differ from those of another board of its size.
+    #[inline(always)]
+    pub fn distance(&self, other: &Self) -> usize {
+        match (&self.storage, &other.storage) {
+            (Storage::Tile(one), Storage::Tile(other)) => one
+                .0
+                .iter()
+                .zip(other.0)
+                .map(|(one, other)| (one ^ other).count_ones() as usize)
+                .sum(),
+            (Storage::Words(one), Storage::Words(other)) => one.distance(other),
+            _ => unreachable!("the boards have one size"),
+        }
+    }
+
     /// A block of at most 16×16 cells, at the top left of a tile.
     pub fn cut_tile(&self, block: Block) -> Tile {
         let [top, left, ..] = block.sides();

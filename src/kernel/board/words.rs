@@ -54,6 +54,15 @@ impl Words {
         )
     }
 
+    #[inline(always)]
+    pub fn distance(&self, other: &Self) -> usize {
+        let pairs = self.words.iter().zip(&other.words);
+        warm(
+            #[inline(always)]
+            || pairs.map(|(one, other)| (one ^ other).count_ones() as usize).sum(),
+        )
+    }
+
     pub fn swap_rows(&mut self, first: usize, second: usize) {
         for word in 0..self.stride {
             self.words.swap(first * self.stride + word, second * self.stride + word);

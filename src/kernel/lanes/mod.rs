@@ -202,3 +202,12 @@ impl Backend {
 /// The masks and distances of the three swaps that transpose 8×8 bits held a row a byte.
 const TRANSPOSE_8X8: [(u64, i32); 3] =
     [(0x00AA_00AA_00AA_00AA, 7), (0x0000_CCCC_0000_CCCC, 14), (0x0000_0000_F0F0_F0F0, 28)];
+
+/// The transpose of 8×8 bits that are held a row a byte.
+#[inline(always)]
+pub fn transposed_bytes(bits: u64) -> u64 {
+    TRANSPOSE_8X8.into_iter().fold(bits, |bits, (mask, distance)| {
+        let differing = (bits ^ bits >> distance) & mask;
+        bits ^ differing ^ differing << distance
+    })
+}

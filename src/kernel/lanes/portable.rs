@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Quad, TRANSPOSE_8X8, sections};
+use super::{Lanes, Quad, sections, transposed_bytes};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u16; 16]);
@@ -161,12 +161,8 @@ impl Lanes for Portable {
 
     fn transposed(self) -> Self {
         let quarter = |top: usize, left: usize| {
-            let mut bits = u64::from_le_bytes(from_fn(|row| (self.0[top + row] >> left) as u8));
-            for (mask, distance) in TRANSPOSE_8X8 {
-                let differing = (bits ^ bits >> distance) & mask;
-                bits ^= differing ^ differing << distance;
-            }
-            bits.to_le_bytes()
+            transposed_bytes(u64::from_le_bytes(from_fn(|row| (self.0[top + row] >> left) as u8)))
+                .to_le_bytes()
         };
         let halves = [0, 8].map(|left| [quarter(0, left), quarter(8, left)]);
         Self(from_fn(|row| u16::from_le_bytes(halves[row / 8].map(|quarter| quarter[row % 8]))))

@@ -114,6 +114,12 @@ pub fn digest(words: impl Iterator<Item = u64>) -> u32 {
 /// Takes steps in the order in which they are planned.
 pub trait Sink {
     fn take(&mut self, step: Step);
+
+    /// Whether so many more steps would be too many. The planner then gives up.
+    #[inline(always)]
+    fn is_overrun_by(&self, _: usize) -> bool {
+        false
+    }
 }
 
 impl Sink for Vec<Step> {

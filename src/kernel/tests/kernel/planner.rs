@@ -22,6 +22,7 @@ fn check_plan(case: &Case, heuristics: Heuristics, mut dial: Dial) -> usize {
     let mut board = grid(case.start());
     portable.iter().for_each(|&step| naive::apply(&mut board, step));
     assert!(board == grid(case.target()), "{case}");
+    assert!(portable.len() <= 2 * case.wrong_cells(), "{case}");
     assert!(case.is_opened_by(&fastest, backends()[1]));
     portable.len()
 }
@@ -168,6 +169,30 @@ proptest! {
     #[test]
     fn any_effort_opens_any_lock(case in prop_oneof![20 => sizes(), 1 => 127usize..=129].prop_flat_map(case), dial in any_dial()) {
         check_plan(&case, Heuristics::DEFAULT, dial);
+        let (planner, mut streamed) = (Planner::new(Heuristics::DEFAULT, backends()[1]), Vec::new());
+        planner.plan(&case, &mut { dial }, &mut streamed);
+        prop_assert_eq!(streamed, planner.steps(&case, &mut { dial }));
+    }
+
+    #[test]
+    fn a_few_wrong_cells_take_two_steps_each_and_one_on_a_line(
+        case in prop_oneof![sizes(), 100usize..=130].prop_flat_map(case),
+        pairs in prop::collection::vec(any::<[usize; 4]>(), 1..6),
+        on_a_line: bool,
+        dial in any_dial(),
+    ) {
+        let mut target = case.start().clone();
+        for pair in pairs {
+            let [row, column, other_row, other_column] = pair.map(|line| line % case.size());
+            let other_row = if on_a_line { row } else { other_row };
+            if target.get(row, column) != target.get(other_row, other_column) {
+                target.toggle(row, column);
+                target.toggle(other_row, other_column);
+            }
+        }
+        let case = Case::new(case.start().clone(), target).unwrap();
+        let steps = check_plan(&case, Heuristics::DEFAULT, dial);
+        prop_assert!(!on_a_line || steps <= case.wrong_cells());
     }
 
     #[test]
