@@ -1,8 +1,9 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { title, size, start, target, steps, opens, ending } = JSON.parse(byId("data").textContent);
-const [board, slider, list] = ["board", "slider", "steps"].map(byId);
-const PAUSE_MS = 1100;
+const { title, size, start, target, steps, opens, badLine, ending } = JSON.parse(byId("data").textContent);
+const [slider, speed, list] = ["slider", "speed", "steps"].map(byId);
+// At speed 1, how long a step glides, and how long it is until the next.
+const [GLIDE_MS, STEP_MS] = [550, 1100];
 
 // The cell of an h × w block that lands at row r and column c.
 const SOURCE = {
@@ -19,46 +20,91 @@ const SOURCE = {
   "cycle-up": (r, c, h, w, by) => [(r + by) % h, c],
 };
 
-// For each count of steps, the start's cell that is at each place. Cells keep their elements, so they glide.
-const frames = [Uint16Array.from(start, (_, place) => place)];
-for (const { op, block: [top, left, bottom, right], amount } of steps) {
-  const [before, h, w] = [frames.at(-1), bottom - top + 1, right - left + 1];
-  const after = before.slice();
+// For each place, where its cell was before a step.
+function origins({ op, block: [top, left, bottom, right], amount }) {
+  const [from, h, w] = [Array.from(start, (_, place) => place), bottom - top + 1, right - left + 1];
   for (let r = 0; r < h; r++) {
     for (let c = 0; c < w; c++) {
       const [y, x] = SOURCE[op](r, c, h, w, amount);
-      after[(top + r) * size + left + c] = before[(top + y) * size + left + x];
+      from[(top + r) * size + left + c] = (top + y) * size + left + x;
     }
   }
-  frames.push(after);
+  return from;
 }
+
+// The digits of the board after each count of steps, and its wrong cells.
+const frames = [start];
+for (const step of steps) frames.push(origins(step).map((place) => frames.at(-1)[place]).join(""));
+const wrong = frames.map((frame) => Array.from(frame).filter((digit, place) => digit !== target[place]).length);
 
 function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-function put(cell, place) {
-  cell.style.transform = `translate(${(place % size) * 100}%, ${Math.floor(place / size) * 100}%)`;
+// A canvas, since it is printed and keeps its colours where backgrounds are dropped.
+function addBoard(parent) {
+  for (let line = 0; line < size; line += Math.ceil(size / 16)) {
+    const middle = `${(100 * (line + 0.5)) / size}%`;
+    add(parent, "span", { className: "number row", textContent: line }).style.top = middle;
+    add(parent, "span", { className: "number column", textContent: line }).style.left = middle;
+  }
+  return add(parent, "canvas");
 }
 
-function addCells(parent, digits) {
-  parent.style.setProperty("--size", size);
-  return Array.from(digits, (digit, place) => {
-    const cell = add(parent, "div", { className: digit === "1" ? "cell one" : "cell" });
-    put(cell, place);
-    return cell;
-  });
+// Draws a board's digits. The cells that are not at their places in `from` are a share of the way.
+function draw(canvas, digits, from = [], share = 1) {
+  const cell = Math.max(4, Math.ceil((canvas.clientWidth * devicePixelRatio) / size));
+  canvas.width = canvas.height = cell * size;
+  const [context, style] = [canvas.getContext("2d"), getComputedStyle(canvas)];
+  const [page, zero, one, wrongZero, wrongOne] = ["page", "zero", "one", "wrong-zero", "wrong-one"].map((name) => style.getPropertyValue(`--${name}`));
+  const square = (colour, x, y, inset) => {
+    context.fillStyle = colour;
+    context.fillRect(x + inset, y + inset, cell - 2 * inset, cell - 2 * inset);
+  };
+  context.fillStyle = page;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  // The 1s glide over the 0s.
+  for (const [digit, right, mistaken, dot] of [["0", zero, wrongZero, wrongOne], ["1", one, wrongOne, page]]) {
+    for (let place = digits.indexOf(digit); place >= 0; place = digits.indexOf(digit, place + 1)) {
+      const origin = from[place] ?? place;
+      const between = (before, after) => cell * (before + (after - before) * share);
+      const [x, y] = [between(origin % size, place % size), between(Math.floor(origin / size), Math.floor(place / size))];
+      const isWrong = digit !== target[share < 0.5 ? origin : place];
+      square(isWrong ? mistaken : right, x, y, cell * 0.04);
+      if (isWrong) square(dot, x, y, cell * 0.39);
+    }
+  }
 }
 
-const cells = addCells(board, start);
-addCells(byId("target"), target);
+const [boardCanvas, targetCanvas] = ["board", "target"].map(byId).map(addBoard);
 const entries = [{ words: "The start" }, ...steps].map(({ words, line, comment }, count) => {
-  const button = add(add(list, "li"), "button", { textContent: words, onclick: () => goTo(count) });
+  const button = add(add(list, "li"), "button", { textContent: words, onclick: () => goTo(count, false) });
   if (line) add(button, "small", { textContent: comment ? `${line}  # ${comment}` : line });
   return button;
 });
+if (badLine !== null) add(add(list, "li", { className: "bad", textContent: ending }), "small", { textContent: badLine });
 let made = 0;
 let timer = null;
+let animation = null;
+
+function redraw() {
+  cancelAnimationFrame(animation);
+  draw(boardCanvas, frames[made]);
+  draw(targetCanvas, target);
+}
+
+// Plays the step that leads to a count of steps, forwards or backwards.
+function glide(count, isForwards) {
+  const [from, began] = [origins(steps[count - 1]), performance.now()];
+  const frame = () => {
+    const time = Math.min(1, ((performance.now() - began) * speed.value) / GLIDE_MS);
+    const eased = time * time * (3 - 2 * time);
+    draw(boardCanvas, frames[count], from, isForwards ? eased : 1 - eased);
+    if (time < 1) animation = requestAnimationFrame(frame);
+  };
+  cancelAnimationFrame(animation);
+  frame();
+}
 
 function outline(step) {
   const element = byId("outline");
@@ -68,55 +114,77 @@ function outline(step) {
   element.style.inset = [top, size - 1 - right, size - 1 - bottom, left].map((gap) => `${(100 * gap) / size}%`).join(" ");
 }
 
-function show(count) {
-  count = Math.max(0, Math.min(steps.length, count));
-  board.classList.toggle("jumping", Math.abs(count - made) !== 1);
-  entries[made].removeAttribute("aria-current");
-  made = slider.value = count;
-  let wrong = 0;
-  frames[made].forEach((origin, place) => {
-    put(cells[origin], place);
-    wrong += cells[origin].classList.toggle("wrong", start[origin] !== target[place]);
-  });
-  const step = steps[made - 1];
-  outline(step);
-  const said = step ? `Step ${made} of ${steps.length}: ${step.words}` : "The start";
-  byId("status").textContent = `${said}. ${made === steps.length ? ending : `${wrong} cells are wrong`}.`;
-  board.setAttribute("aria-label", `The board after ${made} steps, with ${wrong} wrong cells`);
+// Scrolls the list, and no further than it must. At the last step, any bad line comes into view too.
+function reveal() {
+  const last = made === steps.length ? list.lastChild : entries[made];
+  list.scrollTop = Math.min(entries[made].offsetTop, Math.max(list.scrollTop, last.offsetTop + last.offsetHeight - list.clientHeight));
+}
+
+function show(count, scrolls = true) {
+  const before = made;
+  made = slider.value = Math.max(0, Math.min(steps.length, count));
+  const [isStep, isBack] = [Math.abs(made - before) === 1, made === before - 1];
+  const moved = isBack ? before : made;
+  if (isStep && !matchMedia("(prefers-reduced-motion: reduce)").matches) glide(moved, !isBack);
+  else redraw();
+  outline(steps[moved - 1]);
+
+  const said = moved ? `${isBack ? "Undid step" : "Step"} ${moved} of ${steps.length}: ${steps[moved - 1].words}` : "The start";
+  const state = made === steps.length && opens ? "The lock is open" : `${wrong[made]} cells are wrong`;
+  byId("status").textContent = `${said}. ${state}.`;
+  byId("board").setAttribute("aria-label", `The board after ${made} steps, with ${wrong[made]} wrong cells`);
+  for (const end of ["x1", "x2"]) byId("marker").setAttribute(end, made / (steps.length || 1));
+  byId("back").disabled = made === 0;
+  byId("next").disabled = made === steps.length;
+  entries[before].removeAttribute("aria-current");
   entries[made].setAttribute("aria-current", "step");
-  list.scrollTop = entries[made].offsetTop - list.clientHeight / 2;
+  if (scrolls) reveal();
   if (made === steps.length) pause();
 }
 
 function pause() {
-  clearInterval(timer);
+  clearTimeout(timer);
   timer = null;
   byId("play").textContent = "Play";
 }
 
 function play() {
-  timer = setInterval(() => show(made + 1), PAUSE_MS);
+  timer = setTimeout(play, STEP_MS / speed.value);
   byId("play").textContent = "Pause";
   show(made === steps.length ? 0 : made + 1);
 }
 
-function goTo(count) {
+function goTo(count, scrolls) {
   pause();
-  show(count);
+  if (count !== made) show(count, scrolls);
 }
 
 byId("play").onclick = () => (timer ? pause() : play());
 byId("back").onclick = () => goTo(made - 1);
 byId("next").onclick = () => goTo(made + 1);
 slider.max = steps.length;
+slider.disabled = byId("play").disabled = steps.length === 0;
 slider.oninput = () => goTo(Number(slider.value));
+byId("chart").onclick = (event) => {
+  const { left, width } = byId("chart").getBoundingClientRect();
+  goTo(Math.round(((event.clientX - left) / width) * steps.length));
+};
 document.onkeydown = (event) => {
   const count = { ArrowLeft: made - 1, ArrowRight: made + 1, Home: 0, End: steps.length }[event.key];
-  if (count === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (count === undefined || event.target === speed || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   goTo(count);
 };
+// After the browser's Back, the slider must follow the board, whatever was restored.
+window.onpageshow = () => (slider.value = made);
+window.onresize = window.onbeforeprint = window.onafterprint = redraw;
+for (const query of ["print", "(prefers-color-scheme: dark)"]) matchMedia(query).onchange = redraw;
+
+const most = Math.max(...wrong);
+byId("scale").textContent = `Wrong cells by step, 0 to ${most}`;
+byId("curve").setAttribute("points", `0,1 ${wrong.map((cells, count) => `${count / (steps.length || 1)},${1 - cells / (most || 1)}`).join(" ")} 1,1`);
 document.title = `${title}: gridlock replay`;
 byId("title").textContent = title;
-Object.assign(byId("ending"), { textContent: `${ending}.`, className: opens ? "" : "failed" });
+const summary = opens ? `A plan of ${steps.length} step${steps.length === 1 ? "" : "s"} for this ${size}×${size} lock` : ending;
+Object.assign(byId("summary"), { textContent: `${summary}.`, className: opens ? "" : "failed" });
 show(0);

@@ -16,6 +16,7 @@ pub fn draw(replay: &Replay, title: &str) -> Result<String, TooLarge> {
         "target": replay.case.target().to_string().replace('\n', ""),
         "steps": steps.collect::<Vec<_>>(),
         "opens": replay.failure.is_none(),
+        "badLine": replay.bad_line,
         "ending": replay.ending(),
     });
     // With no `<` in it, the user's text cannot end the script element. It goes in last, so that

@@ -9,6 +9,8 @@ pub struct Replay<'a> {
     pub case: &'a Case,
     /// Each step up to any bad line, with its comment.
     pub steps: Vec<(Move, &'a str)>,
+    /// The line that is no move, as it was written.
+    pub bad_line: Option<&'a str>,
     /// Why the plan does not open the lock.
     pub failure: Option<String>,
 }
@@ -27,11 +29,12 @@ pub struct TooLarge {
 
 impl<'a> Replay<'a> {
     pub fn new(case: &'a Case, plan: &'a str) -> Self {
-        let mut replay = Self { case, steps: Vec::new(), failure: None };
+        let mut replay = Self { case, steps: Vec::new(), bad_line: None, failure: None };
         for line in read_plan(plan, case.size()) {
             match line.mv {
                 Ok(mv) => replay.steps.push((mv, line.comment)),
                 Err(cause) => {
+                    replay.bad_line = Some(line.text);
                     replay.failure =
                         Some(format!("Line {} of the plan is bad: {cause}", line.number));
                     return replay;
@@ -39,11 +42,7 @@ impl<'a> Replay<'a> {
             }
         }
         let last = replay.boards().last().expect("the start");
-        let cells =
-            (0..case.size()).flat_map(|row| (0..case.size()).map(move |column| (row, column)));
-        let wrong = cells
-            .filter(|&(row, column)| last.get(row, column) != case.target().get(row, column))
-            .count();
+        let wrong = last.distance(case.target());
         replay.failure =
             (wrong > 0).then(|| format!("The plan ends with {wrong} cells still wrong"));
         replay

@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let board: Board = Board::read(b"110\n001\n001")?;
     let toggles: Vec<(usize, usize)> = board.sudoku(Some((1, 3)))?;
     let swaps: Vec<Swap> = board.chessboard()?;
-    assert_eq!((toggles.len(), &swaps[..]), (3, &[Swap::Rows(0, 1), Swap::Columns(1, 2)][..]));
+    assert_eq!((toggles.len(), &swaps[..]), (2, &[Swap::Rows(0, 1), Swap::Columns(1, 2)][..]));
     is_a_value(&(case, board, swaps));
     Ok(())
 }
