@@ -27,13 +27,11 @@ mod generate;
 mod picture;
 mod referee;
 mod search;
-mod trace;
 
-pub use api::{Board, Case, Error, ErrorKind, Heuristics, Move, Op, Plan, Search};
+pub use api::{Board, Case, Error, ErrorKind, Heuristics, Move, Op, Plan, Search, TracedStep};
 pub use exact::chessboard::Swap;
 pub use generate::Seed;
 pub use search::{Effort, Monitor};
-pub use trace::TracedStep;
 
 /// The body of the `gridlock` program. It is no part of the stable interface.
 #[cfg(feature = "cli")]

@@ -7,6 +7,7 @@ mod heuristics;
 mod moves;
 mod plan;
 mod search;
+mod trace;
 
 pub use board::Board;
 pub use case::Case;
@@ -15,3 +16,4 @@ pub use heuristics::Heuristics;
 pub use moves::{Move, Op};
 pub use plan::Plan;
 pub use search::Search;
+pub use trace::TracedStep;

@@ -5,10 +5,10 @@ use gridlock_kernel::peel::position::{End, Step};
 use gridlock_kernel::plan::write_plan;
 use gridlock_kernel::text::decode;
 
+use super::trace::{TracedStep, trace};
 use super::{Case, Error, ErrorKind, Move};
 use crate::referee::read_moves;
 use crate::search::{Limit, Outcome};
-use crate::trace::{TracedStep, trace};
 
 /// Moves in order, as a search found them or as they were read or collected. It prints one a line.
 #[derive(Clone, Debug)]

@@ -13,13 +13,13 @@ use crate::peel::position::Step;
 /// The fewest places of a beam's width that a group has.
 pub const GROUP: usize = 32;
 
-/// The groups of a depth, if it has as many parents. They grow with the width, since the best
-/// parents have many good children, and a multiple of four is shared evenly by a few workers.
+/// The groups of a depth, if it has as many parents. Two dozen keep a few workers evenly busy.
+/// Beyond that the groups mostly grow, since the best parents have many good children.
 #[inline(always)]
 pub fn groups(width: usize) -> usize {
     match width / GROUP {
-        few @ ..8 => few,
-        many => 4 * (many / 4).isqrt().max(2),
+        few @ ..=24 => few,
+        many => (2 * many.isqrt()).max(24),
     }
 }
 

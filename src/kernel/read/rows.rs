@@ -147,14 +147,14 @@ impl<'a> Finder<'a> {
                 || after != After::Prose
                 || rest.next_if(is_aside).is_none()
             {
-                self.read_stop(stretch)?;
+                self.read_boundary(stretch)?;
                 after = if stretch.boundary == Boundary::Colon { after } else { After::Nothing };
             }
         }
         Ok(())
     }
 
-    fn read_stop(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
+    fn read_boundary(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
         let (before, after) = self.sheet.text.split_at(self.sheet.byte_of(stretch.boundary_text));
         match stretch.boundary {
             Boundary::Open if self.depth == DEEPEST => {

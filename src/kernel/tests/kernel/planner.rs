@@ -201,7 +201,7 @@ proptest! {
     }
 
     #[test]
-    fn a_beam_keeps_what_sorting_all_children_would(costs in prop::collection::vec(0..3000, 1..2000), margin in 0..4000, width in 1..12 * GROUP) {
+    fn a_beam_keeps_what_sorting_all_children_would(costs in prop::collection::vec(0..3000, 1..2000), margin in 0..4000, width in prop_oneof![1..4 * GROUP, 1..40 * GROUP]) {
         let table = Table { costs, margin };
         let mut beam = Beam::new(&table, 0, 0);
         for _ in 0..5 {

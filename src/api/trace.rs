@@ -6,7 +6,7 @@ use gridlock_kernel::board::{Board, chunks};
 use gridlock_kernel::case::Case;
 use gridlock_kernel::peel::position::{End, Step};
 
-use crate::Move;
+use super::Move;
 
 /// A step as it was planned, and the lock after it.
 #[derive(Clone, Debug, PartialEq)]
