@@ -84,19 +84,17 @@ impl<'a, P> Group<'a, P> {
     #[inline(always)]
     pub fn shortlist<T>(&self, margin: i32) -> Shortlist<T> {
         let room = ((self.width + self.stride - 1 - self.first) / self.stride).max(1);
-        let (kept, is_merged) = (Vec::with_capacity(room.min(2 * GROUP)), self.is_one_of_many());
-        Shortlist { kept, room, is_merged, margin, ceiling: i32::MAX }
+        Shortlist { kept: Vec::with_capacity(room.min(2 * GROUP)), room, margin, ceiling: i32::MAX }
     }
 }
 
-/// The cheapest children so far, in order. Of those with one cost only the first is kept: the
-/// others are nearly always the same position, or one so like it that it adds nothing.
+/// The cheapest children so far, in order. Of those with one cost and fingerprint only the first is
+/// kept. A narrow beam takes no fingerprints: the others are nearly always the same position, or one
+/// so like it that it adds nothing.
 pub struct Shortlist<T> {
-    /// Each child with its cost and its parent's rank.
+    /// Each child with its cost and its fingerprint.
     kept: Vec<(i32, u32, T)>,
     room: usize,
-    /// A merge finds true duplicates, so before one only siblings are told apart by their costs.
-    is_merged: bool,
     /// How much more than the best child another may cost. So the beam is wide only where the
     /// choice is close.
     margin: i32,
@@ -112,15 +110,13 @@ impl<T> Shortlist<T> {
 
     /// Keeps a child if it is good enough, and returns the ceiling.
     #[inline(always)]
-    pub fn offer(&mut self, cost: i32, parent: usize, child: T) -> i32 {
-        let key = |cost: i32, parent: u32| (cost, if self.is_merged { parent } else { 0 });
-        let parent = parent as u32;
+    pub fn offer(&mut self, cost: i32, fingerprint: u32, child: T) -> i32 {
         if cost <= self.ceiling
             && let Err(place) =
-                self.kept.binary_search_by_key(&key(cost, parent), |kept| key(kept.0, kept.1))
+                self.kept.binary_search_by_key(&(cost, fingerprint), |kept| (kept.0, kept.1))
         {
             self.kept.truncate(self.room - 1);
-            self.kept.insert(place, (cost, parent, child));
+            self.kept.insert(place, (cost, fingerprint, child));
             let last = self.kept.get(self.room - 1).map_or(i32::MAX, |last| last.0);
             self.ceiling = (last - 1).min(self.kept[0].0 + self.margin);
         }

@@ -53,7 +53,7 @@ fn the_bench_signature_is_unchanged() {
     for size in [16, 40, 100, 200] {
         plans.extend(write_plan(&plan(&case(size, 1), &by_score())));
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "3356073ef45b2ff3e90bad9c1e408b16");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "830b2f354d0a4336f121bb55c26a7c1b");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use core::borrow::Borrow;
 
 use super::evaluate::{SCALE, cost, log2};
 use super::exhaustive::expand_exhaustively;
-use super::expand::{Breadth, Expander};
+use super::expand::{Breadth, Child, Expander};
 use super::position::{End, Position, Step, digest};
 use crate::beam::{Beam, Group, Node, Space};
 use crate::board::Board;
@@ -128,7 +128,11 @@ impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
                 #[inline(always)]
                 |cost, child| {
                     let noise = planner.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
-                    shortlist.offer(cost + noise, rank, child)
+                    shortlist.offer(
+                        cost + noise,
+                        fingerprint::<L>(&group, rank, child),
+                        (rank as u32, child),
+                    )
                 },
             );
             if (1..=group.width).contains(&((rank + 1) * heuristics.exhaustive_one_in as usize)) {
@@ -137,21 +141,43 @@ impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
                     &parent.position,
                     heuristics,
                     ceiling,
-                    &mut |cost, child| shortlist.offer(cost, rank, child),
+                    &mut |cost, child| {
+                        shortlist.offer(
+                            cost,
+                            fingerprint::<L>(&group, rank, child),
+                            (rank as u32, child),
+                        )
+                    },
                 );
             }
         }
         drop(expander);
         let best = shortlist.best();
         let mut nodes = Vec::with_capacity(best.len());
-        for &(cost, parent, child) in best {
+        for &(cost, fingerprint, (parent, child)) in best {
             let (mut position, step) = (group.node(parent as usize).position, child.step());
             position.apply::<L>(step);
-            let fingerprint = if group.is_one_of_many() { position.fingerprint::<L>() } else { 0 };
             nodes.push(Node { position, cost, parent, step, fingerprint });
         }
         nodes
     }
+}
+
+/// That of a parent's child, or 0 if the beam is too narrow to take any.
+#[inline(always)]
+fn fingerprint<L: Lanes>(group: &Group<Position>, rank: usize, child: Child) -> u32 {
+    if !group.is_one_of_many() {
+        return 0;
+    }
+    let parent = &group.node(rank).position;
+    L::aside(
+        #[inline(always)]
+        move || {
+            let mut position = *parent;
+            position.apply::<L>(child.step());
+            position.fingerprint::<L>()
+        },
+    )
 }
 
 /// A number from 0 to `most`. It depends on the cost alone, so that duplicates stay together.

@@ -322,7 +322,7 @@ impl Expansion<'_, '_> {
             | (u64::from(fingerprint) & low_bits(TIE_BITS as usize)) as i32;
         self.shortlist.offer(
             cost,
-            self.rank as usize,
+            0,
             Child { parent: &self.parent.position, rank: self.rank, end, mv, fingerprint, cost },
         );
     }

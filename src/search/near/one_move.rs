@@ -83,12 +83,8 @@ fn cycle_up(boards: &[Board; 2], across: &[Board; 2], wrong_box: Block) -> Optio
     // For each distance: how many rows above the seam are so lifted, and where those so dropped end.
     let (mut lifted, mut dropped_until) = (vec![0; size], vec![0; size]);
     for seam in 1..size {
-        for amount in 1..size {
-            lifted[amount] = if from.get(seam - 1 + amount) == Some(&to[seam - 1]) {
-                lifted[amount] + 1
-            } else {
-                0
-            };
+        for (amount, rows) in lifted.iter_mut().enumerate() {
+            *rows = if from.get(seam - 1 + amount) == Some(&to[seam - 1]) { *rows + 1 } else { 0 };
         }
         // For each `kept`, the one up to it that allows the largest amount, and that amount.
         let mut best = vec![(0, 0); seam + 1];

@@ -114,15 +114,16 @@ impl Space for Table {
         let mut shortlist = group.shortlist(self.margin);
         for (rank, parent) in group.parents() {
             for (cost, child) in self.children(parent.position) {
-                shortlist.offer(cost, rank, child);
+                let fingerprint = if group.is_one_of_many() { child as u32 } else { 0 };
+                shortlist.offer(cost, fingerprint, (rank as u32, child));
             }
         }
-        let node = |&(cost, parent, position)| Node {
+        let node = |&(cost, fingerprint, (parent, position))| Node {
             position,
             cost,
             parent,
             step: Step::default(),
-            fingerprint: position as u32,
+            fingerprint,
         };
         shortlist.best().iter().map(node).collect()
     }
@@ -208,13 +209,17 @@ proptest! {
             let groups = groups(width).clamp(1, beam.layer().len());
             let mut expected = Vec::new();
             for group in 0..groups {
-                let parents = beam.layer().iter().skip(group).step_by(groups);
-                let mut children: Vec<_> = parents.enumerate().flat_map(|(rank, parent)| table.children(parent.position).map(move |child| (child, rank))).collect();
-                children.sort_by_key(|&((cost, _), _)| cost);
-                children.dedup_by_key(|&mut ((cost, _), rank)| (cost, (groups > 1).then_some(rank)));
-                let children: Vec<_> = children.into_iter().map(|(child, _)| child).collect();
-                let within = children.iter().filter(|(cost, _)| *cost <= children[0].0 + margin);
-                expected.extend(within.take((group..width).step_by(groups).count()));
+                let (mut kept, room) = (Vec::new(), (group..width).step_by(groups).count());
+                let key = |&(cost, child): &(i32, usize)| (cost, (groups > 1).then_some(child));
+                for child in beam.layer().iter().skip(group).step_by(groups).flat_map(|parent| table.children(parent.position)) {
+                    let has_room = kept.get(room - 1).is_none_or(|last: &(i32, usize)| child.0 < last.0);
+                    if has_room && kept.iter().all(|other| key(other) != key(&child)) {
+                        kept.push(child);
+                        kept.sort_by_key(key);
+                        kept.truncate(room);
+                    }
+                }
+                expected.extend(kept.iter().filter(|(cost, _)| *cost <= kept[0].0 + margin));
             }
             expected.sort_unstable();
             expected.dedup();
