@@ -312,9 +312,8 @@ fn look(losses: &[f64]) -> Option<bool> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_challenger_takes_over_only_if_it_wins_the_rematch() {
-        let job = Job {
+    fn greedy_job() -> Job {
+        Job {
             overhead: None,
             beam: NonZero::<usize>::MIN,
             by_score: false,
@@ -323,7 +322,12 @@ mod tests {
             seed: 0,
             keys: Vec::new(),
             start: String::new(),
-        };
+        }
+    }
+
+    #[test]
+    fn a_challenger_takes_over_only_if_it_wins_the_rematch() {
+        let job = greedy_job();
         let tuner = Tuner { job: &job, trials: Trials::new(2, 1 << 30).unwrap(), folder: &[] };
         let good = Heuristics::DEFAULT;
         let (bad, equal) =
@@ -346,16 +350,7 @@ mod tests {
     #[test]
     fn a_job_reads_just_the_settings_that_change_its_plans() {
         let cases: Vec<_> = (0..12).map(|seed| Case::random(16, 64, seed).unwrap()).collect();
-        let job = Job {
-            overhead: None,
-            beam: NonZero::<usize>::MIN,
-            by_score: false,
-            shape: Shape { size: 16, ones: 64 },
-            cases: None,
-            seed: 0,
-            keys: Vec::new(),
-            start: String::new(),
-        };
+        let job = greedy_job();
         let plans = |heuristics| {
             let search = Search::new(Effort::Beam(1)).heuristics(crate::Heuristics(heuristics));
             cases.iter().map(|case| search.run(case).unwrap()).collect::<Vec<_>>()

@@ -15,6 +15,7 @@ mod tests;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::dial::Dial;
 use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::moves::Block;
 use gridlock_kernel::peel::position::{End, Step};
 use gridlock_kernel::planner::Planner;
 use indexmap::IndexMap;
@@ -27,8 +28,12 @@ pub use one_move::one_move;
 use patches::{FRAME, Patches};
 use seams::healing_steps;
 
-/// The most moves that are undone.
+/// The most moves that are undone. A beam of width 1 or 2 is for a quick look, and undoes half as many.
 const DEEPEST: usize = 16;
+/// About the longest outline that moves have on average, in sides of the board.
+const OUTLINE: usize = 3;
+/// Clusters are sought until the boards that were split add up to so many of the whole.
+const MOST_SPLIT: usize = 32;
 
 /// The shapes of the patches: the least square that is seldom found on the other board by chance, and
 /// where that is small, a strip that thin blocks hold too.
@@ -92,12 +97,13 @@ impl Near<'_> {
         let (mut layers, mut best) = (vec![vec![Vec::new()]], None::<Vec<Step>>);
         let room = |best: &Option<Vec<Step>>| best.as_ref().map_or(most, |steps| steps.len() - 1);
         let mut layer = vec![(case.clone(), Vec::new())];
+        let deepest = if width > 2 { DEEPEST } else { DEEPEST / 2 };
         while width > 0
             && !layer.is_empty()
-            && layers.len() <= DEEPEST
+            && layers.len() <= deepest
             && layers.len() < room(&best)
         {
-            layer = self.deepen(&layer, width);
+            layer = self.deepen(&layer, width, deepest + 2 - layers.len());
             let opened = |(case, steps): &(Case, Vec<Step>)| {
                 let last = one_move(case).map(|mv| Step::new(End::Start, mv));
                 (last.is_some() || case.wrong_cells() == 0)
@@ -109,7 +115,9 @@ impl Near<'_> {
         // The deepest are likely to be the best, and then the others are given up early.
         for steps in layers.iter().rev().flatten() {
             let Some(left) = room(&best).checked_sub(steps.len()) else { continue };
-            if let Some(rest) = self.finish(&after(case, steps), left) {
+            if let Some(rest) =
+                self.finish(&after(case, steps), left, &mut (MOST_SPLIT * case.size().pow(2)))
+            {
                 best = Some([&steps[..], &rest].concat());
             }
             if self.deadline.is_due() {
@@ -119,8 +127,14 @@ impl Near<'_> {
         best
     }
 
-    /// The distinct children with the fewest broken patches, fewest first.
-    fn deepen(&self, layer: &[(Case, Vec<Step>)], width: usize) -> Vec<(Case, Vec<Step>)> {
+    /// The distinct children with the fewest broken patches, fewest first. A lock with more seams than so
+    /// many moves could heal has none.
+    fn deepen(
+        &self,
+        layer: &[(Case, Vec<Step>)],
+        width: usize,
+        moves: usize,
+    ) -> Vec<(Case, Vec<Step>)> {
         let children = |rank: usize| {
             let case = &layer[rank].0;
             let kinds = shapes(case)
@@ -129,6 +143,7 @@ impl Near<'_> {
                 .collect::<Option<Vec<_>>>()?;
             // A seam breaks the patches that lie across it, on both boards.
             let broken = kinds[0].broken() as i32 / (2 * (kinds[0].shape[0] - 1));
+            (broken as usize <= moves * OUTLINE * case.size()).then_some(())?;
             let steps = healing_steps(&kinds, case.size()).into_iter();
             Some(steps.map(|(gain, step)| (broken - gain, rank, step)).collect::<Vec<_>>())
         };
@@ -146,19 +161,29 @@ impl Near<'_> {
         distinct.into_iter().collect()
     }
 
-    /// The shortest of one move, a cluster and then the rest, and the planner, if it has at most so many steps.
-    fn finish(&self, case: &Case, most: usize) -> Option<Vec<Step>> {
+    /// The shortest of one move, a cluster and then the rest, and the planner, if it has at most so many
+    /// steps. `to_split` counts down the cells that may still be searched for clusters.
+    fn finish(&self, case: &Case, most: usize, to_split: &mut usize) -> Option<Vec<Step>> {
         if let Some(mv) = one_move(case) {
             return (most > 0).then(|| vec![Step::new(End::Start, mv)]);
         }
-        let apart =
-            cluster(case).filter(|_| most >= 2 && !self.deadline.is_due()).and_then(|block| {
+        *to_split = to_split.saturating_sub(case.size().pow(2));
+        let may_split = most >= 2 && *to_split > 0 && !self.deadline.is_due();
+        let apart = may_split.then(|| cluster(case)).flatten().and_then(|block| {
+            let mut alone = |case: &Case, block: Block, most: usize| {
                 let (part, (top, left)) = cut(case, block);
-                let mut steps = self.finish(&part, most - 1)?;
-                steps.iter_mut().for_each(|step| step.mv = step.mv.shifted(top, left));
-                let rest = self.finish(&after(case, &steps), most - steps.len())?;
-                Some([steps, rest].concat())
-            });
+                let steps = self.finish(&part, most, to_split)?.into_iter();
+                Some(
+                    steps
+                        .map(|step| Step { mv: step.mv.shifted(top, left), ..step })
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let (steps, last) = (alone(case, block, most - 1)?, case.size() - 1);
+            let rest =
+                alone(&after(case, &steps), Block::new(0, 0, last, last), most - steps.len())?;
+            Some([steps, rest].concat())
+        });
         let mut pilot = Steady { dial: self.dial, deadline: self.deadline };
         self.planner
             .steps_within(case, &mut pilot, apart.as_ref().map_or(most, |steps| steps.len() - 1))

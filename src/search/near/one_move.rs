@@ -21,12 +21,14 @@ pub fn one_move(case: &Case) -> Option<Move> {
     let some_wrong: Vec<_> = ends.flatten().collect();
     let opens = |&mv: &Move| {
         let [(_, back), _] = parts(mv);
-        let is_righted = |&(row, column): &(usize, usize)| {
+        let is_righted = |(row, column): (usize, usize)| {
             let [[from_row, from_column], _] =
                 back.of_rectangle(square([row as i32, column as i32], 1));
             start.get(from_row as usize, from_column as usize) == target.get(row, column)
         };
-        some_wrong.iter().all(is_righted) && {
+        // Nearly all moves fail on a few wrong cells, or on the right ones of their block's diagonal.
+        let [top, left, bottom, right] = mv.block.sides();
+        some_wrong.iter().copied().chain((top..=bottom).zip(left..=right)).all(is_righted) && {
             let mut board = start.clone();
             board.apply(mv);
             board == *target

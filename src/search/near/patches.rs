@@ -46,7 +46,10 @@ impl Patches {
     /// `None` if the deadline comes first.
     pub fn new(case: &Case, shape @ [height, width]: [i32; 2], deadline: Deadline) -> Option<Self> {
         let shapes = &[shape, [width, height]][..1 + usize::from(height != width)];
-        let cells = case.boards().each_ref().map(|board| framed_patches(board, shapes));
+        let cells = [
+            framed_patches(case.start(), shapes, deadline)?,
+            framed_patches(case.target(), shapes, deadline)?,
+        ];
         let entries = [(); 2].map(|()| vec![u32::MAX; cells[0].len()]);
         let mut patches = Self {
             shape,
@@ -183,10 +186,11 @@ impl Patches {
 const EVERY_ROW: Patch = u64::from_le_bytes([1; 8]);
 
 /// For each shape, the patch at every corner of the framed board.
-fn framed_patches(board: &Board, shapes: &[[i32; 2]]) -> Vec<Patch> {
+fn framed_patches(board: &Board, shapes: &[[i32; 2]], deadline: Deadline) -> Option<Vec<Patch>> {
     let (size, across) = (board.size(), board.size() + 2 * FRAME);
     let mut largest = vec![0; across * (across + 1)];
     for row in (0..across).rev() {
+        (!deadline.is_due()).then_some(())?;
         let mut line = 0u8;
         for column in (0..across).rev() {
             let (down, along) = (row.wrapping_sub(FRAME), column.wrapping_sub(FRAME));
@@ -201,7 +205,9 @@ fn framed_patches(board: &Board, shapes: &[[i32; 2]]) -> Vec<Patch> {
     }
     let masks =
         shapes.iter().map(|[height, width]| (EVERY_ROW >> (8 * (8 - height))) * ((1 << width) - 1));
-    masks
-        .flat_map(|mask| largest[..across * across].iter().map(move |patch| patch & mask))
-        .collect()
+    let mut patches = Vec::new();
+    masks.for_each(|mask| {
+        patches.extend(largest[..across * across].iter().map(|patch| patch & mask))
+    });
+    Some(patches)
 }
