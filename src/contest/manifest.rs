@@ -73,7 +73,10 @@ impl Manifest {
         };
         let base = folder.ancestors().min_by_key(found).unwrap_or(folder);
         let place = |(name, hash): (PathBuf, Hash)| {
-            let path = Some(normal(&base.join(&name))).filter(|path| path.starts_with(base));
+            // A blank that was typed after a name is no part of it, unless there is such a file.
+            let trimmed = name.to_str().map(str::trim_end).filter(|_| !base.join(&name).exists());
+            let path = Some(normal(&base.join(trimmed.map_or(&*name, Path::new))))
+                .filter(|path| path.starts_with(base));
             Ok((
                 path.ok_or_else(|| ManifestError::Outside(Quote::new(&name.to_string_lossy())))?,
                 hash,

@@ -42,6 +42,8 @@ pub struct Run<'a> {
     tile_pace: Pace,
     /// The widest depth of any timed beam so far.
     pub widest_used: usize,
+    /// Whether the look for structure has shortened the plan.
+    is_structured: bool,
     meet: Option<Meet>,
     limit: Option<Limit>,
 }
@@ -69,6 +71,7 @@ impl<'a> Run<'a> {
             steps_a_cell: 0.0,
             tile_pace: Pace::GUESS,
             widest_used: 1,
+            is_structured: false,
             meet: None,
             limit: None,
         }
@@ -81,6 +84,8 @@ impl<'a> Run<'a> {
         if !self.case.is_opened_by(&plan, self.planner.backend) {
             return Err(SearchError::WrongPlan);
         }
+        let effort =
+            if self.is_structured { format!("seams and clusters, and {effort}") } else { effort };
         Ok(Outcome {
             steps,
             plan,
@@ -152,6 +157,7 @@ impl<'a> Run<'a> {
         let steps = self
             .pool
             .run(work, || near.search(self.case, if fits { width } else { 0 }, self.best() - 1));
+        self.is_structured |= steps.is_some();
         self.offer(steps);
         fits
     }

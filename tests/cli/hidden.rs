@@ -48,6 +48,7 @@ fn a_sealed_folder_checks_until_it_changes() {
             desk.out(&format!("gridlock check {what} --runs 1")).contains("3 of 3 cases match")
         );
     }
+    desk.out("sed 's/$/  /' one/MD5SUMS > spaced; gridlock check one --manifest spaced --runs 1");
     let report = desk.ends(1, "rm one/case-001.txt; echo >> one/case-002.txt; cp case.txt one; gridlock check one --runs 1");
     for finding in [
         "case-001.txt: missing",

@@ -191,7 +191,7 @@ fn the_man_page_and_completions_cover_the_flags() {
 #[test]
 fn the_trace_follows_the_steps_as_they_were_planned() {
     let desk = Desk::new();
-    desk.out("gridlock gen --size 20 --seed 1 > large.txt; gridlock gen --size 60 --ones 1 --seed 1 > sparse.txt");
+    desk.out("gridlock gen --size 20 --seed 1 > large.txt; gridlock gen --size 200 --ones 4 --seed 1 > sparse.txt");
     for case in ["case.txt", "large.txt", "sparse.txt"] {
         let answer = desk.json(&format!("gridlock solve {case} --beam 2 --trace --json"));
         let trace = answer["trace"].as_array().unwrap();
