@@ -14,14 +14,14 @@ flags=(--solver "sh \"$work/it's.sh\" {} {.} '{#}'" --rounds 1 --format csv --ov
 "$root/scripts/sweep.sh" 2 'my runs' --seeds 1..6 "${flags[@]}" >report
 grep -E ',6,[0-9.]+,[0-9]+,1000\.' report
 
-# The mock stands in for ssh, and runs the command in a folder that lacks the shards. Its name has
-# a blank, as the job log then does.
+# The mock stands in for ssh, and runs the command in a folder that lacks the shards. Like ssh it
+# sets SHELL, without which parallel starts no remote job.
 mkdir elsewhere
 cat >mock <<MOCK
 #!/bin/sh
 shift
 test "\$1" != -- || shift
-cd '$work/elsewhere' && exec sh -c "\$*"
+cd '$work/elsewhere' && SHELL=/bin/sh exec sh -c "\$*"
 MOCK
 chmod +x mock
 cp 'my runs.1' before
@@ -30,5 +30,13 @@ cmp before 'my runs.1'
 test -s 'elsewhere/my runs.1'
 grep -E ',8,[0-9.]+,[0-9]+,1000\.' report
 
+# A host that exits with 0 and runs nothing must not pass the earlier runs off as a whole sweep.
+sed 's|SHELL=/bin/sh exec|exec env -u SHELL|' mock >idle
+chmod +x idle
+if HOSTS="$work/idle host" "$root/scripts/sweep.sh" 2 'my runs' --seeds 9..10 "${flags[@]}" 2>errors; then exit 1; fi
+grep 'a shard did not finish' errors
+
 if "$root/scripts/sweep.sh" 2 other --solver no-such-solver 2>errors; then exit 1; fi
 grep 'a shard did not finish' errors
+"$root/scripts/sweep.sh" 2 failing --seeds 1..2 --rounds 1 --solver false >report || (($? == 1))
+grep false report

@@ -32,17 +32,22 @@ done
 
 # Each job is a whole command, which parallel does not rewrite. It keeps its shard where it runs, and
 # prints the runs. They are added to the output, so nothing here is overwritten.
-runs=$(mktemp)
-trap 'rm -f "$runs"' EXIT
+#
+# A job also says that it finished, as parallel can log a success for one that never started. Exit
+# code 1 counts: it is a solver that failed, which the table shows.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
 for ((shard = 1; shard <= shards; shard++)); do
     file=$(quoted "$output.$shard")
     printf '%s\0' "gridlock bench --shard $shard/$shards --output=$file $bench >/dev/null; code=\$?
-        if test -s $file; then gridlock bench merge -- $file || code=2; fi; exit \$code"
-done | parallel --null --joblog "$output.log" --jobs 1 ${HOSTS:+--sshlogin "$HOSTS"} >"$runs" || true
-[[ ! -s $runs ]] || gridlock bench merge "$runs" --output="$output"
+        if test -s $file; then gridlock bench merge -- $file || code=2; fi
+        if test \$code -le 1; then echo finished; fi; exit \$code"
+done | parallel --null --joblog "$output.log" --jobs 1 ${HOSTS:+--sshlogin "$HOSTS"} >"$work/said" || true
+if grep -vx finished "$work/said" >"$work/runs"; then
+    gridlock bench merge "$work/runs" --output="$output"
+fi
 
-# Exit code 1 is a solver that failed, which the table shows. Anything else left a shard unfinished.
-if ! awk -F '\t' -v shards="$shards" '$7 ~ /^[01]$/ && $8 == 0 { done++ } END { exit done != shards }' <"$output.log"; then
+if (($(grep -cx finished "$work/said") != shards)); then
     echo "$0: a shard did not finish; see $output.log" >&2
     exit 2
 fi
