@@ -31,7 +31,7 @@ test -s 'elsewhere/my runs.1'
 grep -E ',8,[0-9.]+,[0-9]+,1000\.' report
 
 # A host that exits with 0 and runs nothing must not pass the earlier runs off as a whole sweep.
-sed 's|SHELL=/bin/sh exec|exec env -u SHELL|' mock >idle
+printf '#!/bin/sh\n' >idle
 chmod +x idle
 if HOSTS="$work/idle host" "$root/scripts/sweep.sh" 2 'my runs' --seeds 9..10 "${flags[@]}" 2>errors; then exit 1; fi
 grep 'a shard did not finish' errors
