@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the board reader and the plan reader side by side. Needs `cargo install cargo-fuzz`.
+# Fuzzes the board reader and the plan reader side by side. Needs `cargo install --locked cargo-fuzz`.
 #
 #     scripts/fuzz.sh [SECONDS]
 set -euo pipefail
