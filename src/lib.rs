@@ -30,7 +30,7 @@ mod search;
 
 pub use api::{Board, Case, Error, ErrorKind, Heuristics, Move, Op, Plan, Search, TracedStep};
 pub use exact::chessboard::Swap;
-pub use generate::Seed;
+pub use generate::{Family, Seed};
 pub use search::{Effort, Monitor};
 
 /// The body of the `gridlock` program. It is no part of the stable interface.

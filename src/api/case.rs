@@ -8,7 +8,7 @@ use gridlock_kernel::read::read_case;
 
 use super::board::checked_size;
 use super::{Board, Error, ErrorKind, Move, Plan, Search};
-use crate::generate::{Generator, Seed, Shape};
+use crate::generate::{Family, Generator, Seed, Shape};
 use crate::referee::{self, Rejection};
 use crate::search::Effort;
 
@@ -36,7 +36,28 @@ impl Case {
 
     /// Two independent random boards with so many 1s each, as `gridlock gen` makes them.
     pub fn random(size: usize, ones: usize, seed: impl Into<Seed>) -> Result<Self, Error> {
-        Ok(Self(Generator::from_seed(seed).case(shape(size, ones)?)))
+        Self::of_family(Family::Random, size, ones, seed)
+    }
+
+    /// A random start and a target of this family, as `gridlock gen --family` makes them.
+    ///
+    /// ```
+    /// let case = gridlock::Case::of_family(gridlock::Family::Tiling, 4, 4, 1)?;
+    /// assert_eq!(gridlock::Case::for_target(case.target(), 1), case);
+    /// # Ok::<(), gridlock::Error>(())
+    /// ```
+    pub fn of_family(
+        family: Family,
+        size: usize,
+        ones: usize,
+        seed: impl Into<Seed>,
+    ) -> Result<Self, Error> {
+        Ok(Self(Generator::from_seed(seed).case(shape(size, ones)?, family)))
+    }
+
+    /// A random start for this target, as `gridlock gen --target` makes it.
+    pub fn for_target(target: Board, seed: impl Into<Seed>) -> Self {
+        Self(Generator::from_seed(seed).case_for(target.0))
     }
 
     /// A random start, the target that so many random moves make of it, and those moves.

@@ -98,7 +98,7 @@ impl Bench {
                 .collect::<Vec<_>>()
         };
         let programs: Vec<_> = entrants.iter().flat_map(|(_, solver)| named(solver)).collect();
-        let inputs = || cases.paths().iter().chain(&programs);
+        let inputs = || cases.paths().iter().chain(&programs).chain(&self.cases.recipe.target);
         check_journal(&path, inputs())?;
         let plot = self.presentation.plot(inputs().chain([&path]))?;
         let cannot_keep = || format!("cannot keep the runs in {}", files::name(&path));
@@ -118,7 +118,7 @@ impl Bench {
         let mut bench = bench::Bench::new(&entrants, self.rounds, self.timeout, &mut journal)
             .with_context(cannot_keep)?;
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
-            match bench.run(&mut stopwatch, &cases.named(number)?) {
+            match bench.run(&mut stopwatch, &cases.named(number)?, &cases.family()) {
                 Err(BenchError::Journal(error)) => return Err(error).with_context(cannot_keep),
                 result => result?,
             }

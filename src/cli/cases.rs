@@ -6,33 +6,33 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::files;
-use super::flags::{self, ShapeFlags};
+use super::flags::{self, RECIPE, RecipeFlags};
 use crate::Case;
+use crate::contest::recipe::{Recipe, caveat};
 use crate::contest::stopwatch::NamedCase;
-use crate::generate::Shape;
 
 #[derive(clap::Args)]
 pub struct CasesFlags {
     /// A folder of cases
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["seeds", "size", "ones"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with = "seeds", conflicts_with_all = RECIPE)]
     cases: Option<PathBuf>,
     /// The seeds of random cases, both ends included
     #[arg(long, value_name = "A..B", default_value = "1..100", value_parser = flags::seeds)]
     seeds: RangeInclusive<u64>,
     #[command(flatten)]
-    shape: ShapeFlags,
+    pub recipe: RecipeFlags,
 }
 
 /// Cases by their numbers, from 0. There is at least one.
 pub enum Cases {
-    Seeds(Shape, RangeInclusive<u64>),
+    Seeds(Recipe, RangeInclusive<u64>),
     Files(Vec<PathBuf>),
 }
 
 impl CasesFlags {
     pub fn list(&self) -> Result<Cases> {
         let Some(folder) = &self.cases else {
-            return Ok(Cases::Seeds(self.shape.shape()?, self.seeds.clone()));
+            return Ok(Cases::Seeds(self.recipe.recipe()?, self.seeds.clone()));
         };
         let paths = files::cases_in(folder)?;
         ensure!(!paths.is_empty(), "the folder has no cases");
@@ -55,18 +55,14 @@ impl Cases {
     /// A file's name, or the shape and seed that `gridlock gen` takes.
     pub fn name(&self, number: usize) -> String {
         match self {
-            Self::Seeds(Shape { size, ones }, seeds) => {
-                format!("size {size} ones {ones} seed {}", seeds.start() + number as u64)
-            }
+            Self::Seeds(recipe, seeds) => recipe.name(seeds.start() + number as u64),
             Self::Files(paths) => files::file_name(&paths[number]),
         }
     }
 
     pub fn case(&self, number: usize) -> Result<Case> {
         match self {
-            Self::Seeds(Shape { size, ones }, seeds) => {
-                Ok(Case::random(*size, *ones, seeds.start() + number as u64)?)
-            }
+            Self::Seeds(recipe, seeds) => Ok(recipe.draw(seeds.start() + number as u64)?),
             Self::Files(paths) => files::read_case(&paths[number], None),
         }
     }
@@ -79,8 +75,12 @@ impl Cases {
         Ok(NamedCase { name: self.name(number), text: case.to_string().into(), case, path: None })
     }
 
-    /// What a report must say of random cases.
-    pub fn caveat(&self) -> Option<&'static str> {
-        self.paths().is_empty().then_some("the cases are random stand-ins, not the judge's file")
+    /// The family of drawn cases, or `file`.
+    pub fn family(&self) -> String {
+        if let Self::Seeds(recipe, _) = self { recipe.family() } else { "file".to_owned() }
+    }
+
+    pub fn caveat(&self) -> Option<String> {
+        self.paths().is_empty().then(|| caveat(&self.family()))
     }
 }

@@ -182,7 +182,8 @@ impl Eval {
             cases.count(),
             settings.len()
         );
-        let inputs = cases.paths().iter().chain(&self.search.config);
+        let inputs =
+            cases.paths().iter().chain(&self.search.config).chain(&self.cases.recipe.target);
         let plot =
             self.plot.as_deref().map(|path| Output::beside_stdout(path, inputs)).transpose()?;
         let searches: Vec<_> =

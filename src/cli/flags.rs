@@ -9,10 +9,11 @@ use clap::Args;
 use gridlock_kernel::board::MAX_SIZE;
 
 use super::files;
+use crate::contest::recipe::{Recipe, Target};
 use crate::contest::trials::Trials;
-use crate::generate::Shape;
+use crate::generate::{FAMILIES, Shape};
 use crate::search::{DEFAULT_MEMORY, LONGEST_TIME};
-use crate::{Case, Heuristics};
+use crate::{Case, Family, Heuristics};
 
 /// A number with `us`, `ms`, `s` or `m`. Only 0 may go without.
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -72,26 +73,57 @@ impl CaseFlags {
     }
 }
 
+/// The flags that a folder of cases rules out.
+pub const RECIPE: [&str; 5] = ["size", "ones", "family", "target", "scramble"];
+
+/// How cases are drawn. The start is always random.
 #[derive(Args)]
-pub struct ShapeFlags {
-    /// The side of the boards
-    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..=MAX_SIZE as i64))]
-    size: u16,
+pub struct RecipeFlags {
+    /// The side of the boards [default: 16]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=MAX_SIZE as i64))]
+    size: Option<u16>,
     /// The 1s on each board [default: a quarter of the cells]
     #[arg(long, value_name = "N")]
     ones: Option<usize>,
+    /// The kind of target: random, block (a solid rectangle), blobs (round patches), tiling (a repeated motif), or designed (any of those three)
+    #[arg(long, value_name = "F", default_value = "random", value_parser = family)]
+    family: Family,
+    /// Take the target from this file, and draw only the start
+    #[arg(long, value_name = "FILE", conflicts_with = "family")]
+    pub target: Option<PathBuf>,
+    /// Make the target from the start by this many random moves
+    #[arg(long, value_name = "K", conflicts_with_all = ["family", "target"], value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    scramble: Option<u32>,
 }
 
-impl ShapeFlags {
-    pub fn shape(&self) -> Result<Shape> {
-        let size = usize::from(self.size);
-        let ones = self.ones.unwrap_or(size * size / 4);
-        ensure!(
-            ones <= size * size,
-            "--ones {ones} does not fit a {size}x{size} board, which has {} cells",
-            size * size
-        );
-        Ok(Shape { size, ones })
+fn family(text: &str) -> Result<Family, String> {
+    let found = FAMILIES.into_iter().find(|family| family.name().eq_ignore_ascii_case(text));
+    found.ok_or_else(|| format!("give one of {}", FAMILIES.map(Family::name).join(", ")))
+}
+
+impl RecipeFlags {
+    pub fn recipe(&self) -> Result<Recipe> {
+        let size = self.size.map(usize::from);
+        if let Some(path) = &self.target {
+            let board = files::read_board(path)?;
+            let shape = Shape { size: board.size(), ones: board.0.ones() };
+            ensure!(
+                shape
+                    == Shape {
+                        size: size.unwrap_or(shape.size),
+                        ones: self.ones.unwrap_or(shape.ones)
+                    },
+                "the target has size {} and {} ones; leave out --size and --ones",
+                shape.size,
+                shape.ones
+            );
+            return Ok(Recipe { shape, target: Target::Given(board) });
+        }
+        let size = size.unwrap_or(16);
+        let (cells, ones) = (size * size, self.ones.unwrap_or(size * size / 4));
+        ensure!(ones <= cells, "--ones {ones} does not fit a {size}x{size} board of {cells} cells");
+        let target = self.scramble.map_or(Target::Family(self.family), Target::Scrambled);
+        Ok(Recipe { shape: Shape { size, ones }, target })
     }
 }
 
@@ -122,7 +154,7 @@ pub struct ResourceFlags {
     /// The most workers [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// The most memory that searching may use [default: 1GiB]
+    /// The most memory that searching may use, leaving out the program itself (about 4 MiB), the case and the plan [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<usize>,
 }

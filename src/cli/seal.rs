@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use statrs::function::factorial::ln_binomial;
 
-use super::flags::ShapeFlags;
+use super::flags::{RECIPE, RecipeFlags};
 use super::generate::fresh_seed;
 use super::streams::{note, print};
 use super::{Ending, Exit, files, signals};
 use crate::Case;
+use crate::contest::recipe::Recipe;
 use crate::contest::seal::{NamedFile, seal};
 
 /// Trying fewer than 2 to this power of cases against a hash is within a rival's reach.
@@ -25,9 +26,9 @@ pub struct Seal {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: u32,
     #[command(flatten)]
-    shape: ShapeFlags,
+    recipe: RecipeFlags,
     /// Seal these files, byte for byte, in place of fresh cases
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["count", "size", "ones"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "count", conflicts_with_all = RECIPE)]
     from: Vec<PathBuf>,
 }
 
@@ -48,7 +49,7 @@ impl Seal {
         if let Some(bits) = bits.into_iter().reduce(f64::min).filter(|&bits| bits < GUESSABLE_BITS)
         {
             note(format_args!(
-                "gridlock: warning: a board is small enough to guess: trying 2^{bits:.0} cases finds the one with its hash; seal larger boards"
+                "gridlock: warning: a board is small enough to guess: with its target known, trying 2^{bits:.0} starts finds the case with its hash; seal larger boards"
             ));
         }
         signals::undisturbed(|| seal(&self.folder, &cases))?;
@@ -61,14 +62,14 @@ impl Seal {
     }
 
     fn draw(&self) -> Result<Vec<(NamedFile, f64)>> {
-        let shape = self.shape.shape()?;
+        let recipe @ Recipe { shape, .. } = &self.recipe.recipe()?;
         ensure!(
             self.count as usize * shape.size * shape.size <= 1 << 28,
             "so many cases of that size would take over 512 MiB; seal fewer"
         );
         let digits = self.count.to_string().len().max(3);
         let draw = |number| {
-            let case = Case::random(shape.size, shape.ones, fresh_seed()?)?;
+            let case = recipe.draw(fresh_seed()?)?;
             Ok((
                 (format!("case-{number:0digits$}.txt").into(), case.to_string().into()),
                 bits(&case),
@@ -88,8 +89,7 @@ fn take(path: &std::path::Path) -> Result<(NamedFile, f64)> {
     Ok(((name.to_owned(), text), bits))
 }
 
-/// The logarithm of the count of cases that have this one's size and 1s.
+/// The logarithm of the count of starts that have this one's size and 1s. A target may be known.
 fn bits(case: &Case) -> f64 {
-    2.0 * ln_binomial(case.size().pow(2) as u64, case.0.start().ones() as u64)
-        / std::f64::consts::LN_2
+    ln_binomial(case.size().pow(2) as u64, case.0.start().ones() as u64) / std::f64::consts::LN_2
 }

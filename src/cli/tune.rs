@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
 
-use super::flags::{self, ResourceFlags, ShapeFlags};
+use super::flags::{self, RECIPE, RecipeFlags, ResourceFlags};
 use super::output::{Output, check_journal};
 use super::streams::{note, print};
 use super::{Ending, Exit, files, progress, signals};
 use crate::Case;
 use crate::contest::hashes::Algorithm;
 use crate::contest::journal::Journal;
+use crate::contest::recipe::Recipe;
 use crate::contest::statistics::Estimate;
 use crate::contest::tune::{FEWEST_CASES, Job, Round, Tuner};
 use crate::generate::Shape;
@@ -48,10 +49,10 @@ pub struct Tune {
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     only: Vec<String>,
     /// Tune on a folder of cases, a quarter of which are kept back for the confirmation [default: random ones]
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["size", "ones"])]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = RECIPE)]
     cases: Option<PathBuf>,
     #[command(flatten)]
-    shape: ShapeFlags,
+    recipe: RecipeFlags,
     #[command(flatten)]
     resources: ResourceFlags,
     /// The seed of the cases and the variations
@@ -68,13 +69,16 @@ impl Tune {
         let paths = self.cases.as_deref().map(files::cases_in).transpose()?.unwrap_or_default();
         let folder =
             paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
-        let mut job = self.job(&start, &folder)?;
+        let recipe = &self.recipe.recipe()?;
+        let mut job = self.job(&start, recipe, &folder)?;
 
         let path =
             self.journal.clone().unwrap_or_else(|| self.output.with_added_extension("jsonl"));
-        let output =
-            Output::beside_stdout(&self.output, self.config.iter().chain(&paths).chain([&path]))?;
-        check_journal(&path, self.config.iter().chain(&paths))?;
+        let output = Output::beside_stdout(
+            &self.output,
+            self.config.iter().chain(&paths).chain(&self.recipe.target).chain([&path]),
+        )?;
+        check_journal(&path, self.config.iter().chain(&paths).chain(&self.recipe.target))?;
         let context = || format!("cannot keep the rounds in {}", files::name(&path));
         let mut journal = Journal::<Round>::open(&path).with_context(context)?;
         let mut champion = start;
@@ -96,7 +100,7 @@ impl Tune {
 
         // Timed trials do not compete for a core, unless they are told to.
         let trials = self.resources.trials(if job.overhead.is_some() { 1 } else { usize::MAX })?;
-        let tuner = Tuner { job: &job, trials, folder: &folder };
+        let tuner = Tuner { job: &job, recipe, trials, folder: &folder };
         let (monitor, began) = (signals::monitor(), Instant::now());
         let earlier: f64 = journal.entries.iter().map(|round| round.seconds).sum();
         let spent = || earlier + began.elapsed().as_secs_f64();
@@ -149,7 +153,11 @@ impl Tune {
         } else {
             "no gain"
         };
-        let kind = if folder.is_empty() { "stand-in cases" } else { "cases" };
+        let kind = if folder.is_empty() {
+            format!("stand-ins of the family `{}`", job.family)
+        } else {
+            "cases".to_owned()
+        };
         let [from_start, from_defaults] = [from_start, from_defaults].map(|estimate| {
             estimate.map_or("not measured".to_owned(), |estimate| estimate.to_string())
         });
@@ -162,7 +170,7 @@ impl Tune {
         Ok(Exit::Answered)
     }
 
-    fn job(&self, start: &Heuristics, folder: &[Case]) -> Result<Job> {
+    fn job(&self, start: &Heuristics, recipe: &Recipe, folder: &[Case]) -> Result<Job> {
         ensure!(
             self.cases.is_none() || folder.len() >= FEWEST_CASES,
             "a tuning needs at least {FEWEST_CASES} cases, and hundreds to find much; the folder has {}",
@@ -174,10 +182,11 @@ impl Tune {
             overhead: self.overhead,
             beam: self.beam.unwrap_or(NonZero::<usize>::MIN),
             by_score: self.beam.is_none() && self.overhead.is_some(),
-            shape: largest.map_or(self.shape.shape()?, |case| Shape {
+            shape: largest.map_or(recipe.shape, |case| Shape {
                 size: case.size(),
                 ones: case.0.start().ones(),
             }),
+            family: recipe.family(),
             cases: largest.map(|_| Algorithm::Md5.hex(text().as_bytes())),
             seed: self.seed,
             keys: Vec::new(),

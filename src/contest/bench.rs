@@ -72,6 +72,7 @@ impl<'a> Bench<'a> {
         &mut self,
         stopwatch: &mut impl Stopwatch,
         case: &NamedCase,
+        family: &str,
     ) -> Result<(), BenchError> {
         let case_md5 = format!("{:x}", md5::compute(&case.text));
         for (order, round) in orders(case, self.entrants.len()).zip(0..self.rounds) {
@@ -91,6 +92,7 @@ impl<'a> Bench<'a> {
                     entrant: entrant.clone(),
                     case: case.name.clone(),
                     case_md5: case_md5.clone(),
+                    family: family.to_owned(),
                     round,
                     sitting: self.sitting.clone(),
                     replaces,
@@ -175,7 +177,7 @@ mod tests {
             [entrant("first", "20", "2"), entrant("slow", "10", "8"), entrant("twin", "20", "2")];
         let mut clock = FakeClock::default();
         let mut bench = Bench::new(&entrants, 5, Duration::MAX, &mut journal).unwrap();
-        (0..4).chain(0..4).for_each(|seed| bench.run(&mut clock, &case(seed)).unwrap());
+        (0..4).chain(0..4).for_each(|seed| bench.run(&mut clock, &case(seed), "random").unwrap());
         assert_eq!(clock.order.len(), 4 * 5 * 3, "kept runs are not made again");
         assert!(
             clock

@@ -31,8 +31,8 @@ impl Algorithm {
         }
     }
 
-    pub fn hex(self, bytes: &[u8]) -> String {
-        self.hex_of(bytes).expect("reading from memory")
+    pub fn hex(self, bytes: impl AsRef<[u8]>) -> String {
+        self.hex_of(bytes.as_ref()).expect("reading from memory")
     }
 
     /// The hash of a file of any size.

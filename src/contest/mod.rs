@@ -6,6 +6,7 @@ pub mod journal;
 pub mod manifest;
 mod process;
 pub mod ranking;
+pub mod recipe;
 pub mod record;
 pub mod score;
 pub mod seal;

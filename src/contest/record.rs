@@ -74,6 +74,9 @@ pub struct Record {
     /// A file's name, or the shape and seed that `gridlock gen` takes.
     pub case: String,
     pub case_md5: String,
+    /// That of a drawn case, or `file`.
+    #[serde(default = "super::recipe::first_family")]
+    pub family: String,
     pub round: u32,
     /// Names the run of `bench` that made it. Only the runs of one sitting were interleaved.
     #[serde(default)]

@@ -15,6 +15,7 @@ use gridlock_kernel::heuristics::{Heuristics, ReadBy, SETTINGS};
 use serde::{Deserialize, Serialize};
 
 use super::journal::Entry;
+use super::recipe::Recipe;
 use super::statistics::{Estimate, TAIL, differences};
 use super::trials::Trials;
 use crate::generate::{Generator, Shape};
@@ -45,6 +46,8 @@ pub struct Job {
     pub by_score: bool,
     /// The shape of the random cases, or of a folder's largest.
     pub shape: Shape,
+    #[serde(default = "super::recipe::first_family")]
+    pub family: String,
     /// A digest of the folder's cases, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<String>,
@@ -109,7 +112,9 @@ impl Job {
         let mut values = SETTINGS.iter().zip(asked.values().into_iter().zip(began.values()));
         let counts =
             |&index: &usize| known.contains(&index) && self.reads(index) && kept.reads(index);
-        let rest = |job: &Self| (job.overhead, job.beam, job.shape, job.cases.clone(), job.seed);
+        let rest = |job: &Self| {
+            (job.overhead, job.beam, job.shape, job.family.clone(), job.cases.clone(), job.seed)
+        };
         values.all(|(setting, (asked, began))| asked == began || asked == setting.default)
             && self.open().into_iter().filter(counts).eq(kept.open().into_iter().filter(counts))
             && rest(self) == rest(kept)
@@ -154,7 +159,8 @@ fn batches(cases: usize) -> impl Iterator<Item = Range<usize>> {
 pub struct Tuner<'a> {
     pub job: &'a Job,
     pub trials: Trials,
-    /// Without any, the cases are random.
+    pub recipe: &'a Recipe,
+    /// Without any, the cases are drawn.
     pub folder: &'a [Case],
 }
 
@@ -197,11 +203,7 @@ impl Tuner<'_> {
             Stage::Confirmation => UNSEEN,
         } + batch.start as u64;
         let case = |number: usize| match (first + number as u64, pile.len() as u64) {
-            (place, 0) => Ok(Case::random(
-                job.shape.size,
-                job.shape.ones,
-                job.first_seed().wrapping_add(place),
-            )?),
+            (place, 0) => Ok(self.recipe.draw(job.first_seed().wrapping_add(place))?),
             (place, cases) => Ok(pile[(place % cases) as usize].clone()),
         };
         let (effort, clock) = match job.overhead {
@@ -318,6 +320,7 @@ mod tests {
             beam: NonZero::<usize>::MIN,
             by_score: false,
             shape: Shape { size: 8, ones: 16 },
+            family: "random".into(),
             cases: None,
             seed: 0,
             keys: Vec::new(),
@@ -328,7 +331,12 @@ mod tests {
     #[test]
     fn a_challenger_takes_over_only_if_it_wins_the_rematch() {
         let job = greedy_job();
-        let tuner = Tuner { job: &job, trials: Trials::new(2, 1 << 30).unwrap(), folder: &[] };
+        let recipe = &Recipe {
+            shape: job.shape,
+            target: crate::contest::recipe::Target::Family(crate::Family::Random),
+        };
+        let tuner =
+            Tuner { recipe, job: &job, trials: Trials::new(2, 1 << 30).unwrap(), folder: &[] };
         let good = Heuristics::DEFAULT;
         let (bad, equal) =
             (Heuristics { edges: 1, ends: 1, ..good }, Heuristics { noise: 0, ..good });

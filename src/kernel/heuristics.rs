@@ -75,7 +75,7 @@ heuristics! {
         edges = 4 in 1..=4, Every, "Edges of the box that are peeled";
         ends = 2 in 1..=2, Every, "2 moves the target too, and 1 only the start";
         slack = 3 in 0..=3, Every, "Matched cells before the span that a block may cover";
-        open_worth = 26 in 0..=30, Every, "How much likelier an anchor is if the line behind the edge can gain there";
+        open_worth = 26 in 0..=60, Every, "How much likelier an anchor is if the line behind the edge can gain there";
         slack_cost = 3 in 0..=30, Every, "How much less likely an anchor is for each cell that it stands before the span";
         held_cost = 8 in 0..=30, Every, "The same again, for each such cell that is right on the line behind too";
     }
@@ -87,17 +87,20 @@ heuristics! {
         cycle_widths = 10 in 0..=16, Every, "Block widths tried for cycles along the edge";
     }
     "Move score" {
-        edge_worth = 32 in 0..=40, Every, "Score of a bit that a move matches on the edge";
-        behind_worth = 39 in 0..=40, Every, "Score of a bit that a move matches on the line behind the edge";
+        edge_worth = 32 in 0..=80, Every, "Score of a bit that a move matches on the edge";
+        behind_worth = 39 in 0..=80, Every, "Score of a bit that a move matches on the line behind the edge";
         cell_worth = 4 in 0..=40, Every, "Score of a matched cell, beyond its bits";
-        finish_worth = 30 in 0..=80, Every, "Score of finishing an edge";
+        finish_worth = 30 in 0..=160, Every, "Score of finishing an edge";
         length_worth = 4 in 0..=64, Every, "Score of finishing an edge, by the edge's length";
         corner_worth = 6 in 0..=40, Every, "Score of a block that starts in the corner of the box";
+        height_worth = 70 in 0..=400, Every, "Move score for each 64 rows of a block's height";
+        smooth_worth = 16 in 0..=100, Every, "Move score of a move on the smoother board, for each 128 by which its roughness (neighbouring cells that differ) is lower";
+        smooth_height_worth = 10 in 0..=100, Every, "What height-worth gains on the smoother board, for each 16 by which its roughness is lower";
     }
     "Pruning" {
         scan_cutoff was hope = 125 in 0..=400, Every, "No further anchor is scanned once a candidate has this move score";
         scan_cutoff_growth was hope_growth = 50 in 0..=100, Every, "What the scan cutoff gains from a box of 256 cells";
-        scan_cutoff_decay was hope_decay = 13 in 0..=30, Every, "What the scan cutoff loses with each anchor scanned";
+        scan_cutoff_decay was hope_decay = 13 in 0..=60, Every, "What the scan cutoff loses with each anchor scanned";
         cost_per_score was promise_gain = 299 in 1..=5000, Every, "How far the cost is expected to fall for each unit of move score";
         futility_margin was doubt = 21 in -200..=200, Every, "Move score that a candidate needs, beyond what would just beat the children in hand, to be applied";
         futility_growth = 25 in -100..=100, Every, "What the futility margin gains from a box of 256 cells";
@@ -106,7 +109,7 @@ heuristics! {
         height_margin = 4707 in 0..=100000, Every, "Cost by which both the lowest and the tallest block may miss, for those between to be tried";
     }
     "Evaluation" {
-        hull_bits = 1209 in -2000..=2000, Every, "Cost of a bit of entropy in the hull of the wrong cells";
+        hull_bits = 1209 in -4000..=4000, Every, "Cost of a bit of entropy in the hull of the wrong cells";
         hull_cells = -156 in -2000..=2000, Every, "Cost of a cell in the hull";
         box_bits = 31 in -2000..=2000, Every, "Cost of a bit of entropy in the box of the wrong cells";
         box_cells = 192 in -2000..=2000, Every, "Cost of a cell in the box";
@@ -114,6 +117,8 @@ heuristics! {
         box_sides = -544 in -5000..=5000, Every, "Cost of the box's height and width";
         wrong_cells = -214 in -2000..=2000, Every, "Cost of a wrong cell";
         wrong_root = 3463 in -20000..=20000, Every, "Cost of the square root of the count of wrong cells";
+        rough_gap = 260 in -2000..=2000, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull";
+        rough_gap_squared = 240 in -2000..=2000, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
     }
     "Beam" {
         margin = 1001 in 0..=100000, Beam, "How much more than the best position another may cost and stay in a beam";

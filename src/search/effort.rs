@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::dial::{self, Dial, SHELL};
 
-use super::run::Run;
+use super::run::{Budget, Run};
 use super::{LONGEST_TIME, Outcome, SearchError};
 
 /// A timed search on a tile starts with short beams, each eight times as long as the last, from
@@ -17,6 +17,8 @@ const NEAR_WIDTH: usize = 2;
 const WIDEST_NEAR: usize = 1000;
 /// For each unit of that width, the work of a step in planning what is left.
 const NEAR_WORK: u64 = 8000;
+
+const CAPPED: &str = " (all that the memory holds: raise --memory)";
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,19 +93,23 @@ fn as_asked(
         run.try_one_move();
         run.run_proof(run.time_left());
     }
-    let within =
-        if run.options.effort.time_limit().is_some() { ", as far as the time allowed" } else { "" };
-    Ok(format!("beam {width} and {restarts} restarts, as asked{within}"))
+    let is_cut_short = run.is_over() && !run.is_proven();
+    let cut = if is_cut_short { ", but cut short: raise --time" } else { "" };
+    Ok(format!("beam {width} and {restarts} restarts, as asked{cut}"))
 }
 
 /// Reads no clock, so it always gives the same plan.
 fn by_score(run: &mut Run, overhead: Duration) -> String {
-    let dial = Dial::for_score(overhead, run.size(), &run.options.heuristics);
-    let dial = dial.at_most(run.granted(run.widest().min(dial.tile_width.max(dial.wide.width)), 1));
+    let best = Dial::for_score(overhead, run.size(), &run.options.heuristics);
+    let dial = best.at_most(run.granted(run.widest().min(best.tile_width.max(best.wide.width)), 1));
+    let capped = if dial == best { "" } else { CAPPED };
     run.run_steady(dial);
     run.try_one_move();
     if run.is_near() {
-        run.run_near(NEAR_WIDTH, dial, None);
+        // About the longest that a search for seams takes, if it never gives up.
+        let longest = Duration::from_micros(60_000 + 20 * run.size().pow(2) as u64);
+        let budget = if overhead > 2 * longest { Budget::Ample } else { Budget::Thrifty };
+        run.run_near(NEAR_WIDTH, dial, budget);
     }
     // A proof may save a step, so where one is near it gets about half of what a step is worth.
     if is_near_proof(run) {
@@ -114,7 +120,7 @@ fn by_score(run: &mut Run, overhead: Duration) -> String {
         wide => format!("{wide}, then "),
     };
     format!(
-        "{rows}beam {}, for the least expected steps × (wall time + {overhead:?} overhead)",
+        "{rows}beam {}{capped}, for the least expected steps × (wall time + {overhead:?} overhead)",
         dial.tile_width.max(1)
     )
 }
@@ -141,8 +147,7 @@ fn by_time(run: &mut Run, time: Duration, prove: bool) -> String {
         run.run_timed(beams, run.time_left());
         beams += 1;
     }
-    let capped =
-        if run.widest_used == run.widest() { ", the most that the memory holds" } else { "" };
+    let capped = if run.widest_used == run.widest() { CAPPED } else { "" };
     let why = if run.is_proven() {
         "until the plan was proven shortest".to_owned()
     } else {
@@ -165,7 +170,7 @@ fn near_by_time(run: &mut Run) {
         && is_promising(run, width)
     {
         let dial = Dial::within(width as u64 * NEAR_WORK, run.size(), &run.options.heuristics);
-        if !run.run_near(width, dial, Some(run.time_left().saturating_sub(kept))) {
+        if !run.run_near(width, dial, Budget::Time(run.time_left().saturating_sub(kept))) {
             break;
         }
         width *= 3;

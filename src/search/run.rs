@@ -26,6 +26,16 @@ const SEARCHED_SHARE: f64 = 0.7;
 
 static BACKEND: LazyLock<Backend> = LazyLock::new(Backend::detect);
 
+/// What a look for structure may spend.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Budget {
+    /// What it seems likely to repay in the score.
+    Thrifty,
+    /// Whatever it takes.
+    Ample,
+    Time(Duration),
+}
+
 pub struct Run<'a> {
     case: &'a Case,
     pub options: &'a Options,
@@ -42,8 +52,10 @@ pub struct Run<'a> {
     tile_pace: Pace,
     /// The widest depth of any timed beam so far.
     pub widest_used: usize,
-    /// Whether the look for structure has shortened the plan.
-    is_structured: bool,
+    /// The look for structure that made the best plan, if one did.
+    structure: Option<&'static str>,
+    /// The search that was last skipped or cut short, with the flag that would let it go on.
+    pub shortfall: Option<String>,
     meet: Option<Meet>,
     limit: Option<Limit>,
 }
@@ -71,7 +83,8 @@ impl<'a> Run<'a> {
             steps_a_cell: 0.0,
             tile_pace: Pace::GUESS,
             widest_used: 1,
-            is_structured: false,
+            structure: None,
+            shortfall: None,
             meet: None,
             limit: None,
         }
@@ -84,8 +97,10 @@ impl<'a> Run<'a> {
         if !self.case.is_opened_by(&plan, self.planner.backend) {
             return Err(SearchError::WrongPlan);
         }
-        let effort =
-            if self.is_structured { format!("seams and clusters, and {effort}") } else { effort };
+        let structure = self.structure.map(|structure| format!("{structure}, and "));
+        let shortfall = self.shortfall.filter(|_| steps.len() > self.at_least);
+        let shortfall = shortfall.map(|shortfall| format!("; {shortfall}"));
+        let effort = structure.unwrap_or_default() + &effort + &shortfall.unwrap_or_default();
         Ok(Outcome {
             steps,
             plan,
@@ -120,6 +135,7 @@ impl<'a> Run<'a> {
     /// A plan as short as the best takes its place, which gives restarts new ground.
     fn offer(&mut self, steps: Option<Vec<Step>>) {
         if let Some(steps) = steps.filter(|steps| steps.len() <= self.best()) {
+            self.structure = self.structure.filter(|_| steps.len() == self.best());
             self.deadline.monitor.found(steps.len());
             self.steps = Some(steps);
         }
@@ -145,20 +161,34 @@ impl<'a> Run<'a> {
 
     /// Looks for structure with a beam of this width, for at most this time. Returns whether the
     /// memory held the beam; if not, only what needs none was tried.
-    pub fn run_near(&mut self, width: usize, dial: Dial, time: Option<Duration>) -> bool {
+    pub fn run_near(&mut self, width: usize, dial: Dial, budget: Budget) -> bool {
+        let time = if let Budget::Time(time) = budget { Some(time) } else { None };
         let at = time.map(|time| Instant::now() + time.min(self.time_left()));
         let work = if width > 1 { time.unwrap_or_default() } else { Duration::ZERO };
         let bytes = near::bytes(self.case, width, self.pool.count_for(work));
         let fits = bytes <= self.memory_left() && is_granted(bytes);
-        let dial =
-            dial.at_most(self.granted(self.widest().min(dial.tile_width.max(dial.wide.width)), 1));
-        let near =
-            Near { planner: &self.planner, dial, deadline: Deadline { at, ..self.deadline } };
-        let steps = self
-            .pool
-            .run(work, || near.search(self.case, if fits { width } else { 0 }, self.best() - 1));
-        self.is_structured |= steps.is_some();
-        self.offer(steps);
+        let widest = dial::widest(self.size(), self.memory_left() - if fits { bytes } else { 0 });
+        let near = Near {
+            planner: &self.planner,
+            dial: dial.at_most(self.granted(widest.min(dial.tile_width.max(dial.wide.width)), 1)),
+            deadline: Deadline { at, ..self.deadline },
+            width: if fits { width } else { 0 },
+            is_thrifty: budget == Budget::Thrifty,
+        };
+        let (steps, gave_up) = self.pool.run(work, || near.search(self.case, self.best() - 1));
+        let seams = format!("the search for seams at width {width}");
+        self.shortfall = match () {
+            () if !fits => Some(format!(
+                "{seams} was skipped, as it may need {} MiB: raise --memory",
+                bytes.div_ceil(1 << 20)
+            )),
+            () if gave_up => Some(format!("{seams} was unlikely to repay its time: give --time")),
+            () => near.deadline.is_due().then(|| format!("{seams} was cut short: raise --time")),
+        };
+        if steps.is_some() {
+            self.offer(steps);
+            self.structure = Some(if fits { "seams and clusters" } else { "clusters" });
+        }
         fits
     }
 

@@ -3,6 +3,7 @@
 
 mod docs;
 mod eval;
+mod families;
 mod faults;
 mod hidden;
 mod judge;

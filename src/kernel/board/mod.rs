@@ -175,16 +175,6 @@ impl Board {
         }
     }
 
-    /// A block of at most 16×16 cells, at the top left of a tile.
-    pub fn cut_tile(&self, block: Block) -> Tile {
-        let [top, left, ..] = block.sides();
-        let mut tile = Tile::default();
-        for (down, row) in tile.0[..block.height()].iter_mut().enumerate() {
-            *row = self.bits(top + down, left, block.width()) as u16;
-        }
-        tile
-    }
-
     /// The first and last column in which a row differs from that of another board.
     #[inline(always)]
     pub fn span(&self, other: &Self, row: usize) -> Option<(usize, usize)> {

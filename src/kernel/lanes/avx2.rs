@@ -250,6 +250,14 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn next_lanes(self) -> Self {
+        detected! {
+            let high = _mm256_permute2x128_si256::<0x81>(self.0, self.0);
+            Self(_mm256_alignr_epi8::<2>(high, self.0))
+        }
+    }
+
+    #[inline(always)]
     fn union_so_far(self) -> Self {
         detected! {
             let two = self | Self(_mm256_bslli_epi128::<2>(self.0));

@@ -71,6 +71,8 @@ pub trait Lanes:
     /// The 1s in each of four whole vectors.
     fn sum_ones(vectors: [Self; 4]) -> [u16; 4];
 
+    /// Lane `i` becomes lane `i + 1`, and the last becomes 0.
+    fn next_lanes(self) -> Self;
     /// Lane `i` becomes the union of lanes `0..=i`.
     fn union_so_far(self) -> Self;
     /// Lane `i` becomes the union of lanes `i..16`.
@@ -113,6 +115,12 @@ pub trait Lanes:
             lanes
         };
         Self::load_at(&STAIR, 16 - count)
+    }
+
+    /// Lane `i` holds `i`.
+    #[inline(always)]
+    fn numbered() -> Self {
+        Self::load(&core::array::from_fn(|lane| lane as u16))
     }
 
     /// The sixteen lanes that start at `lanes[start]`.

@@ -186,6 +186,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn next_lanes(self) -> Self {
+        let ([low, high], zero) = (self.0, Self::splat(0).0[0]);
+        Self(neon!([vextq_u16::<1>(low, high), vextq_u16::<1>(high, zero)]))
+    }
+
+    #[inline(always)]
     fn union_so_far(self) -> Self {
         let zero = Self::splat(0).0[0];
         let two = self | halves!(half = self => vextq_u16::<7>(zero, half));

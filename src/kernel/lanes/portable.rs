@@ -136,6 +136,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn next_lanes(self) -> Self {
+        Self(from_fn(|i| self.0.get(i + 1).copied().unwrap_or(0)))
+    }
+
+    #[inline(always)]
     fn union_so_far(self) -> Self {
         let mut union = 0;
         Self(self.0.map(|lane| {

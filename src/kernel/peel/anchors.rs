@@ -59,7 +59,7 @@ impl<L: Lanes> Anchors<L> {
 
         let mut queue = Queue::empty();
         let mut cell = (first & low_half) | first.shr(1).and_not(low_half);
-        let mut numbers = L::load(&core::array::from_fn(|lane| lane as u16));
+        let mut numbers = L::numbered();
         for keys in &mut queue.0 {
             let (slack, before) = (numbers.shr(3), cell.wrapping_sub(one));
             let is_open = (behind & before).simd_eq(zero);

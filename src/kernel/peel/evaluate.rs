@@ -10,7 +10,9 @@
 //! ```
 //!
 //! The entropy of a region is the logarithm of the ways to arrange its 1s: the information that
-//! the remaining moves must supply.
+//! the remaining moves must supply. Its *roughness* is the number of neighbouring cells that differ.
+//! A board that is smoother or more regular than the other offers few different lines, so moves on
+//! it achieve little until it has been cut up.
 
 use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
@@ -39,7 +41,10 @@ macro_rules! features {
         }
     };
 }
-features! { hull_bits, hull_cells, box_bits, box_cells, box_root, box_sides, wrong_cells, wrong_root }
+features! {
+    hull_bits, hull_cells, box_bits, box_cells, box_root, box_sides, wrong_cells, wrong_root,
+    rough_gap, rough_gap_squared
+}
 
 /// The cost of a pair that is already equal.
 pub const OPEN: i32 = i32::MIN / 2;
@@ -89,6 +94,20 @@ fn entropy(cells: usize, ones: usize) -> i32 {
     log(cells) - log(ones) - log(cells - ones)
 }
 
+/// How much rougher the first tile is than the second within a region: across, and down.
+#[inline(always)]
+pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
+    let (across, down) = (region & region.shr(1), region & region.next_lanes());
+    let [one_across, one_down, other_across, other_down] = L::sum_ones([
+        (one ^ one.shr(1)) & across,
+        (one ^ one.next_lanes()) & down,
+        (other ^ other.shr(1)) & across,
+        (other ^ other.next_lanes()) & down,
+    ])
+    .map(i32::from);
+    [one_across - other_across, one_down - other_down]
+}
+
 /// The features of a pair. `None` if the tiles are equal.
 #[inline(always)]
 pub fn features<L: Lanes>(tile: L, goal: L) -> Option<Features> {
@@ -119,6 +138,7 @@ fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<Features> {
     let width = (right + 1 - left) as usize;
     let box_bits = entropy(height * width, box_ones);
     debug_assert!(box_bits < 256 * SCALE);
+    let [across, down] = roughness_gap(tile, goal, hull);
     Some(Features {
         hull_bits: entropy(hull_cells, hull_ones),
         hull_cells: hull_cells as i32 * SCALE,
@@ -128,6 +148,8 @@ fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<Features> {
         box_sides: (height + width) as i32 * SCALE,
         wrong_cells: wrong_cells as i32 * SCALE,
         wrong_root: ROOT[wrong_cells].into(),
+        rough_gap: (across.abs() + down.abs()) * SCALE,
+        rough_gap_squared: (across * across + down * down) * 4 * SCALE / (hull_cells as i32 + 16),
     })
 }
 

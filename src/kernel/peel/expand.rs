@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::anchors::Anchors;
-use super::evaluate::{SCALE, cost};
+use super::evaluate::{SCALE, cost, roughness_gap};
 use super::position::{End, Position, Step};
 use super::queue::Queue;
 use super::scan::{Anchor, Candidate, scan};
@@ -17,6 +17,7 @@ use crate::symmetry::Symmetry;
 
 /// Below this, a candidate does not shorten its span, or loses too much behind it.
 const LEAST_SCORE: i32 = -(PROGRESS as i32) / 2;
+const LEAST_KEY: u16 = (PROGRESS / 2) << Candidate::TAG_BITS;
 
 /// A step as it was found, in a view's own rows and columns.
 #[derive(Clone, Copy)]
@@ -85,6 +86,17 @@ fn times_two_to(count: i32, power: i32) -> usize {
     (scaled >> (8 + SCALE.ilog2())).max(1) as usize
 }
 
+/// What a move is worth for cutting up a board that is so much smoother than the other. Later lanes
+/// mostly hold taller blocks, which cut more and do more to the other edges.
+#[inline(always)]
+fn cut_bonus<L: Lanes>(smoother_by: i32, heuristics: &Heuristics) -> L {
+    let gap = smoother_by.max(0);
+    let slope = heuristics.height_worth + heuristics.smooth_height_worth * gap / 16;
+    let level = L::splat((heuristics.smooth_worth * gap / 128) as u16);
+    let bonus = L::numbered().mul_low(L::splat(slope as u16)).shr(6).wrapping_add(level);
+    bonus.min(L::splat(255)).shl(Candidate::TAG_BITS)
+}
+
 /// An anchor, and for each end the candidates from it that have not been applied.
 struct Scanned<L> {
     found: [Queue<L, 2>; 2],
@@ -96,13 +108,15 @@ pub struct Expander<L> {
     scans: Vec<Scanned<L>>,
     /// The best score left in each scan, tagged with its number: 2 × its anchor's + its end's.
     leaders: Queue<L, 4>,
+    /// For each end, what the candidate in each lane gains beyond its two lines.
+    bonuses: [L; 2],
 }
 
 impl<L: Lanes> Expander<L> {
     #[inline(always)]
     pub fn new(heuristics: &Heuristics) -> Self {
         let scans = Vec::with_capacity(heuristics.anchors as usize);
-        Self { scans, leaders: Queue::empty() }
+        Self { scans, leaders: Queue::empty(), bonuses: [L::splat(0); 2] }
     }
 
     /// Visits children that cost at most the ceiling, in a fixed order. Each visit returns the
@@ -123,7 +137,11 @@ impl<L: Lanes> Expander<L> {
         let [start, target] = position.lanes::<L>();
         let Some(wrong_box) = bounding_box(start ^ target) else { return };
         let views = [Views::new(start), Views::new(target)];
-        let ones = L::sum_ones([start & block_mask(wrong_box); 4])[0];
+        let inside = block_mask(wrong_box);
+        let ones = L::sum_ones([start & inside; 4])[0];
+        let [across, down] = roughness_gap(start, target, inside);
+        self.bonuses =
+            [cut_bonus(-across - down, heuristics), cut_bonus(across + down, heuristics)];
         let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
         let mut anchors = Anchors::<L>::new(&views, wrong_box, heuristics);
         self.scans.clear();
@@ -181,7 +199,11 @@ impl<L: Lanes> Expander<L> {
             let (end, other) = (end as usize, end.other() as usize);
             let lines = Lines { goal: lines(other).map(|line| line >> left), wrong, open_behind };
             let scorer = MoveScorer::new(&lines, prices, bonus as u16, finish as u16);
-            let found = Queue(scan(&views[end], anchor, &scorer, heuristics));
+            let mut found = Queue::<L, 2>(scan(&views[end], anchor, &scorer, heuristics));
+            for keys in &mut found.0 {
+                let is_useful = keys.max(L::splat(LEAST_KEY)).simd_eq(*keys);
+                *keys = keys.wrapping_add(self.bonuses[end] & is_useful);
+            }
             self.scans[number].found[end] = found;
             self.post_leader(2 * number + end, found);
         }

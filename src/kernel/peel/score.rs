@@ -61,12 +61,6 @@ impl Prices {
         Self(prices)
     }
 
-    /// What matching so many cells on an edge is worth, in the prices' finer unit.
-    pub fn total(self, cells: usize, ones: usize) -> i32 {
-        let [zero, one] = self.0[0].map(i32::from);
-        (cells - ones) as i32 * zero + ones as i32 * one
-    }
-
     #[inline(always)]
     fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
         let [zero, one] = self.0[line];

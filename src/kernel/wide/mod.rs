@@ -4,6 +4,7 @@
 //! edge. `pane` finds it, and `strips` makes it. `sweep` takes the best step each time, and `rows`
 //! offers a beam the choice. The window is bounded, so the time is linear in the cells.
 
+mod balance;
 pub mod pane;
 pub mod rows;
 pub mod strips;
@@ -20,6 +21,7 @@ use crate::moves::{Block, Move};
 use crate::peel::evaluate::log2;
 use crate::peel::position::{End, Position, Step};
 use crate::symmetry::Symmetry;
+use balance::Balance;
 use strips::Strips;
 
 /// Where the steps of a large board are sought.
@@ -66,6 +68,7 @@ pub struct Wide {
     span: (usize, usize),
     /// The 1s from that row on, which are equally many on both boards.
     ones: usize,
+    balance: Balance,
 }
 
 impl Wide {
@@ -83,6 +86,7 @@ impl Wide {
             top: 0,
             span: (0, 0),
             ones: 0,
+            balance: Balance::default(),
         };
         wide.ones = (0..wrong_box.height())
             .map(|row| wide.ones_in(End::Start, row, 0..wrong_box.width()))

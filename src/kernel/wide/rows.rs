@@ -78,11 +78,13 @@ impl Rows {
         self.worth(wide.strips.width, wide.ones_in(end, row, 0..wide.strips.width)) + LINE_WORTH
     }
 
-    /// The worth of the rows that are not finished.
+    /// The worth of the rows that are not finished, and of the moves that one board is behind.
     #[inline(always)]
     fn worth_of_rows(&self, wide: &Wide) -> i32 {
         let (height, width) = (wide.height(), wide.strips.width);
-        self.worth(height * width, wide.ones) + LINE_WORTH * (height + width) as i32
+        self.worth(height * width, wide.ones)
+            + LINE_WORTH * (height + width) as i32
+            + wide.balance.debt()
     }
 }
 
@@ -124,6 +126,7 @@ impl WithLanes for Child<'_> {
         let Self { parent, rank, end, mv, fingerprint, cost } = self;
         let mut position = parent.clone();
         position.strips.apply::<L::Quad>(end, mv);
+        position.balance.count(end);
         position.advance();
         Node { position, cost, parent: rank, step: parent.frame.place(end, mv), fingerprint }
     }
@@ -175,14 +178,15 @@ impl Expansion<'_, '_> {
         let (first, last) = wide.span;
         let done = self.rows.worth_outside(wide, End::Start, wide.top, wide.span);
         for &end in &End::BOTH[..self.rows.window.ends] {
-            let line = self.rows.worth_of_line(wide, end.other(), wide.top);
+            let line =
+                self.rows.worth_of_line(wide, end.other(), wide.top) + wide.balance.gain(end);
             if last - first < WORD && line + LUCK_BELOW >= self.needed() {
                 self.finish::<Q>(end, line);
             }
         }
         for &end in End::BOTH[..self.rows.window.ends].iter().filter(|_| first < last) {
             for is_from_right in [false, true] {
-                self.shorten::<Q>(end, is_from_right, done);
+                self.shorten::<Q>(end, is_from_right, done + wide.balance.gain(end));
             }
         }
     }

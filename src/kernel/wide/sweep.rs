@@ -1,5 +1,6 @@
 //! The greedy peel of a large board: right the top row from left to right, in place.
 
+use super::balance::Balance;
 use super::pane::{PANE, Pane};
 use super::strips::Strips;
 use super::{Wide, Window};
@@ -103,13 +104,18 @@ fn follow_window<Q: Quad>(
 ) -> Option<usize> {
     // Copies of these stay in registers, where the originals might be changed by any store.
     let (top, mut first, frame, mut appetite) = (wide.top, wide.span.0, wide.frame, *hunger);
-    let mut strips = wide.strips.lend();
+    let (mut strips, mut balance) = (wide.strips.lend(), wide.balance);
     let left = loop {
-        let Some((end, block)) = best_half_turn::<Q>(&strips, (top, first), window, prices) else {
+        let Some((end, block)) =
+            best_half_turn::<Q>(&strips, (top, first), window, prices, balance)
+        else {
             break Some(first);
         };
         let half_turn = Move::new(Op::Rotate180, block);
-        if window.panes == 1 {
+        if window.ends == 2 {
+            balance.count(end);
+        }
+        if window == Window::LEAST {
             strips.apply_in_a_pane::<Q>(end, half_turn);
         } else {
             strips.apply::<Q>(end, half_turn);
@@ -122,7 +128,7 @@ fn follow_window<Q: Quad>(
             break Some(first);
         }
     };
-    (wide.span.0, *hunger) = (first, appetite);
+    (wide.span.0, wide.balance, *hunger) = (first, balance, appetite);
     left
 }
 
@@ -134,6 +140,7 @@ fn best_half_turn<Q: Quad>(
     (top, first): (usize, usize),
     window: Window,
     prices: [i32; 2],
+    balance: Balance,
 ) -> Option<(End, Block)> {
     let columns = WORD.min(strips.width - first);
     // The worth of the best run, above its board and its corner.
@@ -141,7 +148,11 @@ fn best_half_turn<Q: Quad>(
     for &end in &End::BOTH[..window.ends] {
         let wanted = strips.bits(end.other(), top, first, columns);
         let (mut length, mut corner) = (0, 0);
-        for pane in 0..window.panes {
+        // A neglected board's window lies at the bottom, as a taller block cuts more rows.
+        let bonus = if window.ends == 2 { balance.bonus(end) } else { 0 };
+        let spare_panes = (strips.height - top).div_ceil(PANE).saturating_sub(window.panes);
+        let first_pane = if bonus > 0 { spare_panes } else { 0 };
+        for pane in first_pane..first_pane + window.panes {
             let row = top + pane * PANE;
             if row >= strips.height || length == columns {
                 break;
@@ -156,6 +167,7 @@ fn best_half_turn<Q: Quad>(
         }
         let ones = (wanted & !u64::MAX.unbounded_shl(length as u32)).count_ones() as i32;
         let worth = (length as i32 - ones) * prices[0] + ones * prices[1];
+        let worth = if length > 0 { worth + bonus } else { 0 };
         best = best.max((worth as u64) << 33 | (end.other() as u64) << 32 | corner as u64);
     }
     let end = if window.ends == 1 || best >> 32 & 1 == 1 { End::Start } else { End::Target };

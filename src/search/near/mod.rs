@@ -9,6 +9,7 @@ mod isometry;
 mod one_move;
 mod patches;
 mod seams;
+mod signs;
 #[cfg(test)]
 mod tests;
 
@@ -26,53 +27,38 @@ use super::workers::map_indices;
 use clusters::{cluster, cut};
 pub use one_move::one_move;
 use patches::{FRAME, Patches};
-use seams::healing_steps;
+use seams::{Care, healing_steps};
+pub use signs::is_near;
+use signs::{moves_apart, patch_side};
 
-/// The most moves that are undone. A beam of width 1 or 2 is for a quick look, and undoes half as many.
+/// The most moves that are undone.
 const DEEPEST: usize = 16;
 /// About the longest outline that moves have on average, in sides of the board.
 const OUTLINE: usize = 3;
 /// Clusters are sought until the boards that were split add up to so many of the whole.
 const MOST_SPLIT: usize = 32;
 
-/// The shapes of the patches: the least square that is seldom found on the other board by chance, and
-/// where that is small, a strip that thin blocks hold too.
-fn shapes(case: &Case) -> Vec<[i32; 2]> {
-    let views = 8.0 * case.size().pow(2) as f64;
-    let agreement = 1.0 - usual_wrong_share(case);
-    match (4..8).find(|side| agreement.powi(side * side) * views < 0.1).unwrap_or(8) {
-        side @ ..=6 => vec![[side; 2], [3, 8]],
+// A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
+// goes on only while the boards are at most so many moves apart,
+const MOST_MOVES_APART: f64 = 8.0;
+// and while each move heals this share of the seams. Within a few moves of the end, it looks
+// again with more care before it gives up.
+const LEAST_HEALED: f64 = 0.06;
+const NEARLY_DONE: f64 = 3.0;
+
+/// The shapes of the patches: a square, and where that is small, perhaps a strip.
+fn shapes(case: &Case, care: Care) -> Vec<[i32; 2]> {
+    match patch_side(case) {
+        side @ ..=6 if care.has_strips => vec![[side; 2], [3, 8]],
         side => vec![[side; 2]],
     }
-}
-
-/// The share of wrong cells in a random lock with as many 1s.
-fn usual_wrong_share(case: &Case) -> f64 {
-    let ones = case.start().ones() as f64 / case.size().pow(2) as f64;
-    2.0 * ones * (1.0 - ones)
-}
-
-/// Whether so few cells are wrong, in all or on the border, which scrambles seldom reach, that about
-/// one random lock in a thousand has as few.
-pub fn is_near(case: &Case) -> bool {
-    const DEVIATIONS: f64 = 3.2;
-    let (usual, last) = (usual_wrong_share(case), case.size() - 1);
-    let border =
-        (0..last).flat_map(|along| [(0, along), (along, last), (last, along + 1), (along + 1, 0)]);
-    let is_wrong = |&(row, column): &(usize, usize)| {
-        case.start().get(row, column) != case.target().get(row, column)
-    };
-    let (cells, on_border) = (case.size().pow(2) as f64, 4.0 * last as f64 * usual);
-    (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt())
-        || (border.filter(is_wrong).count() as f64)
-            < on_border - DEVIATIONS * (on_border * (1.0 - usual)).sqrt()
 }
 
 /// A generous estimate of the memory of a search of this width, on so many threads.
 pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
     const BYTES_A_PLACE: usize = 200;
     let corners = (case.size() + 2 * FRAME).pow(2);
-    let places = corners * (2 * shapes(case).len() - 1);
+    let places = corners * (2 * shapes(case, Care::THOROUGH).len() - 1);
     places * BYTES_A_PLACE * threads.min(width) + width * (corners + 4096)
 }
 
@@ -84,34 +70,41 @@ pub fn after(case: &Case, steps: &[Step]) -> Case {
     Case::new(start, target).expect("moves keep the count of 1s")
 }
 
+/// Locks, each with the steps that led to it.
+type Layer = Vec<(Case, Vec<Step>)>;
+
 pub struct Near<'a> {
     pub planner: &'a Planner<Heuristics>,
     /// The planner's effort on what is left.
     pub dial: Dial,
     pub deadline: Deadline<'a>,
+    /// The width of the beam on seams. 0 looks at none.
+    pub width: usize,
+    /// Whether the score pays for the time, so that the beam gives up when it seems unlikely to finish.
+    pub is_thrifty: bool,
 }
 
 impl Near<'_> {
-    /// The shortest plan of at most so many steps that a beam of this width finds. Width 0 looks at no seams.
-    pub fn search(&self, case: &Case, width: usize, most: usize) -> Option<Vec<Step>> {
+    /// The shortest plan of at most so many steps that it finds, and whether it gave up on the seams.
+    pub fn search(&self, case: &Case, most: usize) -> (Option<Vec<Step>>, bool) {
         let (mut layers, mut best) = (vec![vec![Vec::new()]], None::<Vec<Step>>);
         let room = |best: &Option<Vec<Step>>| best.as_ref().map_or(most, |steps| steps.len() - 1);
-        let mut layer = vec![(case.clone(), Vec::new())];
-        let deepest = if width > 2 { DEEPEST } else { DEEPEST / 2 };
-        while width > 0
-            && !layer.is_empty()
-            && layers.len() <= deepest
-            && layers.len() < room(&best)
+        let (mut layer, mut gave_up) = (vec![(case.clone(), Vec::new())], false);
+        while self.width > 0
+            && !(gave_up || layer.is_empty())
+            && layers.len() < room(&best).min(DEEPEST + 1)
         {
-            layer = self.deepen(&layer, width, deepest + 2 - layers.len());
+            (layer, gave_up) = self.deepen_if_it_pays(&layer, DEEPEST + 2 - layers.len());
             let opened = |(case, steps): &(Case, Vec<Step>)| {
                 let last = one_move(case).map(|mv| Step::new(End::Start, mv));
                 (last.is_some() || case.wrong_cells() == 0)
                     .then(|| [steps, last.as_slice()].concat())
             };
             best = layer.iter().find_map(opened).or(best);
-            layers.push(layer.iter().take(1 + width / 2).map(|(_, steps)| steps.clone()).collect());
+            let kept = layer.iter().take(1 + self.width / 2);
+            layers.push(kept.map(|(_, steps)| steps.clone()).collect());
         }
+        gave_up &= best.is_none();
         // The deepest are likely to be the best, and then the others are given up early.
         for steps in layers.iter().rev().flatten() {
             let Some(left) = room(&best).checked_sub(steps.len()) else { continue };
@@ -124,41 +117,55 @@ impl Near<'_> {
                 break;
             }
         }
-        best
+        (best, gave_up)
     }
 
-    /// The distinct children with the fewest broken patches, fewest first. A lock with more seams than so
-    /// many moves could heal has none.
-    fn deepen(
-        &self,
-        layer: &[(Case, Vec<Step>)],
-        width: usize,
-        moves: usize,
-    ) -> Vec<(Case, Vec<Step>)> {
+    /// The next layer, and whether to stop there.
+    fn deepen_if_it_pays(&self, layer: &Layer, moves: usize) -> (Layer, bool) {
+        if !self.is_thrifty {
+            return (self.deepen(layer, moves, Care::THOROUGH).0, false);
+        }
+        let apart = moves_apart(&layer[0].0);
+        if apart > MOST_MOVES_APART {
+            return (Vec::new(), true);
+        }
+        let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);
+        if healed < LEAST_HEALED && apart <= NEARLY_DONE {
+            (next, healed) = self.deepen(layer, moves, Care::THOROUGH);
+        }
+        (next, healed < LEAST_HEALED)
+    }
+
+    /// The distinct children with the fewest broken patches, fewest first, and the share of its
+    /// parent's seams that the first healed. A lock with more seams than so many moves could heal has none.
+    fn deepen(&self, layer: &Layer, moves: usize, care: Care) -> (Layer, f64) {
         let children = |rank: usize| {
             let case = &layer[rank].0;
-            let kinds = shapes(case)
+            let kinds = shapes(case, care)
                 .into_iter()
                 .map(|shape| Patches::new(case, shape, self.deadline))
                 .collect::<Option<Vec<_>>>()?;
             // A seam breaks the patches that lie across it, on both boards.
-            let broken = kinds[0].broken() as i32 / (2 * (kinds[0].shape[0] - 1));
-            (broken as usize <= moves * OUTLINE * case.size()).then_some(())?;
-            let steps = healing_steps(&kinds, case.size()).into_iter();
-            Some(steps.map(|(gain, step)| (broken - gain, rank, step)).collect::<Vec<_>>())
+            let seams = kinds[0].broken() as i32 / (2 * (kinds[0].shape[0] - 1));
+            (seams as usize <= moves * OUTLINE * case.size()).then_some(())?;
+            let steps = healing_steps(&kinds, case.size(), care).into_iter();
+            Some(steps.map(|(gain, step)| (seams - gain, gain, rank, step)).collect::<Vec<_>>())
         };
         let mut children: Vec<_> =
             map_indices(layer.len(), children).into_iter().flatten().flatten().collect();
-        children.sort_by_key(|&(broken, ..)| broken);
+        children.sort_by_key(|&(seams, ..)| seams);
+        let share =
+            |&(seams, gain, ..): &(i32, i32, _, _)| f64::from(gain) / f64::from(seams + gain);
+        let healed = children.first().map_or(0.0, share);
         let mut distinct = IndexMap::new();
-        for (_, rank, step) in children {
+        for (.., rank, step) in children {
             let (case, steps) = &layer[rank];
             distinct.entry(after(case, &[step])).or_insert_with(|| [steps, &[step][..]].concat());
-            if distinct.len() == width || self.deadline.is_due() {
+            if distinct.len() == self.width || self.deadline.is_due() {
                 break;
             }
         }
-        distinct.into_iter().collect()
+        (distinct.into_iter().collect(), healed)
     }
 
     /// The shortest of one move, a cluster and then the rest, and the planner, if it has at most so many

@@ -144,24 +144,12 @@ impl Patches {
         }
     }
 
-    /// A view of a patch, which must lie flat in that view.
-    #[inline(always)]
-    pub fn in_view(&self, patch: Patch, view: Symmetry) -> Patch {
-        let patch = if view.transposes() { transposed_bytes(patch) } else { patch };
-        let patch = if view.mirrors() {
-            patch.reverse_bits().swap_bytes() >> (8 - self.shape[1])
-        } else {
-            patch
-        };
-        if view.flips() { patch.swap_bytes() >> (8 * (8 - self.shape[0])) } else { patch }
-    }
-
     /// The least of the views in which a patch lies flat.
     #[inline(always)]
     fn least_form(&self, patch: Patch, is_upright: bool) -> (Patch, Symmetry) {
         let mut least = (Patch::MAX, Symmetry::IDENTITY);
         for view in (0..8).map(Symmetry::from_index) {
-            let form = self.in_view(patch, view);
+            let form = in_view(patch, self.shape, view);
             let lies_flat = view.transposes() == is_upright || self.shape[0] == self.shape[1];
             least =
                 std::hint::select_unpredictable(lies_flat & (form <= least.0), (form, view), least);
@@ -181,6 +169,15 @@ impl Patches {
         };
         lines(0, 8) & (lines(1, 1) * EVERY_ROW)
     }
+}
+
+/// A view of a patch, in which it has this height and width.
+#[inline(always)]
+pub fn in_view(patch: Patch, [height, width]: [i32; 2], view: Symmetry) -> Patch {
+    let patch = if view.transposes() { transposed_bytes(patch) } else { patch };
+    let patch =
+        if view.mirrors() { patch.reverse_bits().swap_bytes() >> (8 - width) } else { patch };
+    if view.flips() { patch.swap_bytes() >> (8 * (8 - height)) } else { patch }
 }
 
 const EVERY_ROW: Patch = u64::from_le_bytes([1; 8]);

@@ -12,18 +12,30 @@ use gridlock_kernel::peel::position::{End, Step};
 use indexmap::IndexMap;
 
 use super::isometry::{Isometry, Point, Rectangle, Side, hull, parts, square};
-use super::patches::Patches;
+use super::patches::{Patches, in_view};
 
-/// On each board, so many isometries get a block, and so many of those have it adjusted.
-const FITTED: usize = 32;
-const ADJUSTED: usize = 8;
-/// The lines that an isometry tries for its sides: from its own votes, and from all.
-const OWN_LINES: usize = 8;
-const SHARED_LINES: usize = 24;
 /// Less is gained by chance.
 const LEAST_GAIN: i32 = 3;
-/// The most patches that are looked at on one side of a block.
-const SAMPLES: i32 = 48;
+
+/// How hard a lock's seams are looked at.
+#[derive(Clone, Copy)]
+pub struct Care {
+    /// Whether strips vote too, which thin blocks hold where they hold no square patch.
+    pub has_strips: bool,
+    /// On each board, so many isometries get a block, and a quarter of those have it adjusted.
+    fitted: usize,
+    /// The lines that an isometry tries for its sides from its own votes. Three times as many
+    /// come from the votes of all.
+    lines: usize,
+    /// The most patches that are looked at on one side of a block.
+    samples: i32,
+}
+
+impl Care {
+    /// It finds most moves in a sixth of the time.
+    pub const QUICK: Self = Self { has_strips: false, fitted: 8, lines: 4, samples: 16 };
+    pub const THOROUGH: Self = Self { has_strips: true, fitted: 32, lines: 8, samples: 48 };
+}
 
 /// An axis, and a place on it. A vote does not say on which side the block lies, since a move that is
 /// its own inverse gets as many for the one as for the other.
@@ -44,15 +56,15 @@ fn most_first<T>(votes: Votes<T>) -> Vec<T> {
 
 /// Steps that heal more than they break, each with how many more cells of its outline it leaves whole.
 /// The first kind of patch is square, and measures the steps. All kinds vote.
-pub fn healing_steps(kinds: &[Patches], size: usize) -> Vec<(i32, Step)> {
+pub fn healing_steps(kinds: &[Patches], size: usize, care: Care) -> Vec<(i32, Step)> {
     let mut steps = Vec::new();
     for end in End::BOTH {
-        let healer = Healer { patches: &kinds[0], end, size };
-        let (tallies, shared) = tally(kinds, end);
+        let healer = Healer { patches: &kinds[0], end, size, care };
+        let (tallies, shared) = tally(kinds, end, care);
         let rough = |(isometry, tally)| Some((isometry, healer.first_fit(isometry, tally)?));
         let mut fits: Vec<_> = tallies.into_iter().filter_map(rough).collect();
         fits.sort_by_key(|(_, fit)| fit.left_broken - 2 * fit.gain);
-        for (isometry, fit) in fits.into_iter().take(ADJUSTED) {
+        for (isometry, fit) in fits.into_iter().take(care.fitted / 4) {
             let Fit { mv, gain, .. } = healer.adjusted(isometry, fit, &shared);
             steps.extend((gain >= LEAST_GAIN).then_some((gain, Step::new(end, mv))));
         }
@@ -61,7 +73,7 @@ pub fn healing_steps(kinds: &[Patches], size: usize) -> Vec<(i32, Step)> {
 }
 
 /// For the moves of one board: the isometries with the most votes, and the lines with the most from any.
-fn tally(kinds: &[Patches], end: End) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
+fn tally(kinds: &[Patches], end: End, care: Care) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
     let (mut tallies, mut shared) = (IndexMap::<_, _, FixedState>::default(), Votes::default());
     let mut vote = |axis: usize, pair: [(Rectangle, Isometry); 2]| {
         for corner in 0..2 {
@@ -83,8 +95,8 @@ fn tally(kinds: &[Patches], end: End) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
     kinds.iter().for_each(|patches| patches.for_each_tear(end.other(), &mut vote));
     tallies.sort_by_cached_key(|_, tally| Reverse(tally.lines.values().sum::<usize>()));
     (
-        tallies.into_iter().take(FITTED).collect(),
-        most_first(shared).into_iter().take(SHARED_LINES).collect(),
+        tallies.into_iter().take(care.fitted).collect(),
+        most_first(shared).into_iter().take(3 * care.lines).collect(),
     )
 }
 
@@ -103,6 +115,7 @@ struct Healer<'a> {
     /// The board that is moved.
     end: End,
     size: usize,
+    care: Care,
 }
 
 /// Unless the move is a cycle, a side takes its images with it.
@@ -128,7 +141,7 @@ impl Healer<'_> {
                 Side { corner, axis, line: around[corner][axis].clamp(0, size) },
             );
         }
-        let lines: Vec<_> = most_first(tally.lines).into_iter().take(OWN_LINES).collect();
+        let lines: Vec<_> = most_first(tally.lines).into_iter().take(self.care.lines).collect();
         let voted = lines.iter().rev().fold(around, |block, &(axis, line)| {
             let corner = usize::from(2 * line > around[0][axis] + around[1][axis]);
             with_side(isometry, block, Side { corner, axis, line })
@@ -180,7 +193,8 @@ impl Healer<'_> {
                 if inside != 0 {
                     let [source, _] = back.of_rectangle(square(corner, patches.shape[0]));
                     patch = patch & !inside
-                        | patches.in_view(patches.at(end, source), back.view.inverse()) & inside;
+                        | in_view(patches.at(end, source), patches.shape, back.view.inverse())
+                            & inside;
                 }
             }
             patches.would_be_whole(end, corner, patch)
@@ -204,7 +218,7 @@ impl Healer<'_> {
         let (mut length, mut passed, half) = (0, 0, self.patches.shape[0] / 2);
         for axis in 0..2 {
             let (first, end) = (block[0][1 - axis], block[1][1 - axis]);
-            let stride = 1 + (end - first) / SAMPLES;
+            let stride = 1 + (end - first) / self.care.samples;
             let inner = (0..2)
                 .map(|corner| part[corner][axis])
                 .find(|&line| block[0][axis] < line && line < block[1][axis]);

@@ -105,9 +105,16 @@ fn clusters_are_solved_apart_and_without_seams() {
     );
     let planner = Planner::new(Heuristics::DEFAULT, Backend::detect());
     let deadline = Deadline { monitor: &Monitor::default(), at: None };
-    let found = Near { planner: &planner, dial: Dial::beam(1, &planner.heuristics), deadline }
-        .search(&case, 0, usize::MAX)
-        .unwrap();
+    let found = Near {
+        planner: &planner,
+        dial: Dial::beam(1, &planner.heuristics),
+        deadline,
+        width: 0,
+        is_thrifty: false,
+    }
+    .search(&case, usize::MAX)
+    .0
+    .unwrap();
     assert_eq!((found.len(), after(&case, &found).wrong_cells()), (5, 0));
 }
 
@@ -124,16 +131,38 @@ fn sparse_and_periodic_scrambles_open_within_the_bound() {
 #[test]
 fn seams_are_left_alone_without_the_memory_for_them() {
     let (lock, _) = Lock::scrambled(200, 10_000, 4, 1).unwrap();
-    let within = |memory| {
-        Search::new(Effort::Score(Duration::ZERO)).memory(memory).run(&lock).unwrap().steps()
-    };
-    assert!(within(1 << 30) <= 4 && within(1 << 20) > 100);
+    let within = |memory| Search::new(Effort::Score(Duration::ZERO)).memory(memory).run(&lock);
+    let [roomy, tight] = [1 << 30, 1 << 20].map(|memory| within(memory).unwrap());
+    assert!(roomy.steps() <= 4 && roomy.effort().starts_with("seams and clusters"));
+    assert!(tight.steps() > 100 && !tight.effort().starts_with("seams"));
+    assert!(tight.effort().ends_with("raise --memory"), "{}", tight.effort());
+}
+
+#[test]
+fn a_plain_solve_leaves_a_deep_scramble_to_the_peel_and_says_so() {
+    for seed in 0..5 {
+        let (lock, _) = Lock::scrambled(300, 22_500, 20, seed).unwrap();
+        let plan = lock.plan(Effort::Score(Duration::from_millis(1))).unwrap();
+        assert_eq!(plan.effort().ends_with("give --time"), is_near(&lock.0), "{}", plan.effort());
+    }
+}
+
+#[test]
+fn the_moves_of_a_scramble_are_estimated() {
+    for moves in [2, 6, 18] {
+        let apart = |seed| moves_apart(&Lock::scrambled(150, 5000, moves, seed).unwrap().0.0);
+        let mean = (0..20).map(apart).sum::<f64>() / 20.0;
+        assert!((0.7..1.3).contains(&(mean / moves as f64)), "{mean} for {moves}");
+    }
 }
 
 #[test]
 fn a_random_lock_is_seldom_taken_for_near() {
     for size in [16, 40] {
-        let case = |seed| Generator::from_seed(seed).case(Shape { size, ones: size * size / 4 });
+        let case = |seed| {
+            Generator::from_seed(seed)
+                .case(Shape { size, ones: size * size / 4 }, crate::Family::Random)
+        };
         assert!((0..2000).filter(|&seed| is_near(&case(seed))).count() <= 8);
     }
 }

@@ -140,7 +140,7 @@ proptest! {
         let found = backends().map(|backend| backend.run(Measure(Position::of(&case).unwrap())));
         prop_assert_eq!(found[0], found[1]);
         prop_assert_eq!(found[0].is_none(), wrong.is_empty());
-        if let Some(Features { hull_bits, hull_cells, box_cells, box_sides, wrong_cells, .. }) = found[0] {
+        if let Some(Features { hull_bits, hull_cells, box_cells, box_sides, wrong_cells, rough_gap, .. }) = found[0] {
             let toward = |from: usize, to: usize, back: bool| if back { to <= from } else { to >= from };
             let hemmed_in = |&&(row, column): &&(usize, usize)| {
                 (0..4).all(|corner| wrong.iter().any(|cell| toward(row, cell.0, corner < 2) && toward(column, cell.1, corner % 2 == 0)))
@@ -151,6 +151,12 @@ proptest! {
             let wrong_box = case.start().wrong_box(case.target()).unwrap();
             let counts = [hull.len(), wrong_box.area(), wrong_box.height() + wrong_box.width(), wrong.len()];
             prop_assert_eq!([hull_cells, box_cells, box_sides, wrong_cells], counts.map(|count| count as i32 * SCALE));
+            let gap = |(down, across): (usize, usize)| {
+                let pairs = hull.iter().filter(|cell| hull.contains(&&(cell.0 + down, cell.1 + across)));
+                let differs = |board: &Board, &&(row, column): &&(usize, usize)| i32::from(board.get(row, column) != board.get(row + down, column + across));
+                pairs.map(|cell| differs(case.start(), cell) - differs(case.target(), cell)).sum::<i32>().abs()
+            };
+            prop_assert_eq!(rough_gap, (gap((0, 1)) + gap((1, 0))) * SCALE);
             prop_assert!((f64::from(hull_bits) / f64::from(SCALE) - bits).abs() < 0.1);
         }
     }
