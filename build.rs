@@ -6,13 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-#[allow(dead_code, reason = "the build only reads a config")]
-#[path = "src/search/config.rs"]
-mod config;
-
 const CONFIG: &str = "judge.toml";
-const LAYOUT: &str = "src/bin/judge/layout.ld";
-const SYSTEM: &str = "src/bin/judge/linux.rs";
+const LAYOUT: &str = "src/bin/judge/system/layout.ld";
+const SYSTEM: &str = "src/bin/judge/system/mod.rs";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -20,7 +16,7 @@ fn main() -> Outcome<()> {
     for input in [CONFIG, LAYOUT, SYSTEM] {
         println!("cargo::rerun-if-changed={input}");
     }
-    match config::read(&fs::read(CONFIG)?) {
+    match gridlock_config::read(&fs::read(CONFIG)?) {
         Ok(heuristics) => fs::write(
             Path::new(&env::var("OUT_DIR")?).join("heuristics.rs"),
             format!("{heuristics:?}"),
@@ -31,7 +27,9 @@ fn main() -> Outcome<()> {
     println!("cargo::rustc-check-cfg=cfg(freestanding)");
     let is_known =
         ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"].contains(&&*env::var("TARGET")?);
-    if is_known && env::var_os("CARGO_FEATURE_ORDINARY_MAIN").is_none() {
+    // Without a C library nothing can unwind, and only the release profile aborts on a panic.
+    let is_release = env::var("PROFILE")? == "release";
+    if is_known && is_release && env::var_os("CARGO_FEATURE_ORDINARY_MAIN").is_none() {
         link_without_a_c_library()?;
         link_statically()?;
     }

@@ -6,14 +6,14 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-300}
 # The readers have no unsafe code, so no sanitizer is needed, and the stable toolchain will do.
-fuzz=(--sanitizer none --debug-assertions --fuzz-dir scripts/fuzz)
+fuzz=(--sanitizer none --debug-assertions --fuzz-dir tools/fuzz)
 cargo fuzz build "${fuzz[@]}"
 
 jobs=()
 for target in boards plans; do
-    mkdir -p "scripts/fuzz/corpus/$target"
-    cp bench-inputs/examples/* "scripts/fuzz/corpus/$target"
-    cargo fuzz run "${fuzz[@]}" $target -- -max_total_time="$seconds" -timeout=5 -max_len=600 -dict=scripts/fuzz/words.dict &
+    mkdir -p "tools/fuzz/corpus/$target"
+    cp bench-inputs/examples/* "tools/fuzz/corpus/$target"
+    cargo fuzz run "${fuzz[@]}" $target -- -max_total_time="$seconds" -timeout=5 -max_len=600 -dict=tools/fuzz/words.dict &
     jobs+=($!)
 done
 for job in "${jobs[@]}"; do

@@ -14,26 +14,9 @@
 //!
 //! What is documented here keeps working in every later release. A later release may give a
 //! different valid plan, or word an error differently.
-#![warn(missing_docs)]
 
-mod api;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod contest;
-mod exact;
-mod generate;
-#[cfg(feature = "cli")]
-mod picture;
-mod referee;
-mod search;
-
-pub use api::{Board, Case, Error, ErrorKind, Heuristics, Move, Op, Plan, Search, TracedStep};
-pub use exact::chessboard::Swap;
-pub use generate::{Family, Seed};
-pub use search::{Effort, Monitor};
-
-/// The body of the `gridlock` program. It is no part of the stable interface.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_command_line;
+pub use gridlock_core::exact::chessboard::Swap;
+pub use gridlock_core::{
+    Board, Case, Effort, Error, ErrorKind, Family, Heuristics, Monitor, Move, Op, Plan, Search,
+    Seed, TracedStep,
+};

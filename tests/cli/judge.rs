@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::{Desk, JUDGE, ROOT};
+use crate::{Desk, ROOT, programs};
 
 #[test]
 fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
@@ -34,8 +34,11 @@ fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
 #[test]
 fn it_reads_input_that_arrives_in_pieces() {
     let desk = Desk::new();
-    let mut judge =
-        Command::new(JUDGE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut judge = Command::new(programs().join("gridlock-judge"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let spaced =
         desk.read("case.txt").replace('0', "0 ").replace('1', "1 ").replace('\n', "   \r\n");
     for piece in spaced.as_bytes().chunks(101) {
@@ -49,14 +52,14 @@ fn it_reads_input_that_arrives_in_pieces() {
 }
 
 /// A socket that does not block takes only part of a long plan at a time.
-#[cfg(freestanding)]
 #[test]
+#[ignore = "it is for the release build, which has no C library"]
 fn it_finishes_short_writes() {
     let desk = Desk::new();
     let plan = desk.out("gridlock gen --size 420 --seed 1 | tee large.txt | gridlock-judge");
     let (ours, theirs) = std::os::unix::net::UnixStream::pair().unwrap();
     theirs.set_nonblocking(true).unwrap();
-    let mut judge = Command::new(JUDGE)
+    let mut judge = Command::new(programs().join("gridlock-judge"))
         .arg(desk.path("large.txt"))
         .stdout(std::os::fd::OwnedFd::from(theirs))
         .spawn()

@@ -60,7 +60,7 @@ fn a_longer_timeout_runs_again_what_timed_out() {
 }
 
 #[test]
-fn times_of_separate_sittings_are_not_paired() {
+fn times_of_separate_batches_are_not_paired() {
     let desk = Desk::new();
     let bench = "gridlock bench --seeds 1..8 --rounds 1 --solver gridlock-judge";
     desk.out(&format!("{bench} --output runs; {bench} --output later"));

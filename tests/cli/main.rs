@@ -23,9 +23,13 @@ use std::time::Duration;
 
 use assert_cmd::assert::Assert;
 
-const GRIDLOCK: &str = env!("CARGO_BIN_EXE_gridlock");
-const JUDGE: &str = env!("CARGO_BIN_EXE_gridlock-judge");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The folder of both programs. `GRIDLOCK_PROGRAMS` names another build's, such as the release's.
+fn programs() -> PathBuf {
+    let own = Path::new(env!("CARGO_BIN_EXE_gridlock")).with_file_name("");
+    std::env::var_os("GRIDLOCK_PROGRAMS").map_or(own, PathBuf::from)
+}
 
 /// A scratch folder with `case.txt` (the stand-in) and `small.txt` (the first example), and both programs on `PATH`.
 struct Desk(tempfile::TempDir);
@@ -52,13 +56,12 @@ impl Desk {
     }
 
     fn command(&self, script: &str) -> Command {
-        let programs = Path::new(GRIDLOCK).parent().unwrap().display();
         let mut command = Command::new("bash");
         command
             .args(["-eo", "pipefail", "-c", script])
             .current_dir(self.0.path())
             .stdin(Stdio::null());
-        command.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        command.env("PATH", format!("{}:{}", programs().display(), std::env::var("PATH").unwrap()));
         command
     }
 

@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
 
-use crate::{Desk, GRIDLOCK, catches, wait_until};
+use crate::{Desk, catches, programs, wait_until};
 
 #[test]
 fn a_link_is_written_through_though_it_dangles() {
@@ -82,7 +82,7 @@ fn streams_that_do_not_block_are_waited_for() {
     let (mut ours, theirs) = UnixStream::pair().unwrap();
     theirs.set_nonblocking(true).unwrap();
     let (input, output) = (OwnedFd::from(theirs.try_clone().unwrap()), OwnedFd::from(theirs));
-    let mut solver = Command::new(GRIDLOCK)
+    let mut solver = Command::new(programs().join("gridlock"))
         .args(["solve", "--quiet"])
         .stdin(input)
         .stdout(output)

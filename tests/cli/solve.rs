@@ -181,6 +181,16 @@ fn replay_marks_the_block_and_the_wrong_cells_without_colour() {
 }
 
 #[test]
+fn every_help_has_an_example() {
+    let desk = Desk::new();
+    let commands = desk.out("for c in '' bench; do gridlock $c -h | sed -n \"/^Commands:/,/^$/s/^  \\([a-z]\\+\\) .*/$c \\1/p\"; done");
+    assert!(commands.lines().count() > 16, "{commands}");
+    for command in commands.lines().filter(|command| !command.ends_with("help")) {
+        assert!(desk.out(&format!("gridlock {command} -h")).contains("\nExample"), "{command}");
+    }
+}
+
+#[test]
 fn the_man_page_and_completions_cover_the_flags() {
     for command in ["gridlock man | tr -d '\\\\'", "gridlock completions bash"] {
         let text = Desk::new().out(command);

@@ -39,7 +39,7 @@ fn former_names_work_wherever_keys_do() {
 }
 
 #[test]
-fn a_bench_resumes_and_its_sittings_are_told_apart() {
+fn a_bench_resumes_and_its_batches_are_told_apart() {
     let desk = Desk::new();
     desk.write("s.sh", "exec gridlock-judge");
     let bench = |solver: &str, seeds: &str| {

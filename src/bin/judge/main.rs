@@ -8,7 +8,6 @@ extern crate alloc;
 
 mod arguments;
 mod printer;
-#[cfg_attr(freestanding, path = "linux.rs")]
 #[cfg_attr(not(freestanding), path = "hosted.rs")]
 mod system;
 
@@ -16,7 +15,7 @@ use core::borrow::Borrow;
 use core::fmt;
 
 use arguments::Arguments;
-use gridlock_kernel::dial::Dial;
+use gridlock_kernel::effort::Level;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::planner::Planner;
@@ -59,9 +58,9 @@ fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
     };
     // The planner reuses its room, and so stays within the first arena.
     drop(text);
-    let mut dial = Dial::for_score(overhead, case.size(), Settings.borrow());
+    let mut level = Level::for_score(overhead, case.size(), Settings.borrow());
     let mut printer = Printer::new(case.size());
-    Planner::new(Settings, Backend::detect()).plan(&case, &mut dial, &mut printer);
+    Planner::new(Settings, Backend::detect()).plan(&case, &mut level, &mut printer);
     match printer.finish() {
         Ok(()) => 0,
         Err(error) => refuse(format_args!("cannot write the plan: {error}")),

@@ -4,8 +4,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use gridlock_kernel::moves::Move;
-use gridlock_kernel::peel::position::{End, Sink, Step};
 use gridlock_kernel::plan::{LINE_ROOM, write_move};
+use gridlock_kernel::step::{End, Sink, Step};
 
 use crate::system;
 

@@ -1,0 +1,239 @@
+//! Finds the moves that heal seams, and so undo a scramble from either end.
+//!
+//! Two patches that touch on one board may lie apart on the other. One isometry would bring the
+//! second back to the first, and a move that does so has a side between them. Each such *tear* votes
+//! for that isometry and that side. The block is then adjusted to make the most patches whole.
+
+use std::cmp::Reverse;
+
+use foldhash::fast::FixedState;
+use gridlock_kernel::moves::Move;
+use gridlock_kernel::step::{End, Step};
+use indexmap::IndexMap;
+
+use super::isometry::{Isometry, Point, Rectangle, Side, hull, parts, square};
+use super::patches::{Patches, in_view};
+
+/// Less is gained by chance.
+const LEAST_GAIN: i32 = 3;
+
+/// How hard a lock's seams are looked at.
+#[derive(Clone, Copy)]
+pub struct Care {
+    /// Whether strips vote too, which thin blocks hold where they hold no square patch.
+    pub has_strips: bool,
+    /// On each board, so many isometries get a block, and a quarter of those have it adjusted.
+    fitted: usize,
+    /// The lines that an isometry tries for its sides from its own votes. Three times as many
+    /// come from the votes of all.
+    lines: usize,
+    /// The most patches that are looked at on one side of a block.
+    samples: i32,
+}
+
+impl Care {
+    /// It finds most moves in a sixth of the time.
+    pub const QUICK: Self = Self { has_strips: false, fitted: 8, lines: 4, samples: 16 };
+    pub const THOROUGH: Self = Self { has_strips: true, fitted: 32, lines: 8, samples: 48 };
+}
+
+/// An axis, and a place on it. A vote does not say on which side the block lies, since a move that is
+/// its own inverse gets as many for the one as for the other.
+type Line = (usize, i32);
+
+type Votes<T> = IndexMap<T, usize, FixedState>;
+
+/// What the tears say of one isometry.
+struct Tally {
+    /// Around the places to which it brings patches.
+    extent: Rectangle,
+    lines: Votes<Line>,
+}
+
+fn most_first<T>(votes: Votes<T>) -> Vec<T> {
+    votes.sorted_by(|_, one, _, other| other.cmp(one)).map(|(choice, _)| choice).collect()
+}
+
+/// Steps that heal more than they break, each with how many more cells of its outline it leaves whole.
+/// The first kind of patch is square, and measures the steps. All kinds vote.
+pub fn healing_steps(kinds: &[Patches], size: usize, care: Care) -> Vec<(i32, Step)> {
+    let mut steps = Vec::new();
+    for end in End::BOTH {
+        let healer = Healer { patches: &kinds[0], end, size, care };
+        let (tallies, shared) = tally(kinds, end, care);
+        let rough = |(isometry, tally)| Some((isometry, healer.first_fit(isometry, tally)?));
+        let mut fits: Vec<_> = tallies.into_iter().filter_map(rough).collect();
+        fits.sort_by_key(|(_, fit)| fit.left_broken - 2 * fit.gain);
+        for (isometry, fit) in fits.into_iter().take(care.fitted / 4) {
+            let Fit { mv, gain, .. } = healer.adjusted(isometry, fit, &shared);
+            steps.extend((gain >= LEAST_GAIN).then_some((gain, Step::new(end, mv))));
+        }
+    }
+    steps
+}
+
+/// For the moves of one board: the isometries with the most votes, and the lines with the most from any.
+fn tally(kinds: &[Patches], end: End, care: Care) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
+    let (mut tallies, mut shared) = (IndexMap::<_, _, FixedState>::default(), Votes::default());
+    let mut vote = |axis: usize, pair: [(Rectangle, Isometry); 2]| {
+        for corner in 0..2 {
+            let ((_, stays), (patch, moves)) = (pair[corner], pair[1 - corner]);
+            let isometry = moves.inverse().then(stays);
+            if isometry.is_of_a_move() {
+                let Side { axis, line, .. } =
+                    stays.of_side(Side { corner, axis, line: patch[corner][axis] });
+                let place = stays.of_rectangle(patch);
+                let tally = tallies
+                    .entry(isometry)
+                    .or_insert(Tally { extent: place, lines: Votes::default() });
+                tally.extent = hull(tally.extent, place);
+                *tally.lines.entry((axis, line)).or_default() += 1;
+                *shared.entry((axis, line)).or_default() += 1;
+            }
+        }
+    };
+    kinds.iter().for_each(|patches| patches.for_each_tear(end.other(), &mut vote));
+    tallies.sort_by_cached_key(|_, tally| Reverse(tally.lines.values().sum::<usize>()));
+    (
+        tallies.into_iter().take(care.fitted).collect(),
+        most_first(shared).into_iter().take(3 * care.lines).collect(),
+    )
+}
+
+/// A block for an isometry. In cells of its outline: how much more is whole after the move, and how
+/// much is still broken.
+#[derive(Clone, Copy, PartialEq)]
+struct Fit {
+    block: Rectangle,
+    mv: Move,
+    gain: i32,
+    left_broken: i32,
+}
+
+struct Healer<'a> {
+    patches: &'a Patches,
+    /// The board that is moved.
+    end: End,
+    size: usize,
+    care: Care,
+}
+
+/// Unless the move is a cycle, a side takes its images with it.
+fn with_side(isometry: Isometry, mut block: Rectangle, side: Side) -> Rectangle {
+    let sides = std::iter::successors(Some(side), |&side| Some(isometry.of_side(side)));
+    sides
+        .take(if isometry.is_a_shift() { 1 } else { 4 })
+        .for_each(|side| block[side.corner][side.axis] = side.line);
+    block
+}
+
+impl Healer<'_> {
+    /// The tally's extent, with its best lines for sides.
+    fn first_fit(&self, isometry: Isometry, tally: Tally) -> Option<Fit> {
+        let (back, size) = (isometry.inverse(), self.size as i32);
+        let images = if isometry.is_a_shift() { 1 } else { 3 };
+        let mut around =
+            (0..images).fold(tally.extent, |block, _| hull(block, back.of_rectangle(block)));
+        for (corner, axis) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            around = with_side(
+                isometry,
+                around,
+                Side { corner, axis, line: around[corner][axis].clamp(0, size) },
+            );
+        }
+        let lines: Vec<_> = most_first(tally.lines).into_iter().take(self.care.lines).collect();
+        let voted = lines.iter().rev().fold(around, |block, &(axis, line)| {
+            let corner = usize::from(2 * line > around[0][axis] + around[1][axis]);
+            with_side(isometry, block, Side { corner, axis, line })
+        });
+        let fit =
+            self.fit(isometry, voted, i32::MIN).or_else(|| self.fit(isometry, around, i32::MIN))?;
+        Some(self.with_best_of(isometry, fit, lines))
+    }
+
+    /// Moves one side at a time, a little or to a line that any isometry has, while that gains.
+    fn adjusted(&self, isometry: Isometry, fit: Fit, shared: &[Line]) -> Fit {
+        let reach = self.patches.shape[0];
+        let near = |line: i32, axis| (line - reach..=line + reach).map(move |line| (axis, line));
+        let nudged =
+            fit.block.into_iter().flat_map(|[row, column]| near(row, 0).chain(near(column, 1)));
+        let better = self.with_best_of(isometry, fit, shared.iter().copied().chain(nudged));
+        if better == fit { fit } else { self.adjusted(isometry, better, shared) }
+    }
+
+    /// Tries each line for each side.
+    fn with_best_of(
+        &self,
+        isometry: Isometry,
+        fit: Fit,
+        lines: impl IntoIterator<Item = Line>,
+    ) -> Fit {
+        let sides = lines
+            .into_iter()
+            .flat_map(|(axis, line)| [0, 1].map(|corner| Side { corner, axis, line }));
+        sides.fold(fit, |best, side| {
+            let block =
+                Some(with_side(isometry, best.block, side)).filter(|&block| block != best.block);
+            block.and_then(|block| self.fit(isometry, block, best.gain)).unwrap_or(best)
+        })
+    }
+
+    /// Measures a block by the patches that are centred on its outline, if it gains more than `bar`.
+    fn fit(&self, isometry: Isometry, block: Rectangle, bar: i32) -> Option<Fit> {
+        let (patches, end, mv) = (self.patches, self.end, isometry.to_move(block, self.size)?);
+        let parts @ [(first, back), _] = parts(mv);
+        let (length, before) =
+            self.along(block, back.of_rectangle(first), |corner| patches.is_whole(end, corner));
+        // At best it heals what is broken. It nearly always breaks what is whole.
+        (length - before - before / 2 > bar).then_some(())?;
+        let (_, after) = self.along(block, first, |corner| {
+            let mut patch = patches.at(end, corner);
+            for (part, back) in parts {
+                let inside = patches.overlap(corner, part);
+                if inside != 0 {
+                    let [source, _] = back.of_rectangle(square(corner, patches.shape[0]));
+                    patch = patch & !inside
+                        | in_view(patches.at(end, source), patches.shape, back.view.inverse())
+                            & inside;
+                }
+            }
+            patches.would_be_whole(end, corner, patch)
+        });
+        (after - before > bar).then_some(Fit {
+            block,
+            mv,
+            gain: after - before,
+            left_broken: length - after,
+        })
+    }
+
+    /// The length of the outlines of a block and its part, and about how much of it passes a test of
+    /// the patch that is centred there.
+    fn along(
+        &self,
+        block: Rectangle,
+        part: Rectangle,
+        passes: impl Fn(Point) -> bool,
+    ) -> (i32, i32) {
+        let (mut length, mut passed, half) = (0, 0, self.patches.shape[0] / 2);
+        for axis in 0..2 {
+            let (first, end) = (block[0][1 - axis], block[1][1 - axis]);
+            let stride = 1 + (end - first) / self.care.samples;
+            let inner = (0..2)
+                .map(|corner| part[corner][axis])
+                .find(|&line| block[0][axis] < line && line < block[1][axis]);
+            for line in [block[0][axis], block[1][axis]].into_iter().chain(inner) {
+                length += end - first;
+                for along in (first..end).step_by(stride as usize) {
+                    let corner = if axis == 0 {
+                        [line - half, along - half]
+                    } else {
+                        [along - half, line - half]
+                    };
+                    passed += stride.min(end - along) * i32::from(passes(corner));
+                }
+            }
+        }
+        (length, passed)
+    }
+}

@@ -1,0 +1,24 @@
+//! The grid kernel of gridlock: boards, moves, plans, the reader and the edge peel.
+//!
+//! **This crate is internal.** Anything in it may change in any release; the `gridlock` crate has
+//! the stable interface. It is `no_std`, and so is its one dependency, so that the timed program can
+//! use it without a C library.
+#![no_std]
+
+extern crate alloc;
+
+pub mod beam;
+pub mod board;
+pub mod case;
+pub mod effort;
+pub mod heuristics;
+pub mod lanes;
+pub mod moves;
+pub mod peel;
+pub mod plan;
+pub mod planner;
+pub mod read;
+pub mod step;
+mod swaps;
+pub mod symmetry;
+pub mod text;

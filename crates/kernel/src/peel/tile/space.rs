@@ -1,0 +1,191 @@
+//! The edge peel on a pair of tiles, as a space for the beam.
+
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+
+use super::evaluate::{SCALE, cost, log2};
+use super::exhaustive::expand_exhaustively;
+use super::expand::{Breadth, Child, Expander};
+use super::position::{Position, digest};
+use crate::beam::{Beam, Group, Node, Space};
+use crate::board::Board;
+use crate::heuristics::Heuristics;
+use crate::lanes::{Backend, Lanes, WithLanes};
+use crate::moves::Block;
+use crate::peel::fallback::fallback;
+use crate::step::{End, Step};
+
+pub struct Tiles<'a, H> {
+    pub heuristics: &'a H,
+    pub backend: Backend,
+    pub noise: Option<u64>,
+}
+
+impl<H: Borrow<Heuristics> + Sync> Tiles<'_, H> {
+    #[inline(always)]
+    pub fn beam(&self, root: Position) -> Beam<'_, Self> {
+        Beam::new(self, root, self.cost(&root))
+    }
+
+    #[inline(always)]
+    fn cost(&self, position: &Position) -> i32 {
+        self.backend.run(Cost(position, self.heuristics))
+    }
+}
+
+impl<H: Borrow<Heuristics> + Sync> Space for Tiles<'_, H> {
+    type Position = Position;
+
+    #[inline(always)]
+    fn select(&self, group: Group<Position>) -> Vec<Node<Position>> {
+        self.backend.run(Select(group, self))
+    }
+
+    #[cold]
+    fn fall_back(&self, best: &Position) -> Node<Position> {
+        let wrong_box = self.backend.run(WrongBox(best)).expect("the lock is not open");
+        let mut boards = best.0.map(Board::from_tile);
+        let top = usize::from(wrong_box.top);
+        let (first, _) = boards[0].span(&boards[1], top).expect("the top row has a wrong cell");
+        let cells = |row, column, count| boards[0].bits(row, column, count);
+        let step =
+            Step { end: End::Start, mv: fallback(cells, wrong_box, first), is_fallback: true };
+        boards[0].apply(step.mv);
+        let position = Position(boards.map(|board| board.as_tile().expect("a tile")));
+        let cost = self.cost(&position);
+        Node { position, cost, parent: 0, step, fingerprint: 0 }
+    }
+
+    #[inline(always)]
+    fn cells_left(&self, position: &Position) -> usize {
+        self.backend.run(WrongBox(position)).map_or(0, Block::area)
+    }
+}
+
+struct WrongBox<'a>(&'a Position);
+
+impl WithLanes for WrongBox<'_> {
+    const IS_HOT: bool = true;
+    type Output = Option<Block>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Option<Block> {
+        self.0.wrong_box::<L>()
+    }
+}
+
+struct Cost<'a, H>(&'a Position, &'a H);
+
+impl<H: Borrow<Heuristics>> WithLanes for Cost<'_, H> {
+    const IS_HOT: bool = true;
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> i32 {
+        let [start, target] = self.0.lanes::<L>();
+        cost(start, target, self.1.borrow())
+    }
+}
+
+/// The margin widens once the box has fewer cells than this, as steps are then cheap to find, and
+/// their costs say less about the steps that remain.
+const ENDGAME: usize = 128;
+
+/// Width 0 looks at its one position as briefly as a beam looks at one that ranks far behind.
+const HURRIED: i32 = -5 * SCALE;
+
+#[inline(always)]
+fn margin(heuristics: &Heuristics, width: usize, box_cells: usize) -> i32 {
+    let level = heuristics.margin + heuristics.margin_growth * i32::from(log2(width)) / SCALE;
+    let percent =
+        heuristics.margin_endgame * ENDGAME.saturating_sub(box_cells) as i32 / ENDGAME as i32;
+    level + level * percent / 100
+}
+
+struct Select<'a, H>(Group<'a, Position>, &'a Tiles<'a, H>);
+
+impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
+    const IS_HOT: bool = true;
+    type Output = Vec<Node<Position>>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Vec<Node<Position>> {
+        let Self(group, tiles) = self;
+        let heuristics = tiles.heuristics.borrow();
+        let box_cells = group.node(0).position.wrong_box::<L>().map_or(0, Block::area);
+        let mut shortlist = group.shortlist(margin(heuristics, group.width.max(1), box_cells));
+        let best_merit = if group.width == 0 { HURRIED } else { log2(group.width).into() };
+        let mut expander = Expander::<L>::new(heuristics);
+        for (rank, parent) in group.parents() {
+            let merit = best_merit - i32::from(log2(rank + 1)).min(best_merit.max(0));
+            let (breadth, ceiling) =
+                (Breadth::new(heuristics, merit, box_cells), shortlist.ceiling());
+            if !breadth.may_reach(parent.cost, ceiling) {
+                break;
+            }
+            expander.expand(
+                &parent.position,
+                parent.cost,
+                heuristics,
+                breadth,
+                ceiling,
+                #[inline(always)]
+                |cost, child| {
+                    let noise = tiles.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
+                    shortlist.offer(
+                        cost + noise,
+                        fingerprint::<L>(&group, rank, child),
+                        (rank as u32, child),
+                    )
+                },
+            );
+            if (1..=group.width).contains(&((rank + 1) * heuristics.exhaustive_one_in as usize)) {
+                let ceiling = shortlist.ceiling();
+                expand_exhaustively::<L>(
+                    &parent.position,
+                    heuristics,
+                    ceiling,
+                    &mut |cost, child| {
+                        shortlist.offer(
+                            cost,
+                            fingerprint::<L>(&group, rank, child),
+                            (rank as u32, child),
+                        )
+                    },
+                );
+            }
+        }
+        drop(expander);
+        let best = shortlist.best();
+        let mut nodes = Vec::with_capacity(best.len());
+        for &(cost, fingerprint, (parent, child)) in best {
+            let (mut position, step) = (group.node(parent as usize).position, child.step());
+            position.apply::<L>(step);
+            nodes.push(Node { position, cost, parent, step, fingerprint });
+        }
+        nodes
+    }
+}
+
+/// That of a parent's child, or 0 if the beam is too narrow to take any.
+#[inline(always)]
+fn fingerprint<L: Lanes>(group: &Group<Position>, rank: usize, child: Child) -> u32 {
+    if !group.is_one_of_many() {
+        return 0;
+    }
+    let parent = &group.node(rank).position;
+    L::aside(
+        #[inline(always)]
+        move || {
+            let mut position = *parent;
+            position.apply::<L>(child.step());
+            position.fingerprint::<L>()
+        },
+    )
+}
+
+/// A number from 0 to `most`. It depends on the cost alone, so that duplicates stay together.
+#[inline(always)]
+fn noise(salt: u64, cost: i32, most: i32) -> i32 {
+    ((u64::from(digest([salt, cost as u64].into_iter())) * (most as u64 + 1)) >> 32) as i32
+}

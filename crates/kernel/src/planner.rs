@@ -1,0 +1,222 @@
+//! The whole planner: peel a large box down to a tile, and open the tile; or, if that is shorter,
+//! swap the wrong cells.
+
+use alloc::vec::Vec;
+use core::borrow::Borrow;
+
+use crate::beam::{Alone, Beam, Workers};
+use crate::board::tile::TILE;
+use crate::case::Case;
+use crate::effort::{LargeEffort, Level};
+use crate::heuristics::Heuristics;
+use crate::lanes::sections::warm;
+use crate::lanes::{Backend, Lanes, WithLanes};
+use crate::peel::large::Large;
+use crate::peel::large::rows::Rows;
+use crate::peel::large::sweep::{StallCounter, Sweep};
+use crate::peel::tile::position::Position;
+use crate::peel::tile::space::Tiles;
+use crate::step::{Sink, Step};
+use crate::swaps::swaps;
+
+/// Sets the effort as the planner goes, from the cells that may still be disturbed.
+pub trait Scheduler {
+    fn workers(&self) -> &impl Workers;
+    /// Asked before each row of a sweep, and each depth of a beam on rows.
+    fn large(&mut self, cells_left: usize) -> LargeEffort;
+    /// Asked before each depth on a tile, when `in_hand` positions are about to be expanded.
+    fn tile_width(&mut self, cells_left: usize, in_hand: usize) -> usize;
+}
+
+/// A fixed effort, on the calling thread.
+impl Scheduler for Level {
+    #[inline(always)]
+    fn workers(&self) -> &impl Workers {
+        &Alone
+    }
+
+    #[inline(always)]
+    fn large(&mut self, _: usize) -> LargeEffort {
+        self.large
+    }
+
+    #[inline(always)]
+    fn tile_width(&mut self, _: usize, _: usize) -> usize {
+        self.tile_width
+    }
+}
+
+/// A type that always lends the same constant gets a planner compiled for those settings.
+#[derive(Clone, Copy)]
+pub struct Planner<H> {
+    pub heuristics: H,
+    pub backend: Backend,
+    /// For a restart, the salt of the noise that makes it choose differently.
+    pub noise: Option<u64>,
+}
+
+impl<H: Borrow<Heuristics> + Sync> Planner<H> {
+    #[inline(always)]
+    pub fn new(heuristics: H, backend: Backend) -> Self {
+        Self { heuristics, backend, noise: None }
+    }
+
+    /// Steps that make the boards equal, at most two for each wrong cell, for any case, any effort
+    /// and any settings within range.
+    pub fn steps(&self, case: &Case, scheduler: &mut impl Scheduler) -> Vec<Step> {
+        self.steps_within(case, scheduler, usize::MAX).expect("no limit")
+    }
+
+    /// As [`Self::steps`], handing each on as soon as it is certain.
+    ///
+    /// A large lock with over a quarter of its cells wrong is not held back to be compared with the
+    /// swaps. They may take half a step a cell, and the peel takes under a fifth with sound settings.
+    #[inline(always)]
+    pub fn plan(&self, case: &Case, scheduler: &mut impl Scheduler, sink: &mut impl Sink) {
+        let wrong = case.wrong_cells();
+        if case.size() > TILE && 4 * wrong <= case.size().pow(2) {
+            return self.steps(case, scheduler).into_iter().for_each(|step| sink.take(step));
+        }
+        let (mut steps, is_whole) = (self.peel(case, scheduler, sink), case.size() <= TILE);
+        if is_whole && steps.len() > wrong {
+            steps = or_swaps(Some(steps), case);
+        }
+        steps.into_iter().for_each(|step| sink.take(step));
+    }
+
+    /// As [`Self::steps`], if there are at most so many. It gives up as soon as it can tell.
+    #[inline(never)]
+    pub fn steps_within(
+        &self,
+        case: &Case,
+        scheduler: &mut impl Scheduler,
+        most: usize,
+    ) -> Option<Vec<Step>> {
+        let wrong = case.wrong_cells();
+        let mut kept = Capped { steps: Vec::new(), most: most.min(2 * wrong) };
+        let last = self.peel(case, scheduler, &mut kept);
+        let peeled = (!kept.is_overrun_by(last.len())).then(|| {
+            kept.steps.extend(last);
+            kept.steps
+        });
+        // Swaps seldom take less than a step for each wrong cell, and never less than half of one.
+        let steps = match peeled {
+            Some(steps) if steps.len() <= wrong => steps,
+            None if wrong / 2 > most => return None,
+            _ => or_swaps(peeled, case),
+        };
+        (steps.len() <= most).then_some(steps)
+    }
+
+    /// Hands on the steps that leave a tile, and returns those that open it. Once the sink is
+    /// overrun, there are none.
+    #[inline(always)]
+    fn peel(&self, case: &Case, scheduler: &mut impl Scheduler, sink: &mut impl Sink) -> Vec<Step> {
+        let (tile, peeled) = match Position::of(case) {
+            Some(tile) => (tile, None),
+            None => match warm(
+                #[inline(always)]
+                || self.peel_to_a_tile(case, scheduler, sink),
+            ) {
+                Some(large) => (large.tile(), Some(large)),
+                None => return Vec::new(),
+            },
+        };
+        let tiles =
+            Tiles { heuristics: &self.heuristics, backend: self.backend, noise: self.noise };
+        let mut beam = tiles.beam(tile);
+        while beam.cells_left() > 0 && !sink.is_overrun_by(beam.depth()) {
+            let width = scheduler.tile_width(beam.cells_left(), beam.layer().len());
+            beam.deepen(width, scheduler.workers());
+        }
+        let (_, mut steps) = beam.finish();
+        if let Some(large) = peeled {
+            steps.iter_mut().for_each(|step| *step = large.place_tile_step(*step));
+        }
+        steps
+    }
+
+    #[inline(always)]
+    fn peel_to_a_tile(
+        &self,
+        case: &Case,
+        scheduler: &mut impl Scheduler,
+        sink: &mut impl Sink,
+    ) -> Option<Large> {
+        let (mut large, mut stalls) = (self.backend.run(Cut(case)), StallCounter::default());
+        while !large.fits_a_tile() {
+            let effort @ LargeEffort { window, width } = scheduler.large(large.cells_left());
+            if sink.is_overrun_by(0) {
+                return None;
+            } else if width == 0 || stalls.is_stalled() || large.is_sparse() {
+                self.backend.run(Sweep { large: &mut large, window, stalls: &mut stalls, sink });
+            } else {
+                large = self.search_rows(large, effort, &mut stalls, scheduler, sink);
+            }
+        }
+        Some(large)
+    }
+
+    /// A beam, until the box fits a tile, or the sweep must take over.
+    #[inline(never)]
+    fn search_rows(
+        &self,
+        root: Large,
+        mut effort: LargeEffort,
+        stalls: &mut StallCounter,
+        scheduler: &mut impl Scheduler,
+        sink: &mut impl Sink,
+    ) -> Large {
+        let rows =
+            Rows::new(&root, effort.window, self.heuristics.borrow(), self.backend, self.noise);
+        let mut beam = Beam::new(&rows, root, 0);
+        while beam.cells_left() > 0
+            && effort.width > 0
+            && !stalls.is_stalled()
+            && !sink.is_overrun_by(beam.depth())
+        {
+            let before = beam.cells_left();
+            beam.deepen(effort.width, scheduler.workers());
+            stalls.count(before.saturating_sub(beam.cells_left()));
+            effort = scheduler.large(beam.layer()[0].position.cells_left());
+        }
+        let (large, steps) = beam.finish();
+        steps.into_iter().for_each(|step| sink.take(step));
+        large
+    }
+}
+
+/// The shorter of the peel's steps, if it has any, and the swaps.
+#[cold]
+fn or_swaps(peeled: Option<Vec<Step>>, case: &Case) -> Vec<Step> {
+    let swaps = swaps(case);
+    peeled.filter(|peeled| peeled.len() <= swaps.len()).unwrap_or(swaps)
+}
+
+/// Keeps steps, and has room for so many.
+struct Capped {
+    steps: Vec<Step>,
+    most: usize,
+}
+
+impl Sink for Capped {
+    #[inline(always)]
+    fn take(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    fn is_overrun_by(&self, more: usize) -> bool {
+        self.steps.len() + more > self.most
+    }
+}
+
+struct Cut<'a>(&'a Case);
+
+impl WithLanes for Cut<'_> {
+    type Output = Large;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Large {
+        Large::new(self.0)
+    }
+}

@@ -1,0 +1,127 @@
+//! Means and medians, with 95% confidence intervals where there are samples enough for one.
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+/// The chance that the truth lies beyond one end of a 95% interval.
+pub const TAIL: f64 = 0.025;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+pub fn mean(samples: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) =
+        samples.into_iter().fold((0.0, 0.0), |(sum, count), sample| (sum + sample, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+pub fn median(mut samples: Vec<f64>) -> Option<f64> {
+    samples.sort_by(f64::total_cmp);
+    let last = samples.len().checked_sub(1)?;
+    Some((samples[last / 2] + samples[last.div_ceil(2)]) / 2.0)
+}
+
+pub fn differences(ours: &[f64], theirs: &[f64]) -> Vec<f64> {
+    ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs).collect()
+}
+
+impl Estimate {
+    /// Student's interval, which takes two samples, with this chance beyond each end.
+    pub fn mean(samples: &[f64], tail: f64) -> Option<Self> {
+        let (value, count) = (mean(samples.iter().copied())?, samples.len() as f64);
+        let interval = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
+            let variance =
+                samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>() / (count - 1.0);
+            let margin = student.inverse_cdf(1.0 - tail) * (variance / count).sqrt();
+            (value - margin, value + margin)
+        });
+        Some(Self { value, interval })
+    }
+
+    /// The interval runs between two of the samples, so it assumes nothing of their distribution.
+    /// It takes six samples.
+    pub fn median(samples: &[f64]) -> Option<Self> {
+        let mut sorted = samples.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        let last = sorted.len().checked_sub(1)?;
+        let below = Binomial::new(0.5, sorted.len() as u64).ok()?;
+        let outside = (0..last).take_while(|&count| below.cdf(count as u64) <= TAIL).last();
+        let interval = outside.map(|outside| (sorted[outside], sorted[last - outside]));
+        Some(Self { value: median(sorted)?, interval })
+    }
+
+    /// The mean of `ours - theirs` over the same cases.
+    pub fn paired(ours: &[f64], theirs: &[f64]) -> Option<Self> {
+        Self::mean(&differences(ours, theirs), TAIL)
+    }
+
+    /// The same, in per cent of their mean, unless that is 0.
+    pub fn paired_percent(ours: &[f64], theirs: &[f64]) -> Option<Self> {
+        let factor = 100.0 / mean(theirs.iter().copied()).filter(|&base| base > 0.0)?;
+        let Self { value, interval } = Self::paired(ours, theirs)?;
+        Some(Self {
+            value: value * factor,
+            interval: interval.map(|(low, high)| (low * factor, high * factor)),
+        })
+    }
+
+    /// Whether a difference could well be 0.
+    pub fn is_noise(self) -> bool {
+        self.interval.is_none_or(|(low, high)| low <= 0.0 && 0.0 <= high)
+    }
+
+    pub fn is_clearly_negative(self) -> bool {
+        self.value < 0.0 && !self.is_noise()
+    }
+
+    /// The value, and the ends of its interval.
+    pub fn parts(estimate: Option<Self>) -> [Option<f64>; 3] {
+        let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
+        [estimate.map(|estimate| estimate.value), low, high]
+    }
+}
+
+/// As a difference: its sign, its margin, and a word if it is within the noise.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let noise = if self.is_noise() { " (within the noise)" } else { "" };
+        match self.interval {
+            Some((_, high)) => write!(out, "{:+.2} ± {:.2}{noise}", self.value, high - self.value),
+            None => write!(out, "{:+.2} (too few cases for an interval)", self.value),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mean_has_students_interval_from_two_samples() {
+        let estimate = Estimate::mean(&[1.0, 2.0, 3.0, 4.0, 5.0], TAIL).unwrap();
+        assert_eq!(estimate.value, 3.0);
+        assert!((estimate.interval.unwrap().1 - 4.963).abs() < 1e-3);
+        let alone = Estimate::mean(&[7.0], TAIL).unwrap();
+        assert_eq!(alone.to_string(), "+7.00 (too few cases for an interval)");
+        assert_eq!(
+            (Estimate::mean(&[], TAIL), Estimate::paired_percent(&[0.0], &[0.0])),
+            (None, None)
+        );
+        let many: Vec<_> = (0..1_000_000).map(|index| f64::from(index % 2)).collect();
+        let (_, high) = Estimate::mean(&many, TAIL).unwrap().interval.unwrap();
+        assert!(((high - 0.5) / 0.0005 - 1.96).abs() < 1e-3);
+    }
+
+    #[test]
+    fn the_median_has_the_binomial_interval_from_six_samples() {
+        let ranks = |count| {
+            Estimate::median(&(1..=count).rev().map(f64::from).collect::<Vec<_>>()).unwrap()
+        };
+        assert_eq!(ranks(100), Estimate { value: 50.5, interval: Some((40.0, 61.0)) });
+        assert_eq!(ranks(20), Estimate { value: 10.5, interval: Some((6.0, 15.0)) });
+        assert_eq!(ranks(6), Estimate { value: 3.5, interval: Some((1.0, 6.0)) });
+        assert_eq!(ranks(5), Estimate { value: 3.0, interval: None });
+    }
+}

@@ -1,0 +1,173 @@
+//! A solver's command, and the verdicts on its runs.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use gridlock_kernel::text::Quote;
+use serde::{Deserialize, Serialize};
+
+/// What stands for the case's path in a command.
+const CASE: &str = "{case}";
+
+const NO_SHELL: &str =
+    "commands run without a shell, so for pipes, redirections or variables use `sh -c '...'`";
+
+/// Each failure's detail is one line, with the end of the solver's standard error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "kebab-case")]
+pub enum Verdict {
+    Opened {
+        steps: usize,
+    },
+    WrongPlan {
+        detail: String,
+        /// The output is no plan at all.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        unreadable: bool,
+    },
+    Crashed {
+        detail: String,
+    },
+    TimedOut {
+        #[serde(default)]
+        detail: String,
+    },
+    Flooded {
+        #[serde(default)]
+        detail: String,
+    },
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Opened { .. } => "opened",
+            Self::WrongPlan { unreadable: true, .. } => "unreadable-plan",
+            Self::WrongPlan { .. } => "wrong-plan",
+            Self::Crashed { .. } => "crashed",
+            Self::TimedOut { .. } => "timed-out",
+            Self::Flooded { .. } => "flooded",
+        }
+    }
+
+    pub fn steps(&self) -> Option<usize> {
+        if let Self::Opened { steps } = *self { Some(steps) } else { None }
+    }
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::WrongPlan { detail, .. }
+            | Self::Crashed { detail }
+            | Self::TimedOut { detail }
+            | Self::Flooded { detail }
+                if !detail.is_empty() =>
+            {
+                write!(out, "{}: {detail}", self.name())
+            }
+            _ => out.write_str(self.name()),
+        }
+    }
+}
+
+/// A failure that is ours or the user's, and never recorded as a solver's.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("the command {0} is empty or has an unclosed quote")]
+    BadCommand(Quote),
+    #[error("there is no program {0:?}, as an executable file or on PATH; {NO_SHELL}")]
+    NoProgram(PathBuf),
+    #[error("cannot start {0:?} (it must be executable, and a script needs a `#!` line)")]
+    Start(PathBuf, #[source] io::Error),
+    #[error("cannot write the case to the temporary folder {:?}", std::env::temp_dir())]
+    Temporary(#[source] io::Error),
+    #[error("cannot run the solver")]
+    System(#[from] io::Error),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A program and its arguments.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// As the user gave it.
+    pub text: String,
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Solver {
+    pub name: String,
+    /// Every setting, for an entry that was given as a config.
+    pub config: Option<std::collections::BTreeMap<String, i32>>,
+    pub command: Command,
+    /// Converts the solver's output to a plan, off the clock.
+    pub translator: Option<Command>,
+}
+
+impl Command {
+    /// Splits a command as a shell would, but expands nothing.
+    pub fn parse(text: &str) -> Result<Self, RunError> {
+        let mut words = shlex::split(text).unwrap_or_default().into_iter();
+        let name = words.next().ok_or_else(|| RunError::BadCommand(Quote::new(text)))?;
+        Ok(Self { text: text.to_owned(), program: locate(&name)?, arguments: words.collect() })
+    }
+
+    pub fn names_the_case(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.contains(CASE))
+    }
+
+    /// Whether a path stays one word of text in this command, though a shell may read an argument.
+    pub fn can_hold(&self, path: &Path) -> bool {
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-".contains(byte);
+        path.as_os_str().as_encoded_bytes().iter().all(is_plain)
+            || self.arguments.iter().all(|argument| argument == CASE || !argument.contains(CASE))
+    }
+
+    pub fn arguments_for(&self, case: &Path) -> Vec<OsString> {
+        let fill = |argument: &String| {
+            argument.split(CASE).map(OsStr::new).collect::<Vec<_>>().join(case.as_os_str())
+        };
+        self.arguments.iter().map(fill).collect()
+    }
+
+    /// The files that its arguments name, whole, after `=`, or as words of a command within them.
+    pub fn named_files(&self) -> impl Iterator<Item = String> {
+        let words = self.arguments.iter().flat_map(|argument| {
+            shlex::split(argument).unwrap_or_default().into_iter().chain([argument.clone()])
+        });
+        words
+            .flat_map(|word| [word.split_once('=').map(|(_, value)| value.to_owned()), Some(word)])
+            .flatten()
+            .filter(|word| Path::new(word).is_file() && !word.starts_with("/dev/"))
+    }
+
+    /// A hint, if a shell would have read more into the command than words.
+    pub fn shell_hint(&self) -> Option<&'static str> {
+        let mut quote = None;
+        let mut is_syntax = |character| match quote {
+            Some(open) if character == open => quote.take().is_none(),
+            Some(_) => false,
+            None if "'\"".contains(character) => quote.replace(character).is_some(),
+            None => "|&;<>$`*~".contains(character),
+        };
+        self.text.chars().any(&mut is_syntax).then_some(NO_SHELL)
+    }
+}
+
+/// Looks as a shell would, but once, so that the search is not timed. Our own two programs are
+/// looked for beside this one first.
+fn locate(name: &str) -> Result<PathBuf, RunError> {
+    let beside = std::env::current_exe()?.parent().map(Path::to_owned);
+    let own = beside.filter(|_| ["gridlock", "gridlock-judge"].contains(&name));
+    own.and_then(|folder| which::which(folder.join(name)).ok())
+        .or_else(|| which::which(name).ok())
+        // Starting a file that is not executable names that cause.
+        .or_else(|| {
+            Some(PathBuf::from(name)).filter(|path| path.components().count() > 1 && path.is_file())
+        })
+        .ok_or_else(|| RunError::NoProgram(name.into()))
+}

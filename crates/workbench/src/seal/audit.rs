@@ -1,0 +1,121 @@
+//! Holds files against their published hashes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use gridlock_kernel::read::MAX_INPUT;
+use indexmap::IndexMap;
+
+use super::hashes::{Algorithm, Hash};
+use super::manifest::{Manifest, normal};
+use crate::cases::NamedCase;
+use crate::system::files;
+use crate::system::streams::note;
+
+/// What is found of a listed file.
+pub enum Finding {
+    /// It is missing or changed, as the text says.
+    Differs(String),
+    /// It matches, but is not scored, for this reason.
+    PassedOver(String),
+    Case(NamedCase),
+}
+
+#[derive(Default)]
+pub struct Audit {
+    folder: PathBuf,
+    pub manifests: Vec<PathBuf>,
+    /// Files, each with the hashes that it must have.
+    pub listed: IndexMap<PathBuf, Vec<Hash>>,
+    /// The folder's cases that no manifest has.
+    pub unlisted: Vec<PathBuf>,
+}
+
+impl Audit {
+    /// Of a file with its hashes; or with none, of a folder or a file by a manifest, or of a manifest's own folder.
+    pub fn new(file: &Path, hashes: Vec<Hash>, manifest: Option<&Path>) -> Result<Self> {
+        let folder = if file.is_dir() { file } else { file.parent().unwrap_or(Path::new("")) };
+        let mut audit = Self { folder: folder.to_owned(), ..Self::default() };
+        if !hashes.is_empty() {
+            audit.listed.insert(file.to_owned(), hashes);
+            return Ok(audit);
+        }
+        let own = Algorithm::ALL.iter().map(|algorithm| folder.join(algorithm.manifest_name()));
+        let manifests = match manifest {
+            None if file.is_dir() => own.filter(|path| path.exists()).collect(),
+            given => vec![given.unwrap_or(file).to_owned()],
+        };
+        let name = files::name(file);
+        ensure!(
+            !manifests.is_empty(),
+            "{name} has no MD5SUMS or SHA256SUMS; name one with --manifest"
+        );
+        manifests.iter().try_for_each(|manifest| audit.add(manifest))?;
+        if file.is_dir() {
+            audit.unlisted = files::cases_in(folder)?;
+            audit.unlisted.retain(|path| !audit.listed.contains_key(path));
+        } else if manifest.is_some() {
+            audit.listed.retain(|path, _| path == file);
+            ensure!(!audit.listed.is_empty(), "the manifest does not list {name}");
+        }
+        Ok(audit)
+    }
+
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let (name, folder) = (files::name(path), full(&self.folder)?);
+        let manifest = Manifest::read(&files::read(path, "a manifest")?).with_context(|| {
+            format!("{name} is not a manifest (to check one case, give --md5 or --sha256)")
+        })?;
+        if let lines @ [first, ..] = &manifest.passed_over[..] {
+            let count = lines.len();
+            note(format!(
+                "gridlock: warning: {name}: passed over {count} line(s) without a hash and a name, from line {first}"
+            ));
+        }
+        if manifest.is_signed {
+            note(format!(
+                "gridlock: the signature of {name} is not checked; `gpg --verify` does that"
+            ));
+        }
+        for (path, hash) in manifest.files(&folder).context(name)? {
+            let as_given =
+                path.strip_prefix(&folder).map_or(path.clone(), |inside| self.folder.join(inside));
+            self.listed.entry(as_given).or_default().push(hash);
+        }
+        self.manifests.push(path.to_owned());
+        Ok(())
+    }
+
+    /// The case is read once, so that the bytes which were hashed are the ones that are scored.
+    pub fn examine(&self, path: &Path, hashes: &[Hash]) -> Result<Finding> {
+        if !self.manifests.is_empty() && !path.is_file() {
+            return Ok(Finding::Differs("missing".to_owned()));
+        }
+        if path.metadata().is_ok_and(|about| about.len() > MAX_INPUT as u64) {
+            for Hash { algorithm, hex } in hashes {
+                let (found, name) = (algorithm.hex_of_file(path)?, algorithm.name());
+                if found != *hex {
+                    return Ok(Finding::Differs(format!(
+                        "changed: its {name} is {found}, not {hex}"
+                    )));
+                }
+            }
+            return Ok(Finding::PassedOver("is too large for a case".to_owned()));
+        }
+        let text = files::read(path, "a case")?;
+        Ok(match hashes.iter().try_for_each(|hash| hash.check(&text)) {
+            Err(difference) => Finding::Differs(format!("changed: {difference}")),
+            Ok(()) if !full(path)?.starts_with(full(&self.folder)?) => {
+                Finding::PassedOver("is outside the folder".to_owned())
+            }
+            Ok(()) => NamedCase::parse(path, text).map_or_else(
+                |error| Finding::PassedOver(format!("is not a case ({})", error.root_cause())),
+                Finding::Case,
+            ),
+        })
+    }
+}
+
+fn full(path: &Path) -> Result<PathBuf> {
+    Ok(normal(&std::env::current_dir().context("cannot find the current folder")?.join(path)))
+}

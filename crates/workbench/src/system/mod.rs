@@ -1,0 +1,7 @@
+//! The process's own files, streams and signals.
+
+pub mod files;
+pub mod output;
+pub mod progress;
+pub mod signals;
+pub mod streams;

@@ -1,0 +1,155 @@
+//! Plans the same cases with each of some settings, and compares every setting with the first.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use gridlock_config as config;
+use gridlock_core::Search;
+use gridlock_kernel::text::printable;
+use serde_json::{Value, json};
+
+use super::trials::Trials;
+use crate::cases::Cases;
+use crate::report::figures::{Clock, Figures};
+use crate::report::statistics::Estimate;
+use crate::report::table::{Figure, Format, Table};
+use crate::system::{progress, signals};
+
+const MOST_ROWS: usize = 10_000;
+/// Each is kept until the end.
+const MOST_TRIALS: usize = 10_000_000;
+
+/// Each swept key as it was given, with its value.
+pub type Swept = Vec<(String, Value)>;
+
+/// Every combination of the sweeps' values, with the last changing fastest. `set` changes one key.
+pub fn product<T: Clone>(
+    base: T,
+    sweeps: &[String],
+    set: impl Fn(&mut T, &str, &str) -> Result<Value>,
+) -> Result<Vec<(Swept, T)>> {
+    let extend = |settings: Vec<(Swept, T)>, sweep: &String| {
+        let (key, values) =
+            sweep.split_once('=').context("give KEY=V,V,..., such as anchors=2,4,8")?;
+        let (key, mut product) = (key.trim().trim_start_matches("--"), Vec::new());
+        let setting = config::find(key).ok();
+        let is_same = |(other, _): &(String, _)| {
+            other == key || (setting.is_some() && config::find(other).ok() == setting)
+        };
+        ensure!(!settings[0].0.iter().any(is_same), "that key is swept already");
+        for setting in &settings {
+            for text in values.split(',') {
+                let (mut swept, mut options) = setting.clone();
+                swept.push((key.to_owned(), set(&mut options, key, text.trim())?));
+                product.push((swept, options));
+                ensure!(product.len() <= MOST_ROWS, "the sweeps give over {MOST_ROWS} rows");
+            }
+        }
+        Ok(product)
+    };
+    sweeps.iter().try_fold(vec![(Vec::new(), base)], |settings, sweep| {
+        extend(settings, sweep).with_context(|| format!("--sweep {}", printable(sweep)))
+    })
+}
+
+/// A setting's figures over the cases that were finished.
+pub struct Row {
+    swept: Swept,
+    /// Each case's number and steps.
+    pub cases: Vec<(usize, usize)>,
+    pub figures: Figures,
+    /// From the first row: in steps, and in per cent of the score.
+    differences: [Option<Estimate>; 2],
+}
+
+/// A row for each setting. An interrupt leaves out the cases that were not finished.
+pub fn run(
+    settings: Vec<(Swept, Search, Clock)>,
+    cases: &Cases,
+    trials: &Trials,
+) -> Result<Vec<Row>> {
+    let (count, rows) = (cases.count(), settings.len());
+    ensure!(
+        count.saturating_mul(rows) <= MOST_TRIALS,
+        "{count} cases for each of {rows} rows are over the limit of {MOST_TRIALS} plans"
+    );
+    let searches: Vec<_> = settings.iter().map(|(_, search, _)| search.clone()).collect();
+    let files =
+        (0..cases.paths().len()).map(|file| cases.case(file)).collect::<Result<Vec<_>>>()?;
+    let case = |number| files.get(number).cloned().map_or_else(|| cases.case(number), Ok);
+    let (monitor, began, bar) =
+        (signals::monitor(), Instant::now(), progress::bar(Some(count as u64)));
+    let tried = trials.run(&searches, (count, case), |done| {
+        if began.elapsed() > progress::QUIET_START {
+            bar.set_position(done as u64);
+        }
+        monitor.is_cancelled()
+    })?;
+    bar.finish_and_clear();
+
+    let figures = |index: usize| -> Vec<_> {
+        tried.iter().map(|(_, runs)| Figures::of_case(&[runs[index]], settings[index].2)).collect()
+    };
+    let first = figures(0);
+    let row = |index: usize| {
+        let ours = figures(index);
+        let pairs = || ours.iter().copied().zip(first.iter().copied()).filter(|_| index > 0);
+        Ok(Row {
+            swept: settings[index].0.clone(),
+            cases: tried.iter().map(|(number, runs)| (*number, runs[index].steps)).collect(),
+            figures: Figures::mean(&ours).context("interrupted before any case was finished")?,
+            differences: [Figures::steps_difference(pairs()), Figures::score_difference(pairs())],
+        })
+    };
+    (0..rows).map(row).collect()
+}
+
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+impl Row {
+    pub fn name(&self) -> String {
+        let pairs = self.swept.iter().map(|(key, value)| format!("{key}={}", as_text(value)));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    fn worst(&self, count: usize) -> Vec<(usize, usize)> {
+        let mut cases = self.cases.clone();
+        cases.sort_by_key(|&(_, steps)| std::cmp::Reverse(steps));
+        cases.into_iter().take(count).collect()
+    }
+
+    pub fn json(&self, cases: &Cases, worst: usize) -> Value {
+        let case =
+            |&(number, steps): &(_, usize)| json!({ "name": cases.name(number), "steps": steps });
+        let [steps, score] = self.differences.map(|difference| {
+            let [value, low, high] = Estimate::parts(difference);
+            value.map(|value| json!({ "value": value, "low": low, "high": high }))
+        });
+        json!({
+            "settings": Value::from_iter(self.swept.clone()), "steps": self.figures.steps, "plan_seconds": self.figures.seconds,
+            "score": self.figures.score, "steps_difference": steps, "score_percent": score,
+            "worst": Value::from_iter(self.worst(worst).iter().map(case)), "cases": Value::from_iter(self.cases.iter().map(case)),
+        })
+    }
+}
+
+pub fn table(rows: &[Row], cases: &Cases, worst: usize, format: Format) -> String {
+    let mut table = Table::new(rows, format);
+    for (index, (key, _)) in rows[0].swept.iter().enumerate() {
+        table = table.number(key, |row| Some(as_text(&row.swept[index].1)));
+    }
+    table = table.number("cases", |row| Some(row.cases.len()));
+    for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
+        table = table.figure(figure, |row| Some(row.figures));
+    }
+    table = table.differences(|row| row.differences, |_| "");
+    if worst > 0 {
+        let case = |(number, steps)| format!("{} ({steps})", cases.name(number));
+        table = table.users_text("worst", |row| {
+            Vec::from_iter(row.worst(worst).into_iter().map(case)).join(", ")
+        });
+    }
+    table.render()
+}

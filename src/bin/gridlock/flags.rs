@@ -1,0 +1,207 @@
+//! Flags that several commands share, and the parsers of their values.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use gridlock::{Case, Family};
+use gridlock_core::generate::FAMILIES;
+use gridlock_core::search::{DEFAULT_MEMORY, LONGEST_TIME};
+use gridlock_kernel::board::MAX_SIZE;
+use gridlock_workbench::cases::{Cases, Recipe, Shape, Target};
+use gridlock_workbench::report::figures::Clock;
+use gridlock_workbench::system::files;
+use gridlock_workbench::tune::trials::Trials;
+
+/// A number with `us`, `ms`, `s` or `m`. Only 0 may go without.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(&text.to_lowercase()) {
+        Ok(duration) if duration <= LONGEST_TIME => Ok(duration),
+        Ok(_) => Err("a duration is at most a year".to_owned()),
+        Err(error) => Err(format!("{error}; give a duration such as 500us, 10ms, 1.5s or 2m")),
+    }
+}
+
+/// Bytes, or a number with a unit. `K`, `KB` and `KiB` are all 1,024, and so on.
+pub fn bytes(text: &str) -> Result<usize, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = ["", "k", "m", "g", "t"]
+        .iter()
+        .position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "b" | "ib")));
+    let size = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| number * 1024f64.powi(power as i32));
+    size.filter(|&size| size >= 1.0)
+        .map(|size| size as usize)
+        .ok_or("give a size such as 512MiB or 2GiB".to_owned())
+}
+
+pub fn positive<T: std::str::FromStr + PartialOrd + From<u8>>(text: &str) -> Result<T, String> {
+    text.parse()
+        .ok()
+        .filter(|count| *count >= T::from(1))
+        .ok_or("give a whole number, 1 or more".to_owned())
+}
+
+/// The file of a case, and perhaps that of its target.
+#[derive(Args)]
+pub struct CaseFlags {
+    /// The case; `-` is standard input
+    #[arg(default_value = "-")]
+    pub case: PathBuf,
+    /// Read the target from this file, and only the start from CASE
+    #[arg(long, value_name = "FILE")]
+    pub target: Option<PathBuf>,
+}
+
+impl CaseFlags {
+    pub fn read(&self) -> Result<Case> {
+        files::read_case(&self.case, self.target.as_deref())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.case).chain(&self.target)
+    }
+}
+
+/// The flags that a folder of cases rules out.
+pub const RECIPE: [&str; 5] = ["size", "ones", "family", "target", "scramble"];
+
+/// How cases are drawn. The start is always random.
+#[derive(Args)]
+pub struct RecipeFlags {
+    /// The side of the boards [default: 16]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=MAX_SIZE as i64))]
+    size: Option<u16>,
+    /// The 1s on each board [default: a quarter of the cells]
+    #[arg(long, value_name = "N")]
+    ones: Option<usize>,
+    /// The kind of target: random, block (a solid rectangle), blobs (round patches), tiling (a repeated motif), or designed (any of those three)
+    #[arg(long, value_name = "F", default_value = "random", value_parser = family)]
+    family: Family,
+    /// Take the target from this file, and draw only the start
+    #[arg(long, value_name = "FILE", conflicts_with = "family")]
+    pub target: Option<PathBuf>,
+    /// Make the target from the start by this many random moves
+    #[arg(long, value_name = "K", conflicts_with_all = ["family", "target"], value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    scramble: Option<u32>,
+}
+
+fn family(text: &str) -> Result<Family, String> {
+    let found = FAMILIES.into_iter().find(|family| family.name().eq_ignore_ascii_case(text));
+    found.ok_or_else(|| format!("give one of {}", FAMILIES.map(Family::name).join(", ")))
+}
+
+impl RecipeFlags {
+    pub fn recipe(&self) -> Result<Recipe> {
+        let size = self.size.map(usize::from);
+        if let Some(path) = &self.target {
+            let board = files::read_board(path)?;
+            let shape @ Shape { size: side, ones } = Shape::of(&board);
+            let agrees = size.unwrap_or(side) == side && self.ones.unwrap_or(ones) == ones;
+            ensure!(
+                agrees,
+                "the target has size {side} and {ones} ones; leave out --size and --ones"
+            );
+            return Ok(Recipe { shape, target: Target::Given(board) });
+        }
+        let size = size.unwrap_or(16);
+        let (cells, ones) = (size * size, self.ones.unwrap_or(size * size / 4));
+        ensure!(ones <= cells, "--ones {ones} does not fit a {size}x{size} board of {cells} cells");
+        let target = self.scramble.map_or(Target::Family(self.family), Target::Scrambled);
+        Ok(Recipe { shape: Shape { size, ones }, target })
+    }
+}
+
+/// A folder of cases, or how to draw some.
+#[derive(Args)]
+pub struct SourceFlags {
+    /// Take the cases from this folder [default: draw stand-ins]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = RECIPE)]
+    pub cases: Option<PathBuf>,
+    #[command(flatten)]
+    pub recipe: RecipeFlags,
+}
+
+#[derive(Args)]
+pub struct CasesFlags {
+    #[command(flatten)]
+    pub source: SourceFlags,
+    /// The seeds of the cases to draw, both ends included
+    #[arg(long, value_name = "A..B", default_value = "1..100", value_parser = seeds, conflicts_with = "cases")]
+    seeds: RangeInclusive<u64>,
+}
+
+impl CasesFlags {
+    pub fn list(&self) -> Result<Cases> {
+        let Some(folder) = &self.source.cases else {
+            return Ok(Cases::Seeds(self.source.recipe.recipe()?, self.seeds.clone()));
+        };
+        let paths = files::cases_in(folder)?;
+        ensure!(!paths.is_empty(), "the folder has no cases");
+        Ok(Cases::Files(paths))
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct OverheadFlag {
+    /// What the judge's clock adds to the time that the process takes [default: 1ms for solve's effort and for eval, and otherwise none]
+    #[arg(long, value_name = "D", value_parser = duration)]
+    pub overhead: Option<Duration>,
+}
+
+impl OverheadFlag {
+    /// The clock of a process that is timed whole.
+    pub fn clock(self) -> Clock {
+        Clock::Process { overhead: self.overhead.unwrap_or_default() }
+    }
+
+    pub fn clock_in_words(self) -> String {
+        let covers =
+            "from starting the process to its exit, with the case on standard input and no shell";
+        format!("{covers}, plus {:?} of overhead", self.overhead.unwrap_or_default())
+    }
+}
+
+/// A range of seeds, both ends included.
+fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text
+        .split_once("..=")
+        .or(text.split_once(".."))
+        .or(text.split_once('-'))
+        .unwrap_or((text, text));
+    let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+    range
+        .filter(|range: &RangeInclusive<u64>| {
+            !range.is_empty() && range.end() - range.start() < 1 << 32
+        })
+        .ok_or("give a range such as 1..100, of at most 2^32 seeds".to_owned())
+}
+
+/// What a search or a set of trials may use.
+#[derive(Args, Clone)]
+pub struct ResourceFlags {
+    /// The most workers [default: one a core]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The most memory that searching may use, leaving out the program itself (about 4 MiB), the case and the plan [default: 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<usize>,
+}
+
+impl ResourceFlags {
+    pub fn memory(&self) -> usize {
+        self.memory.unwrap_or(DEFAULT_MEMORY)
+    }
+
+    /// Workers for trials: as many as were asked for, or else at most the usual.
+    pub fn trials(&self, usual: usize) -> Result<Trials> {
+        Trials::new(self.threads.map_or(usual, usize::from), self.memory())
+    }
+}
