@@ -148,7 +148,7 @@ fn by_time(run: &mut Run, time: Duration, prove: bool) -> String {
         run.run_timed(beams, run.time_left());
         beams += 1;
     }
-    let capped = if run.widest_used == run.widest() { CAPPED } else { "" };
+    let capped = if run.is_capped { CAPPED } else { "" };
     let why = if run.is_proven() {
         "until the plan was proven shortest".to_owned()
     } else {

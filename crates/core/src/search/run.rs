@@ -54,6 +54,8 @@ pub struct Run<'a> {
     tile_pace: Pace,
     /// The widest depth of any timed beam so far.
     pub widest_used: usize,
+    /// Whether the memory kept a timed beam from growing.
+    pub is_capped: bool,
     /// The look for structure that made the best plan, if one did.
     structure: Option<&'static str>,
     /// The search that was last skipped or cut short, with the flag that would let it go on.
@@ -85,6 +87,7 @@ impl<'a> Run<'a> {
             steps_a_cell: 0.0,
             tile_pace: Pace::GUESS,
             widest_used: 1,
+            is_capped: false,
             structure: None,
             shortfall: None,
             meet: None,
@@ -237,11 +240,13 @@ impl<'a> Run<'a> {
     pub fn run_timed(&mut self, number: u32, time: Duration) {
         let deadline =
             Deadline { at: Some(Instant::now() + time.min(self.time_left())), ..self.deadline };
+        let threads = self.pool.count_for(time);
+        // What one thread frees, the allocator does not give to another.
+        let room = (self.widest() / threads.min(2)).max(1);
         let (steps, widest_used, tile_pace) = self.pool.run(time, || {
             // No width is reached that the time could not pay for.
-            let threads = self.pool.count_for(time);
             let affordable = (time.as_micros() as usize).saturating_mul(threads);
-            let widest = self.granted(self.widest().min(affordable), 4);
+            let widest = self.granted(room.min(affordable), 4);
             let mut scheduler = Timed::new(
                 deadline,
                 &self.options.heuristics,
@@ -262,6 +267,7 @@ impl<'a> Run<'a> {
             };
             (steps, scheduler.widest_used, scheduler.tile_pace)
         });
+        self.is_capped |= widest_used == room;
         (self.widest_used, self.tile_pace) = (self.widest_used.max(widest_used), tile_pace);
         self.offer(Some(steps));
     }

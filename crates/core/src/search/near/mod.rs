@@ -40,7 +40,7 @@ const MOST_SPLIT: usize = 32;
 
 // A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
 // goes on only while the boards are at most so many moves apart,
-const MOST_MOVES_APART: f64 = 8.0;
+const MOST_MOVES_APART: f64 = 6.0;
 // and while each move heals this share of the seams. Within a few moves of the end, it looks
 // again with more care before it gives up.
 const LEAST_HEALED: f64 = 0.06;
