@@ -15,12 +15,15 @@ cp target/release/gridlock-judge "$work/checkout-judge"
 cargo package --quiet --locked --workspace --no-verify --allow-dirty 2>"$work/log" || { cat "$work/log" >&2 && exit 1; }
 version=$(target/release/gridlock --version | cut -d' ' -f2)
 tar -xzf "target/package/gridlock-$version.crate" -C "$work"
-tar -xzf "target/package/gridlock-kernel-$version.crate" -C "$work"
+patches=()
+for crate in gridlock-{config,core,kernel,workbench}; do
+    tar -xzf "target/package/$crate-$version.crate" -C "$work"
+    patches+=(--config "patch.crates-io.$crate.path='$work/$crate-$version'")
+done
 
 cd "$work"
 cargo install --quiet --locked --root from-git --git "file://$root" gridlock
-cargo install --quiet --root from-packages --path "gridlock-$version" \
-    --config "patch.crates-io.gridlock-kernel.path='$work/gridlock-kernel-$version'"
+cargo install --quiet --root from-packages --path "gridlock-$version" "${patches[@]}"
 
 # The mappings of a program: a C library or a lost layout would add some.
 mappings() {

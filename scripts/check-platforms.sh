@@ -9,16 +9,8 @@ cd "$root"
 cargo build --quiet --locked --release
 PATH=$root/target/release:$PATH
 
-# toolchain VERSION TARGET...: installs it from conda-forge, and prints its folder of programs.
-toolchain() {
-    local prefix=$root/target/rust-$1 packages=("rust=$1") target
-    for target in "${@:2}"; do packages+=("rust-std-$target=$1"); done
-    [[ -x $prefix/bin/cargo ]] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "${packages[@]}" >&2
-    echo "$prefix/bin"
-}
-
 arm='aarch64-unknown-linux-gnu'
-oldest=$(toolchain "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" $arm)
+oldest=$(scripts/toolchain.sh "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" $arm)
 for_arm() {
     env PATH="$oldest:$PATH" RUSTFLAGS=-Dwarnings CARGO_TARGET_DIR=target/oldest QEMU_LD_PREFIX=/usr/aarch64-linux-gnu \
         CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{LINKER=aarch64-linux-gnu-gcc,RUNNER=qemu-aarch64} \
@@ -60,6 +52,6 @@ for size in 16 64; do
 done
 
 others=(x86_64-pc-windows-msvc aarch64-apple-darwin)
-newer=$(toolchain 1.96.0 "${others[@]}")
+newer=$(scripts/toolchain.sh 1.96.0 "${others[@]}")
 PATH=$newer:$PATH RUSTFLAGS=-Dwarnings cargo check --quiet --locked --target-dir target/newer "${others[@]/#/--target=}"
 echo "ARM gives the same plans, and Windows and macOS compile"

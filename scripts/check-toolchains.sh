@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the timed program with other linkers and flags, and as an entry. Each must give the plans
-# of the release build. Needs x86-64 Linux with gold, mold and qemu-user.
+# Builds the timed program with other linkers and flags. Each must give the plans of the release
+# build. Needs x86-64 Linux with gold, mold and qemu-user.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -42,23 +42,4 @@ for flag in symbol-mangling-version=v0 link-arg=-fuse-ld={bfd,gold,mold} instrum
     esac
 done
 
-# build_entry FLAGS: in an empty folder, by the command on its first line.
-build_entry() {
-    rm -rf "$work/entry" && mkdir "$work/entry"
-    scripts/entry.sh "$@" >"$work/entry/entry.rs"
-    read -ra command <"$work/entry/entry.rs"
-    (cd "$work/entry" && "${command[@]:1}" -Dwarnings)
-}
-
-build_entry
-wc "$work/entry/entry.rs"
-same_plans "$work/entry/entry" gridlock-judge
-code=0 && echo '[[1]] [[1]]' | "$work/entry/entry" 2>"$work/said" || code=$?
-((code == 2))
-grep 'reads only' "$work/said"
-
-echo 'hope = 50' >"$work/config"
-build_entry --config "$work/config" --overhead 3ms
-"$work/entry/entry" bench-inputs/stand-in.txt |
-    cmp - <(gridlock solve --quiet --config "$work/config" --overhead 3ms bench-inputs/stand-in.txt)
 echo "every build gives the same plans"

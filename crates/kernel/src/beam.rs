@@ -63,7 +63,7 @@ pub struct Group<'a, P> {
 impl<'a, P> Group<'a, P> {
     /// The parents with their ranks, cheapest first.
     #[inline(always)]
-    pub fn parents(&self) -> impl Iterator<Item = (usize, &'a Node<P>)> + use<'a, P> {
+    pub fn parents(&self) -> impl Iterator<Item = (usize, &'a Node<P>)> {
         let (layer, stride) = (self.layer, self.stride);
         core::iter::successors(Some(self.first), move |rank| Some(rank + stride))
             .map_while(|rank| Some((rank, layer.get(rank)?)))
@@ -111,9 +111,11 @@ impl<T> Shortlist<T> {
     /// Keeps a child if it is good enough, and returns the ceiling.
     #[inline(always)]
     pub fn offer(&mut self, cost: i32, fingerprint: u32, child: T) -> i32 {
-        if cost <= self.ceiling
-            && let Err(place) =
-                self.kept.binary_search_by_key(&(cost, fingerprint), |kept| (kept.0, kept.1))
+        if cost > self.ceiling {
+            return self.ceiling;
+        }
+        if let Err(place) =
+            self.kept.binary_search_by_key(&(cost, fingerprint), |kept| (kept.0, kept.1))
         {
             self.kept.truncate(self.room - 1);
             self.kept.insert(place, (cost, fingerprint, child));
@@ -204,8 +206,9 @@ impl<'a, S: Space> Beam<'a, S> {
         let select = |first| space.select(Group { layer, first, stride, width });
         let mut next = match stride {
             _ if self.stalled >= PATIENCE => Vec::new(),
-            1 => select(0),
-            _ => merge(workers.map(stride, select)),
+            #[cfg(not(short))]
+            2.. => merge(workers.map(stride, select)),
+            _ => select(0),
         };
         if next.is_empty() {
             next.push(space.fall_back(&layer[0].position));

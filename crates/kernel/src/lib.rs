@@ -3,6 +3,9 @@
 //! **This crate is internal.** Anything in it may change in any release; the `gridlock` crate has
 //! the stable interface. It is `no_std`, and so is its one dependency, so that the timed program can
 //! use it without a C library.
+//!
+//! The short entry is made from the planner of a tile, which must therefore build with Rust 1.75.
+//! `cfg(not(short))` marks what that entry leaves out.
 #![no_std]
 
 extern crate alloc;
@@ -10,6 +13,7 @@ extern crate alloc;
 pub mod beam;
 pub mod board;
 pub mod case;
+pub mod duration;
 pub mod effort;
 pub mod heuristics;
 pub mod lanes;

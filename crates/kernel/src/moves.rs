@@ -255,7 +255,7 @@ impl Move {
         let is_onward = (self.op == Op::CycleDown) | (self.op == Op::CycleRight);
         let length = select_unpredictable(is_upright, self.block.height(), self.block.width());
         let amount = usize::from(self.amount);
-        let taken = select_unpredictable(is_onward, length.wrapping_sub(amount), amount);
+        let taken = select_unpredictable(is_onward, length - amount, amount);
         select_unpredictable(is_upright, (taken, 0), (0, taken))
     }
 

@@ -55,7 +55,7 @@ pub struct Planner<H> {
     pub noise: Option<u64>,
 }
 
-impl<H: Borrow<Heuristics> + Sync> Planner<H> {
+impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
     #[inline(always)]
     pub fn new(heuristics: H, backend: Backend) -> Self {
         Self { heuristics, backend, noise: None }
@@ -122,8 +122,7 @@ impl<H: Borrow<Heuristics> + Sync> Planner<H> {
                 None => return Vec::new(),
             },
         };
-        let tiles =
-            Tiles { heuristics: &self.heuristics, backend: self.backend, noise: self.noise };
+        let tiles = Tiles { heuristics: self.heuristics, backend: self.backend, noise: self.noise };
         let mut beam = tiles.beam(tile);
         while beam.cells_left() > 0 && !sink.is_overrun_by(beam.depth()) {
             let width = scheduler.tile_width(beam.cells_left(), beam.layer().len());

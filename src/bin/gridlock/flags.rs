@@ -8,20 +8,17 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use gridlock::{Case, Family};
 use gridlock_core::generate::FAMILIES;
-use gridlock_core::search::{DEFAULT_MEMORY, LONGEST_TIME};
+use gridlock_core::search::DEFAULT_MEMORY;
 use gridlock_kernel::board::MAX_SIZE;
+use gridlock_kernel::duration;
 use gridlock_workbench::cases::{Cases, Recipe, Shape, Target};
 use gridlock_workbench::report::figures::Clock;
 use gridlock_workbench::system::files;
 use gridlock_workbench::tune::trials::Trials;
 
-/// A number with `us`, `ms`, `s` or `m`. Only 0 may go without.
-pub fn duration(text: &str) -> Result<Duration, String> {
-    match humantime::parse_duration(&text.to_lowercase()) {
-        Ok(duration) if duration <= LONGEST_TIME => Ok(duration),
-        Ok(_) => Err("a duration is at most a year".to_owned()),
-        Err(error) => Err(format!("{error}; give a duration such as 500us, 10ms, 1.5s or 2m")),
-    }
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    duration::duration(text.to_lowercase().replace(char::is_whitespace, " ").as_bytes())
+        .ok_or(duration::NOT_A_DURATION)
 }
 
 /// Bytes, or a number with a unit. `K`, `KB` and `KiB` are all 1,024, and so on.

@@ -2,7 +2,21 @@
 
 use core::time::Duration;
 
+use gridlock_kernel::duration::{NOT_A_DURATION, duration};
+
 use crate::system::{self, Argument};
+
+const HELP: &str = "\
+Prints a plan that opens a lock, and nothing else. This is the program that a judge times.
+
+usage: gridlock-judge [--overhead D] [CASE]
+
+  CASE           a file with the start and the target; standard input if it is - or left out
+  --overhead D   what the judge's clock adds to every run, such as 2ms; a slower clock buys a wider search
+
+`gridlock solve` has the other flags.
+";
+const VERSION: &str = concat!("gridlock-judge ", env!("CARGO_PKG_VERSION"), "\n");
 
 pub struct Arguments {
     pub overhead: Duration,
@@ -10,29 +24,39 @@ pub struct Arguments {
     pub file: Option<Argument>,
 }
 
+/// Why there is no case to plan for.
+pub enum Stop {
+    Answer(&'static str),
+    Refusal(&'static str),
+}
+
 impl Arguments {
-    /// `Err` says what is wrong.
     #[inline(always)]
     pub fn parse(
         mut words: impl Iterator<Item = Argument>,
-        overhead: &str,
-    ) -> Result<Self, &'static str> {
-        const USAGE: &str =
-            "usage: gridlock-judge [--overhead D] [CASE]; `gridlock solve` has the other flags";
-        const NOT_A_DURATION: &str =
-            "--overhead takes a duration such as 500us, 2ms or 1.5s, of at most a year";
-        let overhead = duration(overhead.as_bytes()).ok_or(NOT_A_DURATION)?;
+        overhead: Duration,
+    ) -> Result<Self, Stop> {
+        const USAGE: Stop = Stop::Refusal(
+            "usage: gridlock-judge [--overhead D] [CASE]; `gridlock solve` has the other flags",
+        );
         let (mut parsed, mut has_case) = (Self { overhead, file: None }, false);
         while let Some(word) = words.next() {
             let text = system::bytes(&word);
             if let Some(rest) = text.strip_prefix(b"--overhead") {
-                let overhead = match rest {
-                    [] => words.next().and_then(|value| duration(system::bytes(&value))),
-                    [b'=', value @ ..] => duration(value),
+                let next = if rest.is_empty() { words.next() } else { None };
+                let value = match rest {
+                    [] => next.as_ref().map_or(rest, system::bytes),
+                    [b'=', value @ ..] => value,
                     _ => return Err(USAGE),
                 };
-                parsed.overhead = overhead.ok_or(NOT_A_DURATION)?;
-            } else if core::mem::replace(&mut has_case, true) || matches!(text, [b'-', _, ..]) {
+                parsed.overhead = duration(value).ok_or(Stop::Refusal(NOT_A_DURATION))?;
+            } else if matches!(text, [b'-', _, ..]) {
+                return Err(match text {
+                    b"--help" | b"-h" => Stop::Answer(HELP),
+                    b"--version" | b"-V" => Stop::Answer(VERSION),
+                    _ => USAGE,
+                });
+            } else if core::mem::replace(&mut has_case, true) {
                 return Err(USAGE);
             } else if text != b"-" {
                 parsed.file = Some(word);
@@ -40,34 +64,4 @@ impl Arguments {
         }
         Ok(parsed)
     }
-}
-
-/// A decimal number with `us`, `ms`, `s` or `m`. Only 0 may go without.
-#[inline(always)]
-fn duration(text: &[u8]) -> Option<Duration> {
-    const YEAR: u64 = 366 * 24 * 3600 * 1_000_000;
-    let (number, unit) =
-        text.split_at(text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count());
-    let mut unit_micros: u64 = match unit.trim_ascii() {
-        [] if number == b"0" => 0,
-        [b'u' | b'U', b's' | b'S'] | [0xC2, 0xB5, b's'] => 1,
-        [b'm' | b'M', b's' | b'S'] => 1000,
-        [b's' | b'S'] => 1_000_000,
-        [b'm' | b'M'] => 60_000_000,
-        _ => return None,
-    };
-    let (mut micros, mut is_past_the_point) = (0u64, false);
-    for &byte in number {
-        if byte == b'.' {
-            (!core::mem::replace(&mut is_past_the_point, true)).then_some(())?;
-            continue;
-        }
-        if is_past_the_point {
-            unit_micros /= 10;
-        } else {
-            micros *= 10;
-        }
-        micros = Some(micros + u64::from(byte - b'0') * unit_micros).filter(|&sum| sum <= YEAR)?;
-    }
-    number.last()?.is_ascii_digit().then(|| Duration::from_micros(micros))
 }

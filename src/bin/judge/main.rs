@@ -13,8 +13,9 @@ mod system;
 
 use core::borrow::Borrow;
 use core::fmt;
+use core::time::Duration;
 
-use arguments::Arguments;
+use arguments::{Arguments, Stop};
 use gridlock_kernel::effort::Level;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
@@ -22,9 +23,10 @@ use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::{MAX_INPUT, read_case};
 use printer::Printer;
 
-const DEFAULT_OVERHEAD: &str = "0";
+const DEFAULT_OVERHEAD: Duration = Duration::ZERO;
 
 /// The settings as a type, so that the planner is compiled for them.
+#[derive(Clone, Copy)]
 struct Settings;
 
 impl Borrow<Heuristics> for Settings {
@@ -43,7 +45,8 @@ fn main() -> std::process::ExitCode {
 fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
     let Arguments { overhead, file } = match Arguments::parse(words, DEFAULT_OVERHEAD) {
         Ok(arguments) => arguments,
-        Err(cause) => return refuse(format_args!("{cause}")),
+        Err(Stop::Answer(text)) => return system::print(text.as_bytes()).map_or(2, |()| 0),
+        Err(Stop::Refusal(cause)) => return refuse(format_args!("{cause}")),
     };
     let text = match system::read(file.as_ref()) {
         Ok(text) => text,

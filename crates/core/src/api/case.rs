@@ -126,7 +126,7 @@ impl Case {
         let unscaled = |(name, value): (&str, i32)| {
             (name.replace('_', "-"), f64::from(value) / f64::from(SCALE))
         };
-        Some(features(start, target)?.by_name().map(unscaled).collect())
+        Some(features(start, target)?.map(unscaled).into())
     }
 }
 

@@ -78,10 +78,6 @@ impl Board {
         board
     }
 
-    pub fn from_tile(tile: Tile) -> Self {
-        Self { size: TILE, storage: Storage::Tile(tile) }
-    }
-
     #[inline]
     pub fn size(&self) -> usize {
         self.size

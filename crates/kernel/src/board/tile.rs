@@ -73,7 +73,7 @@ impl Views {
     #[inline(always)]
     pub fn below(&self, view: Symmetry, top: usize) -> Below<'_> {
         let rows = &self.0.as_flattened()[(1 + view.index()) * TILE + on_tile(top)..];
-        Below(rows.first_chunk().expect("spare tiles follow the views"))
+        Below(rows[..TILE + 2].try_into().expect("spare tiles follow the views"))
     }
 
     /// A view moved down by up to a tile, or up by less. Rows from beyond it hold junk.

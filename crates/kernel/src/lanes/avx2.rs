@@ -127,7 +127,7 @@ macro_rules! lanewise {
 }
 
 macro_rules! bitwise {
-    ($($vector:ident),*) => {$(
+    ($vector:ident) => {
         impl BitAnd for $vector {
             type Output = Self;
             lanewise!(bitand => _mm256_and_si256);
@@ -142,9 +142,10 @@ macro_rules! bitwise {
             type Output = Self;
             lanewise!(bitxor => _mm256_xor_si256);
         }
-    )*};
+    };
 }
-bitwise!(Avx2, Avx2Quad);
+bitwise!(Avx2);
+bitwise!(Avx2Quad);
 
 impl Lanes for Avx2 {
     type Quad = Avx2Quad;

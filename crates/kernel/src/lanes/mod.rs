@@ -109,12 +109,8 @@ pub trait Lanes:
     /// All 1s in the first `count` lanes, which must be at most 16.
     #[inline(always)]
     fn first_lanes(count: usize) -> Self {
-        const STAIR: [u16; 32] = {
-            let mut lanes = [0; 32];
-            *lanes.first_chunk_mut().unwrap() = [u16::MAX; 16];
-            lanes
-        };
-        Self::load_at(&STAIR, 16 - count)
+        const STAIR: [[u16; 16]; 2] = [[u16::MAX; 16], [0; 16]];
+        Self::load_at(STAIR.as_flattened(), 16 - count)
     }
 
     /// Lane `i` holds `i`.
@@ -126,7 +122,7 @@ pub trait Lanes:
     /// The sixteen lanes that start at `lanes[start]`.
     #[inline(always)]
     fn load_at(lanes: &[u16], start: usize) -> Self {
-        Self::load(lanes[start..start + 16].as_array().expect("sixteen lanes"))
+        Self::load(lanes[start..start + 16].try_into().expect("sixteen lanes"))
     }
 }
 

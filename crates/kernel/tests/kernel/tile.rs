@@ -6,7 +6,7 @@ use gridlock_kernel::case::Case;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Lanes, Portable, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
-use gridlock_kernel::peel::tile::evaluate::{Features, SCALE, cost, features};
+use gridlock_kernel::peel::tile::evaluate::{SCALE, cost, features};
 use gridlock_kernel::peel::tile::exhaustive::{LEAST_RUN, expand_exhaustively};
 use gridlock_kernel::peel::tile::expand::{Breadth, Expander};
 use gridlock_kernel::peel::tile::position::Position;
@@ -21,7 +21,7 @@ use crate::naive::{self, Grid, backends, case, grid, seeded};
 struct Measure(Position);
 
 impl WithLanes for Measure {
-    type Output = Option<Features>;
+    type Output = Option<[(&'static str, i32); 10]>;
 
     fn run<L: Lanes>(self) -> Self::Output {
         let [start, target] = self.0.lanes::<L>();
@@ -46,7 +46,7 @@ impl WithLanes for Scan {
         };
         let scorer = MoveScorer::<L>::new(&lines, Prices::new(256, 64, &heuristics), 0, 9);
         let earned = |step| {
-            let mut board = Board::from_tile(start);
+            let mut board = Board::from_fn(16, |row, column| start.0[row] >> column & 1 == 1);
             board.apply(step);
             let rows = board.as_tile().unwrap().0;
             scorer.score(L::splat(u16::MAX), [L::splat(rows[0]), L::splat(rows[1])]).store()[0]
@@ -141,7 +141,9 @@ proptest! {
         let found = backends().map(|backend| backend.run(Measure(Position::of(&case).unwrap())));
         prop_assert_eq!(found[0], found[1]);
         prop_assert_eq!(found[0].is_none(), wrong.is_empty());
-        if let Some(Features { hull_bits, hull_cells, box_cells, box_sides, wrong_cells, rough_gap, .. }) = found[0] {
+        if let Some(found) = found[0] {
+            let [hull_bits, hull_cells, box_cells, box_sides, wrong_cells, rough_gap] = ["hull_bits", "hull_cells", "box_cells", "box_sides", "wrong_cells", "rough_gap"]
+                .map(|name| found.iter().find(|feature| feature.0 == name).unwrap().1);
             let toward = |from: usize, to: usize, back: bool| if back { to <= from } else { to >= from };
             let hemmed_in = |&&(row, column): &&(usize, usize)| {
                 (0..4).all(|corner| wrong.iter().any(|cell| toward(row, cell.0, corner < 2) && toward(column, cell.1, corner % 2 == 0)))

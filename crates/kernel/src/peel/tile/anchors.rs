@@ -84,8 +84,8 @@ impl<L: Lanes> Anchors<L> {
 
     #[inline(always)]
     pub fn take(&mut self) -> Option<Anchor> {
-        let key = core::num::NonZero::new(self.queue.greatest())?;
-        let number = usize::from(key.get()) % MOST_ANCHORS;
+        let key = Some(self.queue.greatest()).filter(|&key| key != 0)?;
+        let number = usize::from(key) % MOST_ANCHORS;
         self.queue.set(number, 0);
         let (view, slack) = (Symmetry::from_index(number), number as u32 / 8);
         let (viewed_box, edge) = (self.boxes[view.index()], self.edges[view.index()]);

@@ -14,37 +14,11 @@
 //! A board that is smoother or more regular than the other offers few different lines, so moves on
 //! it achieve little until it has been cut up.
 
-use crate::heuristics::Heuristics;
+use crate::heuristics::{Heuristics, SETTINGS};
 use crate::lanes::Lanes;
 
 /// Entropies and roots are kept in units of one over this.
 pub const SCALE: i32 = 32;
-
-/// Declares the features. Each is weighted by the setting of its name.
-macro_rules! features {
-    ($($name:ident),*) => {
-        /// What the evaluation measures, scaled.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct Features {
-            $(pub $name: i32,)*
-        }
-
-        impl Features {
-            pub fn by_name(self) -> impl Iterator<Item = (&'static str, i32)> {
-                [$((stringify!($name), self.$name)),*].into_iter()
-            }
-
-            #[inline(always)]
-            fn weighted(self, heuristics: &Heuristics) -> i32 {
-                0 $(+ self.$name * heuristics.$name)*
-            }
-        }
-    };
-}
-features! {
-    hull_bits, hull_cells, box_bits, box_cells, box_root, box_sides, wrong_cells, wrong_root,
-    rough_gap, rough_gap_squared
-}
 
 /// The cost of a pair that is already equal.
 pub const OPEN: i32 = i32::MIN / 2;
@@ -72,9 +46,12 @@ const LOG_FACTORIAL: [u16; 257] = {
 /// `sqrt(n)`, scaled.
 const ROOT: [u16; 257] = {
     let mut table = [0; 257];
-    let mut n = 0;
+    let (mut n, mut root) = (0, 0);
     while n <= 256 {
-        table[n] = (n as i32 * SCALE * SCALE).isqrt() as u16;
+        while (root + 1) * (root + 1) <= n * SCALE * SCALE {
+            root += 1;
+        }
+        table[n as usize] = root as u16;
         n += 1;
     }
     table
@@ -108,15 +85,18 @@ pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
     [one_across - other_across, one_down - other_down]
 }
 
-/// The features of a pair. `None` if the tiles are equal.
+/// The features of a pair, each under the name of its weight. `None` if the tiles are equal.
 #[inline(always)]
-pub fn features<L: Lanes>(tile: L, goal: L) -> Option<Features> {
-    measure(tile, goal, true)
+pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[(&'static str, i32); 10]> {
+    let places = Heuristics::from_values(core::array::from_fn(|place| place as i32));
+    Some(terms(tile, goal, &places)?.map(|(place, value)| (SETTINGS[place as usize].name, value)))
 }
 
-/// As [`features`]. The count of wrong cells takes a tenth of the time, so it may be left at 0.
+/// The weight and the scaled value of each feature. `None` if the tiles are equal.
 #[inline(always)]
-fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<Features> {
+fn terms<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> Option<[(i32, i32); 10]> {
+    // The count of wrong cells takes a tenth of the time, so it is left at 0 if it has no weight.
+    let counts_wrong = heuristics.wrong_cells | heuristics.wrong_root != 0;
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     // A row's hull runs between the columns that have wrong cells both above and below. The
@@ -139,24 +119,24 @@ fn measure<L: Lanes>(tile: L, goal: L, counts_wrong: bool) -> Option<Features> {
     let box_bits = entropy(height * width, box_ones);
     debug_assert!(box_bits < 256 * SCALE);
     let [across, down] = roughness_gap(tile, goal, hull);
-    Some(Features {
-        hull_bits: entropy(hull_cells, hull_ones),
-        hull_cells: hull_cells as i32 * SCALE,
-        box_bits,
-        box_cells: (height * width) as i32 * SCALE,
-        box_root: ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into(),
-        box_sides: (height + width) as i32 * SCALE,
-        wrong_cells: wrong_cells as i32 * SCALE,
-        wrong_root: ROOT[wrong_cells].into(),
-        rough_gap: (across.abs() + down.abs()) * SCALE,
-        rough_gap_squared: (across * across + down * down) * 4 * SCALE / (hull_cells as i32 + 16),
-    })
+    let squared_gap = (across * across + down * down) * 4 * SCALE / (hull_cells as i32 + 16);
+    Some([
+        (heuristics.hull_bits, entropy(hull_cells, hull_ones)),
+        (heuristics.hull_cells, hull_cells as i32 * SCALE),
+        (heuristics.box_bits, box_bits),
+        (heuristics.box_cells, (height * width) as i32 * SCALE),
+        (heuristics.box_root, ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into()),
+        (heuristics.box_sides, (height + width) as i32 * SCALE),
+        (heuristics.wrong_cells, wrong_cells as i32 * SCALE),
+        (heuristics.wrong_root, ROOT[wrong_cells].into()),
+        (heuristics.rough_gap, (across.abs() + down.abs()) * SCALE),
+        (heuristics.rough_gap_squared, squared_gap),
+    ])
 }
 
 /// Lower is nearer. With the fitted weights, a step is about 20,000.
 #[inline(always)]
 pub fn cost<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> i32 {
-    let counts_wrong = heuristics.wrong_cells != 0 || heuristics.wrong_root != 0;
-    let Some(features) = measure(tile, goal, counts_wrong) else { return OPEN };
-    features.weighted(heuristics) >> SCALE.ilog2()
+    let Some(terms) = terms(tile, goal, heuristics) else { return OPEN };
+    terms.iter().map(|term| term.0 * term.1).sum::<i32>() >> SCALE.ilog2()
 }

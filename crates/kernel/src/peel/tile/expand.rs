@@ -156,11 +156,10 @@ impl<L: Lanes> Expander<L> {
             let cutoff =
                 breadth.scan_cutoff - heuristics.scan_cutoff_decay * self.scans.len() as i32;
             let cutoff = cutoff.max(0);
-            if self.scans.len() < heuristics.anchors as usize
+            let may_scan = self.scans.len() < heuristics.anchors as usize
                 && cutoff > score
-                && breadth.is_enough(cutoff, own_cost, ceiling)
-                && let Some(anchor) = anchors.take()
-            {
+                && breadth.is_enough(cutoff, own_cost, ceiling);
+            if let Some(anchor) = if may_scan { anchors.take() } else { None } {
                 self.scan(&views, anchor, wrong_box, prices, heuristics);
                 tries = breadth.candidates;
             } else if score >= LEAST_SCORE && breadth.is_enough(score, own_cost, ceiling) {
@@ -226,7 +225,7 @@ impl<L: Lanes> Expander<L> {
         ceiling: &mut i32,
         visit: &mut impl FnMut(i32, Child) -> i32,
     ) {
-        let end = if number.is_multiple_of(2) { End::Start } else { End::Target };
+        let end = End::BOTH[number % 2];
         let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
         let found = &mut found[end as usize];
         let (key, place) = found.pop();

@@ -63,9 +63,9 @@ impl Prices {
 
     #[inline(always)]
     fn of<L: Lanes>(self, line: usize, cells: L, goal: u16) -> L {
-        let [zero, one] = self.0[line];
-        let ones = (cells & L::splat(goal)).count_ones().mul_low(L::splat(one.wrapping_sub(zero)));
-        cells.count_ones().mul_low(L::splat(zero)).wrapping_add(ones).shr(Self::FINER)
+        let (zero, one) = (L::splat(self.0[line][0]), L::splat(self.0[line][1]));
+        let ones = (cells & L::splat(goal)).count_ones().mul_low(one.wrapping_sub(zero));
+        cells.count_ones().mul_low(zero).wrapping_add(ones).shr(Self::FINER)
     }
 }
 

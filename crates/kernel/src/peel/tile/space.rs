@@ -8,20 +8,21 @@ use super::exhaustive::expand_exhaustively;
 use super::expand::{Breadth, Child, Expander};
 use super::position::{Position, digest};
 use crate::beam::{Beam, Group, Node, Space};
-use crate::board::Board;
+use crate::board::low_bits;
 use crate::heuristics::Heuristics;
-use crate::lanes::{Backend, Lanes, WithLanes};
+use crate::lanes::{Backend, Lanes, Portable, WithLanes};
 use crate::moves::Block;
 use crate::peel::fallback::fallback;
 use crate::step::{End, Step};
 
-pub struct Tiles<'a, H> {
-    pub heuristics: &'a H,
+pub struct Tiles<H> {
+    pub heuristics: H,
     pub backend: Backend,
+    #[cfg(not(short))]
     pub noise: Option<u64>,
 }
 
-impl<H: Borrow<Heuristics> + Sync> Tiles<'_, H> {
+impl<H: Borrow<Heuristics> + Sync> Tiles<H> {
     #[inline(always)]
     pub fn beam(&self, root: Position) -> Beam<'_, Self> {
         Beam::new(self, root, self.cost(&root))
@@ -29,11 +30,11 @@ impl<H: Borrow<Heuristics> + Sync> Tiles<'_, H> {
 
     #[inline(always)]
     fn cost(&self, position: &Position) -> i32 {
-        self.backend.run(Cost(position, self.heuristics))
+        self.backend.run(Cost(position, self))
     }
 }
 
-impl<H: Borrow<Heuristics> + Sync> Space for Tiles<'_, H> {
+impl<H: Borrow<Heuristics> + Sync> Space for Tiles<H> {
     type Position = Position;
 
     #[inline(always)]
@@ -44,14 +45,13 @@ impl<H: Borrow<Heuristics> + Sync> Space for Tiles<'_, H> {
     #[cold]
     fn fall_back(&self, best: &Position) -> Node<Position> {
         let wrong_box = self.backend.run(WrongBox(best)).expect("the lock is not open");
-        let mut boards = best.0.map(Board::from_tile);
+        let (mut position, [start, target]) = (*best, best.0);
         let top = usize::from(wrong_box.top);
-        let (first, _) = boards[0].span(&boards[1], top).expect("the top row has a wrong cell");
-        let cells = |row, column, count| boards[0].bits(row, column, count);
+        let first = (start.0[top] ^ target.0[top]).trailing_zeros() as usize;
+        let cells = |row: usize, column, count| u64::from(start.0[row]) >> column & low_bits(count);
         let step =
             Step { end: End::Start, mv: fallback(cells, wrong_box, first), is_fallback: true };
-        boards[0].apply(step.mv);
-        let position = Position(boards.map(|board| board.as_tile().expect("a tile")));
+        position.apply::<Portable>(step);
         let cost = self.cost(&position);
         Node { position, cost, parent: 0, step, fingerprint: 0 }
     }
@@ -74,7 +74,7 @@ impl WithLanes for WrongBox<'_> {
     }
 }
 
-struct Cost<'a, H>(&'a Position, &'a H);
+struct Cost<'a, H>(&'a Position, &'a Tiles<H>);
 
 impl<H: Borrow<Heuristics>> WithLanes for Cost<'_, H> {
     const IS_HOT: bool = true;
@@ -83,7 +83,7 @@ impl<H: Borrow<Heuristics>> WithLanes for Cost<'_, H> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> i32 {
         let [start, target] = self.0.lanes::<L>();
-        cost(start, target, self.1.borrow())
+        cost(start, target, self.1.heuristics.borrow())
     }
 }
 
@@ -102,7 +102,7 @@ fn margin(heuristics: &Heuristics, width: usize, box_cells: usize) -> i32 {
     level + level * percent / 100
 }
 
-struct Select<'a, H>(Group<'a, Position>, &'a Tiles<'a, H>);
+struct Select<'a, H>(Group<'a, Position>, &'a Tiles<H>);
 
 impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
     const IS_HOT: bool = true;
@@ -131,14 +131,17 @@ impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
                 ceiling,
                 #[inline(always)]
                 |cost, child| {
-                    let noise = tiles.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
+                    #[cfg(not(short))]
+                    let cost =
+                        cost + tiles.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
                     shortlist.offer(
-                        cost + noise,
+                        cost,
                         fingerprint::<L>(&group, rank, child),
                         (rank as u32, child),
                     )
                 },
             );
+            #[cfg(not(short))]
             if (1..=group.width).contains(&((rank + 1) * heuristics.exhaustive_one_in as usize)) {
                 let ceiling = shortlist.ceiling();
                 expand_exhaustively::<L>(

@@ -3,8 +3,8 @@
 //!
 //!     ./entry < case.txt
 //!
-//! The input is the start and then the target: square boards of 0s and 1s, one row a line, with the
-//! cells run together or one blank or comma apart.
+//! The input is the start and then the target: square boards of 0s and 1s, one above the other or side
+//! by side with `->`. Blanks, commas, brackets and a leading side length are optional.
 //!
 //! The output has one step a line: `OP TOP LEFT BOTTOM RIGHT [AMOUNT]`. The four numbers are the
 //! corners of a block. Rows and columns count from 0, and both corners are inside the block.
@@ -25,21 +25,26 @@
 
 extern crate alloc;
 
-/// The reader of the plain form alone.
 mod read {
     use alloc::string::{String, ToString};
 
+    use crate::board::Board;
     use crate::case::Case;
 
+    mod layouts;
     mod plain;
 
     pub const MAX_INPUT: usize = 64 << 20;
 
     #[inline(always)]
     pub fn read_case(bytes: &[u8]) -> Result<(Case, ()), String> {
-        const FORM: &str = "this entry reads only two square boards of one size, at most 1,024 a side, \
-            as lines of 0s and 1s that are run together or one blank or comma apart; remove anything else";
-        let Some([start, target]) = plain::read(bytes) else { return Err(FORM.into()) };
+        let [start, target] = plain::read(bytes).map_or_else(|| read_other(bytes), Ok)?;
         Case::new(start, target).map(|case| (case, ())).map_err(|cause| cause.to_string())
+    }
+
+    #[cold]
+    fn read_other(bytes: &[u8]) -> Result<[Board; 2], &'static str> {
+        let (size, boards) = layouts::read_boards(bytes)?;
+        Ok(boards.map(|cells| Board::from_fn(size, |row, column| cells[row * size + column] == 1)))
     }
 }

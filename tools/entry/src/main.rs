@@ -1,0 +1,91 @@
+//! Prints the timed program in a form that a judge takes: one Rust file, or a whole post.
+
+#[cfg(test)]
+extern crate alloc;
+
+mod long;
+mod post;
+mod short;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use gridlock_kernel::duration::{NOT_A_DURATION, duration};
+use gridlock_kernel::heuristics::Heuristics;
+use lexopt::Arg::{Long, Short};
+
+const HELP: &str = "\
+Prints the timed program as one Rust file, whose first line has the command that builds it.
+
+usage: scripts/entry.sh [--short | --answer] [--config FILE] [--overhead D]
+
+  --short        an entry that fits a post, and builds with Rust 1.75
+  --answer       the whole post in Markdown, with that entry in it
+  --config FILE  the settings to compile in; judge.toml unless given
+  --overhead D   what the judge's clock adds to every run; 2ms for a post, and otherwise 0
+";
+
+/// What is compiled into an entry.
+struct Settings {
+    heuristics: Heuristics,
+    overhead: Duration,
+}
+
+/// A file of the project.
+fn project(path: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+fn source(path: impl AsRef<Path>) -> Result<String> {
+    let path = project(path);
+    fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn output() -> Result<String> {
+    let (mut is_short, mut is_answer) = (false, false);
+    let (mut config, mut overhead) = (project("judge.toml"), None);
+    let mut parser = lexopt::Parser::from_env();
+    while let Some(argument) = parser.next()? {
+        match argument {
+            Long("short") => is_short = true,
+            Long("answer") => is_answer = true,
+            Long("config") => config = parser.value()?.into(),
+            Long("overhead") => {
+                overhead =
+                    Some(duration(parser.value()?.as_encoded_bytes()).context(NOT_A_DURATION)?)
+            }
+            Long("help") | Short('h') => return Ok(HELP.into()),
+            _ => return Err(argument.unexpected()).context("see scripts/entry.sh --help"),
+        }
+    }
+    let read = || anyhow::Ok(gridlock_config::read(&fs::read(&config)?)?);
+    let heuristics = read().with_context(|| config.display().to_string())?;
+    // A person's `time` is slower than our stopwatch.
+    let usual = Duration::from_millis(if is_short || is_answer { 2 } else { 0 });
+    let settings = Settings { heuristics, overhead: overhead.unwrap_or(usual) };
+    match (is_answer, is_short) {
+        (true, _) => post::post(&settings),
+        (_, true) => short::entry(&settings),
+        _ => long::entry(&settings),
+    }
+}
+
+fn main() -> ExitCode {
+    let printed = output().and_then(|text| match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result?),
+    });
+    printed.map_or_else(
+        |error| {
+            eprintln!("entry.sh: {error:#}");
+            ExitCode::from(2)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
