@@ -68,3 +68,42 @@ fn the_short_help_leaves_the_heuristics_to_the_long() {
     assert!(!desk.out("gridlock solve -h").contains("--anchors"));
     assert!(desk.out("gridlock solve --help").contains("Heuristics: anchors:\n      --anchors"));
 }
+
+#[test]
+fn configs_are_swept_under_the_other_flags() {
+    let desk = Desk::new();
+    desk.out("echo 'squares = 0' > a.toml; touch b.toml");
+    let steps = |flags: &str| {
+        let report = desk.json(&format!("gridlock eval --seeds 1..20 --beam 1 {flags} --json"));
+        Vec::from_iter(report["rows"].as_array().unwrap().iter().map(|row| row["steps"].clone()))
+    };
+    assert_eq!(
+        steps("--ends 1 --sweep flips=0 --sweep config=a.toml,b.toml"),
+        steps("--ends 1 --flips 0 --sweep squares=0,1")
+    );
+}
+
+#[test]
+fn the_score_counts_the_time_that_any_process_takes() {
+    let row = &Desk::new().json("gridlock eval --seeds 1 --overhead 2ms --json")["rows"][0];
+    let [steps, seconds, score] =
+        ["steps", "plan_seconds", "score"].map(|key| row[key].as_f64().unwrap());
+    assert!((score - steps * (seconds + 0.0026)).abs() < 1e-9);
+}
+
+#[test]
+fn a_tuning_holds_keys_and_counts_a_case_once() {
+    let desk = Desk::new();
+    desk.out("gridlock tune --size 6 --hold squares=0,anchors --time 1s");
+    let job = &desk.json("head -1 tuned.toml.jsonl")["job"];
+    assert!(
+        !job["keys"].to_string().contains("squares")
+            && desk.read("tuned.toml").contains("\nsquares = 0\n")
+    );
+    desk.fails(2, "gridlock tune --only flips --hold flips", "nothing to tune");
+    desk.fails(
+        2,
+        "mkdir set; for i in $(seq 8); do cp case.txt set/$i; done; gridlock tune --cases set",
+        "the folder has 1",
+    );
+}

@@ -71,10 +71,43 @@ fn it_finishes_short_writes() {
 #[test]
 fn it_takes_no_flag_but_the_overhead() {
     let desk = Desk::new();
-    desk.fails(2, "gridlock-judge --help", "usage");
+    desk.fails(2, "gridlock-judge --beam 2", "usage");
     desk.fails(2, "gridlock-judge case.txt case.txt", "usage");
-    for bad in ["", "5", "ms", "-1ms", "1.2.3s", "1.s", "2h", "99999999999999999999999s"] {
-        desk.fails(2, &format!("gridlock-judge case.txt --overhead {bad}"), "takes a duration");
+    assert!(desk.out("gridlock-judge --help").contains("--overhead D"));
+    assert_eq!(
+        desk.out("gridlock-judge --version"),
+        desk.out("gridlock --version").replace(' ', "-judge ")
+    );
+}
+
+#[test]
+fn both_programs_take_the_same_durations() {
+    let desk = Desk::new();
+    let judge = |text: &str| desk.out(&format!("gridlock-judge case.txt --overhead '{text}'"));
+    for (text, micros) in [
+        ("1.5ms", 1500),
+        (".5ms", 500),
+        ("1ms 500us", 1500),
+        ("2MS", 2000),
+        ("1µs", 1),
+        ("2 msec", 2000),
+        ("0.00001h", 36_000),
+    ] {
+        assert_eq!(judge(text), judge(&format!("{micros}us")), "{text}");
+        let report =
+            desk.json(&format!("gridlock score case.txt --runs 1 --json --overhead '{text}'"));
+        let duration = std::time::Duration::from_micros(micros);
+        assert!(
+            report["clock"].as_str().unwrap().contains(&format!("plus {duration:?} ")),
+            "{text}"
+        );
+    }
+    for bad in
+        ["", "2", "ms", "-1ms", "1.2.3s", "1.s", "1s 5", "2years", "99999999999999999999999s"]
+    {
+        for program in ["gridlock-judge", "gridlock solve"] {
+            desk.fails(2, &format!("{program} case.txt --overhead='{bad}'"), "give a duration");
+        }
     }
 }
 

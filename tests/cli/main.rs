@@ -3,6 +3,8 @@
 
 mod docs;
 mod eval;
+#[cfg(target_os = "linux")]
+mod fair;
 mod families;
 mod faults;
 mod hidden;

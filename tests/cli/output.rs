@@ -139,3 +139,20 @@ fn an_error_states_its_cause_once_and_names_the_file() {
         assert!(message.contains(file) && message.matches(cause).count() == 1, "{message}");
     }
 }
+
+#[test]
+fn the_longest_name_is_written() {
+    Desk::new().out("name=$(printf %0255d 0); gridlock solve case.txt --output $name; gridlock verify case.txt $name");
+}
+
+/// Only root can make a file that is another user's.
+#[test]
+fn another_users_file_in_a_sticky_folder_is_refused_before_the_search() {
+    let desk = Desk::new();
+    if desk.out("id -u") == "0\n" {
+        desk.out("chmod 1777 .; touch theirs; chmod 666 theirs; cp \"$(command -v gridlock)\" .");
+        let solve = "setpriv --reuid 65534 ./gridlock solve case.txt --time 10m --output theirs";
+        desk.fails(2, solve, "may not be replaced");
+        assert_eq!(desk.out("ls -A"), "case.txt\ngridlock\nsmall.txt\ntheirs\n");
+    }
+}

@@ -26,9 +26,9 @@ fn entries_are_ranked_and_one_that_failed_once_stands_last() {
         (json!([1, 2, null]), json!(["opened", "opened", "crashed"]))
     );
     assert!(column("score")[2].is_null() && column("peak_bytes")[0].as_u64().unwrap() > 0);
-    assert!(desk.ends(1, check).ends_with(
-        "unranked; case-002.txt: crashed: exit status: 3; its standard error ends: no luck\n"
-    ));
+    let table = desk.ends(1, &format!("{check} 2> said"));
+    assert!(table.contains("unranked; case-002.txt: crashed\n") && !table.contains("no luck"));
+    assert!(desk.read("said").contains("exit status: 3; its standard error ends: no luck"));
     assert!(desk.ends(1, &format!("{check} --format markdown")).starts_with("| rank | solver |"));
     assert!(desk.ends(1, &format!("{check} --format csv")).contains("\n2,gridlock-judge,"));
 }

@@ -269,3 +269,13 @@ fn replay_without_a_plan_shows_that_of_solve_and_says_so() {
     );
     assert!(desk.read("said").contains("`gridlock solve` prints"));
 }
+
+#[test]
+fn a_report_in_json_serves_as_a_plan() {
+    let desk = Desk::new();
+    let steps = desk.json("gridlock solve case.txt --json | tee report")["steps"].clone();
+    assert_eq!(
+        desk.json("gridlock replay case.txt report >&2; gridlock verify case.txt report"),
+        steps
+    );
+}

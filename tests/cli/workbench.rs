@@ -40,9 +40,10 @@ fn each_misbehaving_solver_gets_its_verdict_and_the_run_goes_on() {
 #[test]
 fn a_killed_bench_resumes_past_a_torn_line() {
     let desk = Desk::new();
-    // The fourth run waits for the kill.
-    desk.write("solver.sh", "echo >> calls; while [ $(wc -l < calls) -gt 3 ] && [ ! -e go ]; do sleep 0.05; done; exec gridlock-judge");
-    let bench = "gridlock bench --solver 'sh solver.sh' --seeds 1..4 --rounds 2 --output runs";
+    // The fourth run waits for the kill. Warm-ups do not count.
+    desk.write("solver.sh", "case $1 in *throwaway*) exit 1;; esac; echo >> calls; while [ $(wc -l < calls) -gt 3 ] && [ ! -e go ]; do sleep 0.05; done; exec gridlock-judge");
+    let bench =
+        "gridlock bench --solver 'sh solver.sh {case}' --seeds 1..4 --rounds 2 --output runs";
     let mut first = desk.spawn(bench);
     wait_until(|| desk.read("calls").len() == 4);
     desk.fails(2, bench, "another run is writing");
@@ -91,7 +92,7 @@ fn shards_merge_into_the_whole_sweep() {
     assert!(desk.read("plot.svg").contains("plain.toml"));
     let compared = desk.out("gridlock bench compare whole merged");
     assert!(compared.lines().any(|row| row.starts_with("merged: plain.toml")
-        && row.contains("+0.00 ± 0.00 (within the noise)")));
+        && row.contains("+0.00 (the same on all 15 cases)")));
     desk.fails(
         2,
         &format!("echo 'slack = 0' > plain.toml; {bench} --output whole"),
@@ -125,7 +126,8 @@ fn a_killed_tuning_resumes_and_mends_a_bad_config() {
         "{report}"
     );
     assert!(
-        report.contains("against the defaults: +0.00 ± 0.00 (within the noise), no gain"),
+        report.contains("against the defaults: +0.00 (the same on all")
+            && report.contains("no gain"),
         "{report}"
     );
     assert_eq!(
@@ -163,7 +165,7 @@ fn a_tuning_takes_a_folder_and_varies_only_what_it_reads() {
 #[test]
 fn a_heavy_tuning_ends_at_its_time_and_at_a_signal() {
     let (desk, tune) = (Desk::new(), "gridlock tune --size 400 --beam 1000 --memory 8GiB");
-    assert!(desk.out(&format!("{tune} --time 200ms")).contains("not measured"));
+    assert!(desk.out(&format!("{tune} --time 200ms")).contains("no challenger won"));
     let tuning = desk.spawn(&format!("{tune} --time 1000m"));
     wait_until(|| crate::has_been_busy(&tuning));
     desk.out(&format!("kill -TERM {}", tuning.id()));

@@ -75,19 +75,11 @@ impl Bench {
         let (solvers, cases) = (self.solvers()?, self.cases.list()?);
         let entrants = solvers.iter().map(Entrant::of).collect::<Result<_>>()?;
         let numbers = (self.shard.0 - 1..cases.count()).step_by(self.shard.1);
-        // A bad file is better found before the runs than after an hour of them.
-        if !cases.paths().is_empty() {
-            numbers.clone().try_for_each(|number| cases.case(number).map(drop))?;
-        }
-
         let now = humantime::format_rfc3339_millis(SystemTime::now());
         let path = self.output.unwrap_or(format!("bench-{now}.jsonl").replace(':', "").into());
         let mut inputs =
             Vec::from_iter(cases.paths().iter().cloned().chain(self.cases.source.recipe.target));
-        for Solver { command, .. } in &solvers {
-            inputs
-                .extend(command.named_files().map(PathBuf::from).chain([command.program.clone()]));
-        }
+        inputs.extend(solvers.iter().flat_map(Solver::paths));
         check_journal(&path, &inputs)?;
         let plot = self.presentation.plot(inputs.iter().chain([&path]))?;
         let journal = Journal::<Record>::open(&path)?;
@@ -101,6 +93,16 @@ impl Bench {
         }
         let mut runner = self.run.runner(&solvers, Some(self.rounds));
         let mut bench = bench::Bench::new(entrants, cases.family(), self.run.timeout, journal)?;
+        // A bad file is better found before the runs than after an hour of them.
+        for number in numbers.clone().filter(|_| !cases.paths().is_empty()) {
+            bench.expect(&cases.named(number)?)?;
+        }
+        if !self.config.is_empty() {
+            note(format!(
+                "each config runs as `gridlock solve {}`; --effort changes that",
+                self.effort
+            ));
+        }
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
             bench.run(&mut runner, &cases.named(number)?)?;
         }
@@ -117,7 +119,7 @@ impl Bench {
             let mut command = Command::parse(&format!("gridlock solve --quiet {}", self.effort))?;
             command.arguments.push(format!("--config={path}"));
             let name = unique(path.to_owned(), &solvers);
-            solvers.push(Solver { name, config, command, ..Solver::default() });
+            solvers.push(Solver { config, ..Solver::new(name, command) });
         }
         Ok(solvers)
     }

@@ -1,13 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use gridlock_workbench::report::ranking::{self, Standing, rank};
+use gridlock_kernel::text::printable;
+use gridlock_workbench::report::ranking::{Conditions, Ranking};
 use gridlock_workbench::report::table::Format;
+use gridlock_workbench::run::record::Machine;
+use gridlock_workbench::run::solver::Solver;
 use gridlock_workbench::seal::audit::{Audit, Finding};
 use gridlock_workbench::seal::hashes::{Algorithm, Hash};
+use gridlock_workbench::system::output::Output;
 use gridlock_workbench::system::streams::{note, print};
 use gridlock_workbench::system::{files, progress};
-use serde_json::json;
 
 use crate::score::Scoring;
 use crate::{Ending, Exit};
@@ -38,6 +41,9 @@ pub struct Check {
     /// Print one JSON object
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    /// Also write the result to this file as JSON, with every entry's plan for each case
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 impl Check {
@@ -45,6 +51,10 @@ impl Check {
         let solvers = self.scoring.run.solvers.named()?;
         let hashes = self.md5.into_iter().chain(self.sha256).collect();
         let audit = Audit::new(&self.file, hashes, self.manifest.as_deref())?;
+        let (manifests, manifest_sha256): (Vec<_>, _) = audit.manifests.iter().cloned().unzip();
+        let entries = Vec::from_iter(solvers.iter().flat_map(Solver::paths));
+        let inputs = audit.listed.keys().chain(&manifests).chain(&entries);
+        let output = Output::beside_stdout(self.output.as_deref(), inputs)?;
         let unlisted = |path: &PathBuf| {
             format!("{}: not in the manifest, so not checked\n", files::name(path))
         };
@@ -52,7 +62,7 @@ impl Check {
         let findings = audit.listed.iter().map(|(path, hashes)| audit.examine(path, hashes));
         let findings = findings.collect::<anyhow::Result<Vec<_>>>()?;
 
-        let mut contest = self.scoring.contest(&solvers);
+        let mut contest = self.scoring.contest(&solvers, output.is_some());
         let (mut differing, mut scored, mut opened) = (0, 0, 0);
         let bar = progress::bar(Some(findings.len() as u64));
         for ((path, hashes), finding) in bar.wrap_iter(audit.listed.iter().zip(findings)) {
@@ -71,8 +81,8 @@ impl Check {
                     opened += usize::from(outcomes.iter().flatten().any(Result::is_ok));
                     match &outcomes[..] {
                         [Some(Ok(score))] => format!("{matches}; {score}"),
-                        [Some(Err(verdict))] => {
-                            format!("{matches}, but the solver failed: {verdict}")
+                        [Some(Err(how))] => {
+                            format!("{matches}, but the solver failed: {}", how.name())
                         }
                         _ => matches,
                     }
@@ -85,19 +95,33 @@ impl Check {
             report += &format!("{opened} of {} cases match and were opened\n", differing + scored);
         }
 
-        let ranking = rank(if scored > 0 { &contest.entries } else { &[] });
-        let (table, clock) =
-            (ranking::table(&ranking, self.format).render(), self.scoring.judge.clock_in_words());
-        if self.json || self.format != Format::Table {
-            note(format!("{report}clock: {clock}"));
-            let ranking: Vec<_> = ranking.iter().map(Standing::json).collect();
-            let object = json!({ "version": 1, "matches": differing == 0, "cases": scored, "clock": clock, "ranking": ranking });
-            print(if self.json { format!("{object}\n") } else { table })?;
-        } else {
-            let clock = if opened > 0 { format!("clock: {clock}\n") } else { String::new() };
-            let is_ranked = scored > 0 && (!audit.manifests.is_empty() || solvers.len() > 1);
-            print(report + &clock + &if is_ranked { format!("\n{table}") } else { String::new() })?;
+        for entry in &contest.entries {
+            if let Some((case, verdict)) = &entry.failure {
+                note(printable(&format!("gridlock: {} failed on {case}: {verdict}", entry.name)));
+            }
         }
+        let (clock, machine) = (self.scoring.judge.clock_in_words(), Machine::this().to_string());
+        let conditions = Conditions {
+            cases: scored,
+            missing: differing,
+            manifest_sha256,
+            clock: clock.clone(),
+            machine,
+        };
+        let ranking = Ranking::new(&contest.entries, conditions);
+        if self.json || self.format != Format::Table {
+            note(report.trim_end());
+            print(if self.json {
+                format!("{}\n", ranking.json())
+            } else {
+                ranking.render(self.format)
+            })?;
+        } else if scored > 0 && (!manifests.is_empty() || solvers.len() > 1) {
+            print(format!("{report}\n{}", ranking.render(self.format)))?;
+        } else {
+            print(if opened > 0 { format!("{report}clock: {clock}\n") } else { report })?;
+        }
+        output.iter().try_for_each(|output| output.write(format!("{}\n", ranking.json())))?;
         let is_sound =
             differing == 0 && contest.entries.iter().all(|entry| entry.failure.is_none());
         Ok(if is_sound { Exit::Answered } else { Exit::SaidNo })

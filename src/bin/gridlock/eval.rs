@@ -28,7 +28,7 @@ use crate::{Ending, Exit};
 pub struct Eval {
     #[command(flatten)]
     cases: CasesFlags,
-    /// A row for each value of a heuristic, or of beam, restarts, seed, time or overhead; several sweeps give their product
+    /// A row for each value of a heuristic, or of config, beam, restarts, seed, time or overhead; several sweeps give their product
     #[arg(long, value_name = "KEY=V,V,...")]
     sweep: Vec<String>,
     #[command(flatten)]
@@ -49,22 +49,22 @@ pub struct Eval {
     heuristics: HeuristicFlags,
 }
 
+/// A row's flags, the settings of its config, and those that override them.
+type Setting = (SearchFlags, Heuristics, HeuristicFlags);
+
 /// Gives a swept key one of its values.
-fn set(
-    (flags, heuristics): &mut (SearchFlags, Heuristics),
-    key: &str,
-    text: &str,
-) -> Result<Value> {
+fn set((flags, base, given): &mut Setting, key: &str, text: &str) -> Result<Value> {
     let duration = || flags::duration(text).map(Some).map_err(Error::msg);
     match key {
         "beam" => flags.beam = Some(flags::positive(text).map_err(Error::msg)?),
         "restarts" => flags.restarts = Some(text.parse()?),
+        "config" => *base = files::read_config(Some(flags.config.insert(text.into())))?,
         "seed" => flags.seed = text.parse()?,
         "time" => flags.time = duration()?,
         "overhead" => flags.judge.overhead = duration()?,
         _ => {
-            heuristics.set(key, config::value(&SETTINGS[config::find(key)?], text)?)?;
-            return Ok(json!(heuristics.get(key)?));
+            let index = config::find(key)?;
+            return Ok(json!(given.0[index].insert(config::value(&SETTINGS[index], text)?)));
         }
     }
     let is_a_count = ["beam", "restarts", "seed"].contains(&key);
@@ -73,13 +73,15 @@ fn set(
 
 impl Eval {
     pub fn run(self) -> Ending {
-        let heuristics = self.heuristics.over(files::read_config(self.search.config.as_deref())?);
-        let settings = sweep::product((self.search.clone(), heuristics), &self.sweep, set)?;
-        let settings = settings.into_iter().map(|(swept, (flags, heuristics))| {
-            (swept, flags.search(heuristics), Clock::Planning { overhead: flags.overhead() })
+        let base = files::read_config(self.search.config.as_deref())?;
+        let settings =
+            sweep::product((self.search.clone(), base, self.heuristics), &self.sweep, set)?;
+        let configs = Vec::from_iter(settings.iter().filter_map(|(_, row)| row.0.config.clone()));
+        let settings = settings.into_iter().map(|(swept, (flags, base, given))| {
+            (swept, flags.search(given.over(base)), Clock::Planning { overhead: flags.overhead() })
         });
         let (cases, target) = (self.cases.list()?, &self.cases.source.recipe.target);
-        let inputs = cases.paths().iter().chain(&self.search.config).chain(target);
+        let inputs = cases.paths().iter().chain(&self.search.config).chain(&configs).chain(target);
         let plot = Output::beside_stdout(self.plot.as_deref(), inputs)?;
 
         let rows =

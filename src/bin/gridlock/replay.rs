@@ -21,7 +21,7 @@ use crate::{Ending, Exit};
 pub struct Replay {
     #[command(flatten)]
     case: CaseFlags,
-    /// The plan; `-` is standard input [default: the one that `gridlock solve` prints]
+    /// The plan, as text or as `solve --json` prints it; `-` is standard input [default: the one that `gridlock solve` prints]
     plan: Option<PathBuf>,
     /// Write an animated page that needs no network
     #[arg(long, value_name = "FILE")]
@@ -39,7 +39,7 @@ impl Replay {
         )?;
         let case = self.case.read()?;
         let plan = match &self.plan {
-            Some(path) => files::read(path, "a plan")?,
+            Some(path) => files::read_plan(path)?,
             None => {
                 note(
                     "gridlock: no plan was given, so this is the one that `gridlock solve` prints",

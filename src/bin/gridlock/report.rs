@@ -91,8 +91,8 @@ impl Presentation {
     pub fn show(&self, plot: Option<Output>, records: &[Record]) -> Ending {
         let rows = summarise(records, self.judge.clock());
         if let Some(output) = plot {
-            let is_of_one = rows.iter().all(|row| row.machine == rows[0].machine);
-            ensure!(is_of_one, "a plot needs the runs of one machine, as times are never pooled");
+            let is_of_one = rows.iter().all(|row| row.title == rows[0].title);
+            ensure!(is_of_one, "a plot needs the runs of one machine on one set of cases");
             let points: Vec<_> =
                 rows.iter().filter_map(|row| Some((row.name.clone(), row.figures?))).collect();
             output.write(plot::draw("Steps against time", "wall time, ms", &points)?)?;
@@ -101,7 +101,7 @@ impl Presentation {
         let clock = self.judge.clock_in_words();
         note(format!("clock: {clock}; each case counts its median; ± is a 95% interval"));
         let mut exit = Exit::Answered;
-        for row in rows.iter().filter(|row| row.machine.is_some()) {
+        for row in rows.iter().filter(|row| row.is_timed) {
             if let Some(failure) = &row.first_failure {
                 note(printable(&format!("{} has no figures, as it failed on {failure}", row.name)));
                 exit = Exit::SaidNo;

@@ -4,7 +4,7 @@ use anyhow::ensure;
 use gridlock_workbench::cases::NamedCase;
 use gridlock_workbench::run::score::Contest;
 use gridlock_workbench::run::solver::Solver;
-use gridlock_workbench::run::stopwatch::Stopwatch;
+use gridlock_workbench::run::stopwatch::Process;
 use gridlock_workbench::system::streams::{note, print};
 
 use crate::flags::OverheadFlag;
@@ -40,8 +40,8 @@ pub struct Scoring {
 }
 
 impl Scoring {
-    pub fn contest<'a>(&self, solvers: &'a [Solver]) -> Contest<'a, impl Stopwatch + use<>> {
-        Contest::new(self.run.runner(solvers, self.runs), self.judge.clock())
+    pub fn contest<'a>(&self, solvers: &'a [Solver], keeps_plans: bool) -> Contest<'a, Process> {
+        Contest::new(self.run.runner(solvers, self.runs), self.judge.clock(), keeps_plans)
     }
 }
 
@@ -54,13 +54,8 @@ impl Score {
             "`score` takes one --solver; `bench` and `check` compare several"
         );
         let case = NamedCase::read(&self.case)?;
-        let score = match self
-            .scoring
-            .contest(&solvers)
-            .enter(&case)?
-            .remove(0)
-            .expect("a lone entry runs")
-        {
+        let outcome = self.scoring.contest(&solvers, false).enter(&case)?.remove(0);
+        let score = match outcome.expect("a lone entry runs") {
             Ok(score) => score,
             Err(verdict) => {
                 note(format!("gridlock: the solver failed: {verdict}"));

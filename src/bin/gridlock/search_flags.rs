@@ -71,7 +71,8 @@ impl SearchFlags {
 }
 
 /// A flag for each row of the table of heuristics, under its group. Only the long help lists them.
-pub struct HeuristicFlags(config::Given);
+#[derive(Clone)]
+pub struct HeuristicFlags(pub config::Given);
 
 impl HeuristicFlags {
     pub const NONE: Self = Self([None; SETTINGS.len()]);

@@ -1,13 +1,13 @@
 //! The flags that name solvers, which `score`, `check` and `bench` share.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 use gridlock_workbench::run::Runner;
-use gridlock_workbench::run::solver::{Command, Solver};
+use gridlock_workbench::run::solver::{Command, RunError, Solver};
 use gridlock_workbench::run::stopwatch::Process;
-use gridlock_workbench::system::signals;
 
 use crate::flags;
 
@@ -23,55 +23,72 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn runner<'a>(
-        &self,
-        solvers: &'a [Solver],
-        rounds: Option<u32>,
-    ) -> Runner<'a, Process<'static>> {
-        Runner {
-            stopwatch: Process { timeout: self.timeout, monitor: signals::monitor() },
-            solvers,
-            rounds,
-        }
+    pub fn runner<'a>(&self, solvers: &'a [Solver], rounds: Option<u32>) -> Runner<'a, Process> {
+        Runner::new(Process { timeout: self.timeout }, solvers, rounds)
     }
 }
 
-/// The values of each flag, with their places on the command line.
-pub struct SolverFlags {
-    solvers: Vec<(usize, String)>,
-    translators: Vec<(usize, String)>,
-}
+/// Each flag, with the name of its value and its help. The others belong to the `--solver` before them.
+const FLAGS: [(&str, &str, &str); 4] = [
+    (
+        "solver",
+        "COMMAND",
+        "A solver, run without a shell and given the case on standard input; {case} stands for the path of a private copy [default: gridlock-judge]",
+    ),
+    ("name", "NAME", "What to call the --solver before it [default: its command]"),
+    (
+        "prepare",
+        "COMMAND",
+        "Converts the case to the input of the --solver before it, off the clock; before any --solver, of all",
+    ),
+    (
+        "translate",
+        "COMMAND",
+        "Converts the output of the --solver before it to a plan, off the clock; before any --solver, of all",
+    ),
+];
+
+/// The values of each of [`FLAGS`], with their places on the command line.
+pub struct SolverFlags([Vec<(usize, String)>; 4]);
 
 impl SolverFlags {
     pub fn is_empty(&self) -> bool {
-        self.solvers.is_empty()
+        self.0[0].is_empty()
     }
 
     /// Each solver under a name of its own. The same one twice is a fair way to see the noise.
     pub fn named(&self) -> Result<Vec<Solver>> {
-        let default = [(usize::MAX, DEFAULT.to_owned())];
-        let given = if self.is_empty() { &default } else { &self.solvers[..] };
-        let between = |after: usize, before: usize| {
-            let mut found =
-                self.translators.iter().filter(move |(place, _)| (after..before).contains(place));
-            let first = found.next();
+        let default = [(0, DEFAULT.to_owned())];
+        let given = if self.is_empty() { &default } else { &self.0[0][..] };
+        let between = |flag: usize, places: Range<usize>| {
+            let mut found = self.0[flag].iter().filter(|(place, _)| places.contains(place));
+            let (first, name) = (found.next(), FLAGS[flag].0);
             ensure!(
                 found.next().is_none(),
-                "a solver takes one --translate, which follows its --solver"
+                "a solver takes one --{name}, which follows its --solver"
             );
-            Ok(first.map(|(_, command)| Command::parse(command)).transpose()?)
+            Ok(first.map(|(_, value)| value))
         };
-        let (for_all, mut named) = (between(0, given[0].0)?, Vec::new());
-        for (index, (place, command)) in given.iter().enumerate() {
-            let next = given.get(index + 1).map_or(usize::MAX, |&(next, _)| next);
-            let translator = between(*place, next)?.or(for_all.clone());
-            let name = unique(command.clone(), &named);
-            named.push(Solver {
-                name,
-                config: None,
-                command: Command::parse(command)?,
-                translator,
-            });
+        ensure!(between(1, 0..given[0].0)?.is_none(), "a --name follows its --solver");
+        let mut named = Vec::<Solver>::new();
+        for (index, (place, text)) in given.iter().enumerate() {
+            let own = || *place..given.get(index + 1).map_or(usize::MAX, |next| next.0);
+            let helper = |flag| {
+                let text = between(flag, own())?.or(between(flag, 0..given[0].0)?);
+                anyhow::Ok(text.map(|text| Command::parse(text)).transpose()?)
+            };
+            let name = between(1, own())?;
+            let is_taken = named.iter().any(|solver| Some(&solver.name) == name);
+            ensure!(
+                !is_taken && name.is_none_or(|name| !name.trim().is_empty()),
+                "give each solver a --name of its own"
+            );
+            let solver =
+                Solver::new(unique(name.unwrap_or(text).clone(), &named), Command::parse(text)?);
+            if let (Err(program), [_]) = (&solver.command.program, given) {
+                return Err(RunError::NoProgram(program.clone()).into());
+            }
+            named.push(Solver { preparer: helper(2)?, translator: helper(3)?, ..solver });
         }
         Ok(named)
     }
@@ -85,17 +102,9 @@ pub fn unique(name: String, earlier: &[Solver]) -> String {
 
 impl Args for SolverFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let flag = |name: &'static str| {
-            Arg::new(name).long(name).value_name("COMMAND").action(ArgAction::Append)
-        };
-        command.args([
-            flag("solver").help(format!(
-                "A solver, run without a shell and given the case on standard input; {{case}} stands for the case's path [default: {DEFAULT}]"
-            )),
-            flag("translate").help(
-                "Converts the output of the --solver before it to a plan, off the clock; before any --solver, that of all",
-            ),
-        ])
+        command.args(FLAGS.map(|(name, value, help)| {
+            Arg::new(name).long(name).value_name(value).help(help).action(ArgAction::Append)
+        }))
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -105,11 +114,10 @@ impl Args for SolverFlags {
 
 impl FromArgMatches for SolverFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let placed = |name| {
+        Ok(Self(FLAGS.map(|(name, ..)| {
             let values = matches.get_many::<String>(name).into_iter().flatten().cloned();
             matches.indices_of(name).into_iter().flatten().zip(values).collect()
-        };
-        Ok(Self { solvers: placed("solver"), translators: placed("translate") })
+        })))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

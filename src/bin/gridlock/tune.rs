@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -45,6 +46,9 @@ pub struct Tune {
     /// Change only these keys, separated by commas [default: all that bear on the objective]
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     only: Vec<String>,
+    /// Hold these keys fixed, at the start's value or at the one given
+    #[arg(long, value_name = "KEY[=V],...", value_delimiter = ',')]
+    hold: Vec<String>,
     #[command(flatten)]
     source: SourceFlags,
     #[command(flatten)]
@@ -61,10 +65,18 @@ impl Tune {
     pub fn run(self) -> Ending {
         let paths =
             self.source.cases.as_deref().map(files::cases_in).transpose()?.unwrap_or_default();
-        let folder =
-            &paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
+        let mut folder =
+            paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
         let recipe = &self.source.recipe.recipe()?;
-        let job = &self.job(recipe, folder)?;
+        let job = &self.job(recipe, &folder)?;
+        // A case that is there twice could be both tuned on and confirmed on.
+        let mut seen = HashSet::new();
+        folder.retain(|case| seen.insert(case.to_string()));
+        ensure!(
+            self.source.cases.is_none() || folder.len() >= FEWEST_CASES,
+            "a tuning needs at least {FEWEST_CASES} cases that differ, and hundreds to find much; the folder has {}",
+            folder.len()
+        );
 
         let path = self.journal.unwrap_or_else(|| self.output.with_added_extension("jsonl"));
         let inputs = || self.config.iter().chain(&paths).chain(&self.source.recipe.target);
@@ -72,48 +84,50 @@ impl Tune {
         check_journal(&path, inputs())?;
         // Timed trials do not compete for a core, unless they are told to.
         let trials = self.resources.trials(if job.overhead.is_some() { 1 } else { usize::MAX })?;
-        let Tuned { rounds, start, winner, losses: [from_start, from_defaults], cases } =
-            tune(Tuner { job, recipe, trials, folder }, &path, self.time)?;
+        let Tuned { rounds, start, winner, losses, cases } =
+            tune(Tuner { job, recipe, trials, folder: &folder }, &path, self.time)?;
 
-        let gained = from_start.is_some_and(Estimate::is_clearly_negative);
+        let [gained, beats_defaults] =
+            losses.map(|loss| loss.is_some_and(Estimate::is_clearly_negative));
         output.expect("it was named").write(config::write(if gained {
             &winner
         } else {
             &start
         }))?;
         let objective = if job.overhead.is_some() { "score" } else { "steps" };
+        let kind = match folder.is_empty() {
+            true => format!("stand-ins of the family `{}`", job.family),
+            false => "cases".to_owned(),
+        };
+        let [from_start, from_defaults] =
+            losses.map(|loss| loss.map_or("not measured".to_owned(), |loss| loss.to_string()));
+        let defaults = if beats_defaults { "a gain" } else { "no gain" };
+        let found = match winner == start {
+            true => format!("no challenger won on the {kind}"),
+            false => format!(
+                "the winner's {objective} on {cases} unseen {kind}, in per cent:\n  \
+                 against the start: {from_start}\n  against the defaults: {from_defaults}, {defaults}"
+            ),
+        };
         let written = if gained {
-            "wrote the winner to"
+            "wrote the winner"
         } else {
-            "no gain over the start, so the start is written to"
+            "no gain over the start, so the start is written"
         };
-        let defaults = if from_defaults.is_some_and(Estimate::is_clearly_negative) {
-            "a gain"
-        } else {
-            "no gain"
-        };
-        let kind = if folder.is_empty() {
-            format!("stand-ins of the family `{}`", job.family)
-        } else {
-            "cases".to_owned()
-        };
-        let [from_start, from_defaults] = [from_start, from_defaults].map(|estimate| {
-            estimate.map_or("not measured".to_owned(), |estimate| estimate.to_string())
-        });
-        print(format!(
-            "{rounds} rounds; the winner's {objective} on {cases} unseen {kind}, in per cent:\n  \
-             against the start: {from_start}\n  against the defaults: {from_defaults}, {defaults}\n{written} {}\n",
-            files::name(&self.output),
-        ))?;
+        print(format!("{rounds} rounds; {found}\n{written} to {}\n", files::name(&self.output)))?;
         Ok(Exit::Answered)
     }
 
     fn job(&self, recipe: &Recipe, folder: &[Case]) -> Result<Job> {
-        ensure!(
-            self.source.cases.is_none() || folder.len() >= FEWEST_CASES,
-            "a tuning needs at least {FEWEST_CASES} cases, and hundreds to find much; the folder has {}",
-            folder.len()
-        );
+        let (mut start, mut held) = (files::read_config(self.config.as_deref())?, Vec::new());
+        for hold in &self.hold {
+            let (key, value) = hold.split_once('=').unzip();
+            let index = config::find(key.unwrap_or(hold))?;
+            if let Some(value) = value {
+                start.set(SETTINGS[index].name, config::value(&SETTINGS[index], value)?)?;
+            }
+            held.push(index);
+        }
         let largest = folder.iter().max_by_key(|case| case.size());
         let text = || folder.iter().map(Case::to_string).collect::<String>();
         let mut job = Job {
@@ -125,17 +139,20 @@ impl Tune {
             cases: largest.map(|_| Algorithm::Md5.hex(text().as_bytes())),
             seed: self.seed,
             keys: Vec::new(),
-            start: files::read_config(self.config.as_deref())?.to_string(),
+            start: start.to_string(),
         };
         let only = self.only.iter().map(|key| config::find(key)).collect::<Result<Vec<_>, _>>()?;
         for (index, key) in SETTINGS.iter().map(config::key).enumerate() {
             if only.contains(&index) && !job.reads(index) {
                 note(format_args!("gridlock: warning: this tuning's searches do not read `{key}`"));
             }
-            if only.contains(&index) || (only.is_empty() && job.reads(index)) {
+            if !held.contains(&index)
+                && (only.contains(&index) || only.is_empty() && job.reads(index))
+            {
                 job.keys.push(key);
             }
         }
+        ensure!(!job.keys.is_empty(), "every key is held, so there is nothing to tune");
         Ok(job)
     }
 }

@@ -12,7 +12,7 @@ use crate::{Ending, Exit};
 pub struct Verify {
     #[command(flatten)]
     case: CaseFlags,
-    /// The plan; `-` is standard input
+    /// The plan, as text or as `solve --json` prints it; `-` is standard input
     #[arg(default_value = "-")]
     plan: PathBuf,
 }
@@ -23,7 +23,7 @@ impl Verify {
             !files::is_stdin(&self.case.case) || !files::is_stdin(&self.plan),
             "the case and the plan cannot both come from standard input; name a file for one"
         );
-        match self.case.read()?.verify(files::read(&self.plan, "a plan")?) {
+        match self.case.read()?.verify(files::read_plan(&self.plan)?) {
             Ok(steps) => print(format!("{steps}\n")).map(|()| Exit::Answered),
             Err(rejection) => {
                 note(format_args!("gridlock: {}: {rejection}", files::name(&self.plan)));

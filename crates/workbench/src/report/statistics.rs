@@ -1,6 +1,6 @@
 //! Means and medians, with 95% confidence intervals where there are samples enough for one.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
 
 /// The chance that the truth lies beyond one end of a 95% interval.
 pub const TAIL: f64 = 0.025;
@@ -9,6 +9,8 @@ pub const TAIL: f64 = 0.025;
 pub struct Estimate {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
+    /// The count of samples, if there are several and all are the same. They give no interval.
+    alike: Option<usize>,
 }
 
 pub fn mean(samples: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -27,17 +29,35 @@ pub fn differences(ours: &[f64], theirs: &[f64]) -> Vec<f64> {
     ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs).collect()
 }
 
+/// How many standard errors lie between the middle of Student's distribution and a tail of this chance.
+pub fn student(freedom: f64, tail: f64) -> Option<f64> {
+    // The library's search for the quantile goes astray at some large counts, where this series is exact enough.
+    let normal = Normal::standard().inverse_cdf(1.0 - tail);
+    if freedom > 200.0 {
+        return Some(normal + (normal.powi(3) + normal) / (4.0 * freedom));
+    }
+    Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(1.0 - tail))
+}
+
+/// That of a sample, so it takes two values.
+pub fn variance(samples: &[f64]) -> f64 {
+    let middle = mean(samples.iter().copied()).unwrap_or_default();
+    samples.iter().map(|sample| (sample - middle).powi(2)).sum::<f64>()
+        / (samples.len() as f64 - 1.0)
+}
+
 impl Estimate {
-    /// Student's interval, which takes two samples, with this chance beyond each end.
+    /// Student's interval, which takes two samples that differ, with this chance beyond each end.
     pub fn mean(samples: &[f64], tail: f64) -> Option<Self> {
-        let (value, count) = (mean(samples.iter().copied())?, samples.len() as f64);
-        let interval = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
-            let variance =
-                samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>() / (count - 1.0);
-            let margin = student.inverse_cdf(1.0 - tail) * (variance / count).sqrt();
-            (value - margin, value + margin)
-        });
-        Some(Self { value, interval })
+        let (value, count) = (mean(samples.iter().copied())?, samples.len());
+        let alike =
+            Some(count).filter(|_| count > 1 && samples.iter().all(|&sample| sample == samples[0]));
+        let interval =
+            student(count as f64 - 1.0, tail).filter(|_| alike.is_none()).map(|errors| {
+                let margin = errors * (variance(samples) / count as f64).sqrt();
+                (value - margin, value + margin)
+            });
+        Some(Self { value, interval, alike })
     }
 
     /// The interval runs between two of the samples, so it assumes nothing of their distribution.
@@ -49,7 +69,7 @@ impl Estimate {
         let below = Binomial::new(0.5, sorted.len() as u64).ok()?;
         let outside = (0..last).take_while(|&count| below.cdf(count as u64) <= TAIL).last();
         let interval = outside.map(|outside| (sorted[outside], sorted[last - outside]));
-        Some(Self { value: median(sorted)?, interval })
+        Some(Self { value: median(sorted)?, interval, alike: None })
     }
 
     /// The mean of `ours - theirs` over the same cases.
@@ -60,16 +80,15 @@ impl Estimate {
     /// The same, in per cent of their mean, unless that is 0.
     pub fn paired_percent(ours: &[f64], theirs: &[f64]) -> Option<Self> {
         let factor = 100.0 / mean(theirs.iter().copied()).filter(|&base| base > 0.0)?;
-        let Self { value, interval } = Self::paired(ours, theirs)?;
-        Some(Self {
-            value: value * factor,
-            interval: interval.map(|(low, high)| (low * factor, high * factor)),
-        })
+        let Self { value, interval, alike } = Self::paired(ours, theirs)?;
+        let interval = interval.map(|(low, high)| (low * factor, high * factor));
+        Some(Self { value: value * factor, interval, alike })
     }
 
-    /// Whether a difference could well be 0.
+    /// Whether a difference could well be 0. Six samples of one sign are too many for chance.
     pub fn is_noise(self) -> bool {
-        self.interval.is_none_or(|(low, high)| low <= 0.0 && 0.0 <= high)
+        let (low, high) = self.interval.unwrap_or((self.value, self.value));
+        self.interval.is_none() && self.alike < Some(6) || low <= 0.0 && 0.0 <= high
     }
 
     pub fn is_clearly_negative(self) -> bool {
@@ -87,9 +106,11 @@ impl Estimate {
 impl std::fmt::Display for Estimate {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let noise = if self.is_noise() { " (within the noise)" } else { "" };
-        match self.interval {
-            Some((_, high)) => write!(out, "{:+.2} ± {:.2}{noise}", self.value, high - self.value),
-            None => write!(out, "{:+.2} (too few cases for an interval)", self.value),
+        write!(out, "{:+.2} ", self.value)?;
+        match (self.interval, self.alike) {
+            (Some((_, high)), _) => write!(out, "± {:.2}{noise}", high - self.value),
+            (_, Some(count @ 6..)) => write!(out, "(the same on all {count} cases)"),
+            _ => write!(out, "(too few cases for an interval)"),
         }
     }
 }
@@ -115,13 +136,29 @@ mod tests {
     }
 
     #[test]
+    fn equal_samples_give_no_interval() {
+        let [two, six] = [2, 6].map(|count| Estimate::mean(&vec![-1.0; count], TAIL).unwrap());
+        assert_eq!(two.to_string(), "-1.00 (too few cases for an interval)");
+        assert_eq!(six.to_string(), "-1.00 (the same on all 6 cases)");
+        assert!(two.is_noise() && six.is_clearly_negative());
+    }
+
+    #[test]
+    fn students_quantile_falls_steadily_to_the_normal_one() {
+        let counts = (1..400).chain((400..3_000_000).step_by(997));
+        let errors: Vec<_> = counts.map(|count| student(count.into(), TAIL).unwrap()).collect();
+        assert!(errors.is_sorted_by(|more, less| more >= less));
+        assert!((errors[errors.len() - 1] - 1.95996).abs() < 1e-4);
+    }
+
+    #[test]
     fn the_median_has_the_binomial_interval_from_six_samples() {
         let ranks = |count| {
             Estimate::median(&(1..=count).rev().map(f64::from).collect::<Vec<_>>()).unwrap()
         };
-        assert_eq!(ranks(100), Estimate { value: 50.5, interval: Some((40.0, 61.0)) });
-        assert_eq!(ranks(20), Estimate { value: 10.5, interval: Some((6.0, 15.0)) });
-        assert_eq!(ranks(6), Estimate { value: 3.5, interval: Some((1.0, 6.0)) });
-        assert_eq!(ranks(5), Estimate { value: 3.0, interval: None });
+        assert_eq!(ranks(100), Estimate { value: 50.5, interval: Some((40.0, 61.0)), alike: None });
+        assert_eq!(ranks(20), Estimate { value: 10.5, interval: Some((6.0, 15.0)), alike: None });
+        assert_eq!(ranks(6), Estimate { value: 3.5, interval: Some((1.0, 6.0)), alike: None });
+        assert_eq!(ranks(5), Estimate { value: 3.0, interval: None, alike: None });
     }
 }

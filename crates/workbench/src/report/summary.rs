@@ -13,8 +13,10 @@ use crate::run::record::{Entrant, Record, current};
 /// A solver on one machine. One that failed on any case has no figures, as the rest would flatter it.
 #[derive(Default)]
 pub struct Row {
-    /// `None` for the steps of all machines together, whose times are not shown.
-    pub machine: Option<String>,
+    /// The machine, and the set of cases if there are several.
+    pub title: String,
+    /// False for the steps of all machines together.
+    pub is_timed: bool,
     pub name: String,
     /// The cases that it opened in every round.
     pub cases: usize,
@@ -42,23 +44,29 @@ fn group_by<'a, K: std::hash::Hash + Eq>(
     groups
 }
 
-/// Rows for each machine, since their times are never pooled; and for several, rows of steps alone.
+/// Rows for each set of cases and each machine, since neither are ever pooled; and for several
+/// machines, rows of steps alone.
 pub fn summarise(records: &[Record], clock: Clock) -> Vec<Row> {
     let (all, mut summary) = (current(records), Vec::new());
-    let by_machine = group_by(&all, |record| &record.machine);
-    for (machine, runs) in &by_machine {
-        summary.extend(
-            rows(runs, clock)
-                .into_iter()
-                .map(|row| Row { machine: Some(machine.to_string()), ..row }),
-        );
-    }
-    if by_machine.len() > 1 {
-        summary.extend(rows(&all, clock).into_iter().map(|row| Row {
-            score_difference: None,
-            is_apart: false,
-            ..row
-        }));
+    let by_name = group_by(&all, |record| &record.case);
+    let sets = group_by(&all, |record| match record.case.rsplit_once(" seed ") {
+        Some((recipe, _)) if recipe.starts_with("size ") => recipe,
+        _ if by_name[&record.case][0].case_md5 == record.case_md5 => "cases from files",
+        _ => "edited cases",
+    });
+    for (set, all) in &sets {
+        let set = if sets.len() > 1 { format!("; {set}") } else { String::new() };
+        let by_machine = group_by(all, |record| &record.machine);
+        for (machine, runs) in &by_machine {
+            let titled = |row| Row { title: format!("{machine}{set}"), is_timed: true, ..row };
+            summary.extend(rows(runs, clock).into_iter().map(titled));
+        }
+        if by_machine.len() > 1 {
+            let title = format!("all machines, steps only{set}");
+            let untimed =
+                |row| Row { title: title.clone(), score_difference: None, is_apart: false, ..row };
+            summary.extend(rows(all, clock).into_iter().map(untimed));
+        }
     }
     summary
 }
@@ -130,8 +138,8 @@ fn opened(cases: &ByCase, first: Option<&ByCase>, clock: Clock) -> Row {
 
 /// For people, a table for each machine. For programs, one of all.
 pub fn render(rows: &[Row], format: Format) -> String {
-    let title = |row: &Row| row.machine.clone().unwrap_or("all machines, steps only".to_owned());
-    let timed = |row: &Row| row.figures.filter(|_| row.machine.is_some());
+    let title = |row: &Row| row.title.clone();
+    let timed = |row: &Row| row.figures.filter(|_| row.is_timed);
     let failures = |row: &Row| {
         let counts = row.failures.iter().map(|(verdict, runs)| format!("{runs} {verdict}"));
         counts.collect::<Vec<_>>().join(", ")
@@ -160,7 +168,7 @@ pub fn render(rows: &[Row], format: Format) -> String {
     match format {
         Format::Csv => fill(Table::new(rows, format).users_text("machine", title)),
         _ => rows
-            .chunk_by(|one, next| one.machine == next.machine)
+            .chunk_by(|one, next| one.title == next.title)
             .map(titled)
             .collect::<Vec<_>>()
             .join("\n"),

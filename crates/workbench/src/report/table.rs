@@ -35,7 +35,10 @@ pub fn markdown_text(text: &str) -> String {
 
 /// A spreadsheet would run text that starts like a formula, or make a number of it.
 fn spreadsheet_text(text: &str) -> String {
-    let is_safe = text.is_empty() || text.starts_with(char::is_alphabetic);
+    let is_numeric =
+        |character: char| character.is_ascii_digit() || " .,:/%$()+-eE".contains(character);
+    let is_a_number = text.chars().all(is_numeric) && text.contains(|it: char| it.is_ascii_digit());
+    let is_safe = !is_a_number && !text.trim_start().starts_with(|it| "=+-@'＝＋－＠".contains(it));
     format!("{}{}", if is_safe { "" } else { "'" }, printable(text))
 }
 
@@ -53,7 +56,7 @@ impl<'a, R> Table<'a, R> {
     }
 
     fn column(mut self, is_numbers: bool, heading: &str, cell: impl Fn(&R) -> String) -> Self {
-        let cells = [heading.to_owned()].into_iter().chain(self.rows.iter().map(cell));
+        let cells = [printable(heading)].into_iter().chain(self.rows.iter().map(cell));
         self.columns.push((is_numbers, cells.collect()));
         self
     }

@@ -18,7 +18,7 @@ pub struct Bench {
     batch: String,
     family: String,
     pub journal: Journal<Record>,
-    /// The runs that are kept. One that timed out, but might finish within the present limit, has its batch.
+    /// The runs that are kept. One that should be made again has its batch.
     kept: HashMap<RunKey, Option<String>>,
     /// The name and the hash of the case in hand.
     case: (String, String),
@@ -34,17 +34,35 @@ impl Bench {
         let mut kept = HashMap::new();
         for run in current(&journal.entries) {
             let name = &run.entrant.name;
+            let is_cut_short = match &run.verdict {
+                Verdict::NotStarted { .. } => true,
+                Verdict::TimedOut { .. } => run.wall_seconds <= timeout.as_secs_f64(),
+                // As earlier releases put it.
+                Verdict::WrongPlan { detail, .. } => detail.starts_with("the translator timed-out"),
+                _ => false,
+            };
             ensure!(
-                entrants.iter().all(|now| now.name != *name || now.may_be(&run.entrant)),
+                matches!(run.verdict, Verdict::NotStarted { .. })
+                    || entrants.iter().all(|now| now.name != *name || now.may_be(&run.entrant)),
                 "the kept runs of {name:?} are of another build or config, or a file that its command names has changed; write to a new file, and use `gridlock bench compare`"
             );
-            let is_cut_short = matches!(run.verdict, Verdict::TimedOut { .. })
-                && run.wall_seconds <= timeout.as_secs_f64();
             kept.insert(run.key(), is_cut_short.then(|| run.batch.clone()));
         }
         let now = humantime::format_rfc3339_micros(SystemTime::now());
         let (machine, batch) = (Machine::this(), format!("{now}-{}", std::process::id()));
         Ok(Self { entrants, machine, batch, family, journal, kept, case: Default::default() })
+    }
+
+    /// Refuses a case whose name the kept runs know with other contents alone.
+    pub fn expect(&self, case: &NamedCase) -> Result<()> {
+        let md5 = format!("{:x}", md5::compute(&case.text));
+        let mut kept = self.journal.entries.iter().filter(|run| run.case == case.name).peekable();
+        ensure!(
+            kept.peek().is_none() || kept.any(|run| run.case_md5 == md5),
+            "the case {:?} has changed since its runs were kept; write to a new file",
+            case.name
+        );
+        Ok(())
     }
 
     /// Makes the runs of a case that are not kept yet.
@@ -105,13 +123,13 @@ mod tests {
             self.order.push(solver.name.clone());
             let stall = if self.order.len().is_multiple_of(7) { 500 } else { 0 };
             let wall = Duration::from_millis(millis as u64 + stall);
-            Ok(Timing { wall, peak: 0, verdict: Verdict::Opened { steps } })
+            Ok(Timing { wall, ..Timing::failed(Verdict::Opened { steps }) })
         }
     }
 
     fn solver(name: &str, arguments: &str) -> Solver {
         let command = Command::parse(&format!("true {arguments}")).unwrap();
-        Solver { name: name.into(), command, ..Solver::default() }
+        Solver::new(name.into(), command)
     }
 
     fn case(seed: u64) -> NamedCase {
@@ -121,9 +139,9 @@ mod tests {
     #[test]
     fn a_score_is_steps_times_the_median_with_the_overhead() {
         let solvers = &[solver("a", "20 2")];
-        let runner = Runner { stopwatch: FakeClock::default(), solvers, rounds: Some(21) };
+        let runner = Runner::new(FakeClock::default(), solvers, Some(21));
         let mut contest =
-            Contest::new(runner, Clock::Process { overhead: Duration::from_millis(1) });
+            Contest::new(runner, Clock::Process { overhead: Duration::from_millis(1) }, false);
         let score = contest.enter(&case(1)).unwrap().remove(0).unwrap().unwrap();
         assert_eq!((score.runs.len(), score.interval()), (21, Some((0.003, 0.003))));
         assert!((score.figures().score - 0.06).abs() < 1e-12);
@@ -136,7 +154,7 @@ mod tests {
         let solvers = &[solver("first", "20 2"), solver("slow", "10 8"), solver("twin", "20 2")];
         let entrants = solvers.iter().map(|solver| Entrant::of(solver).unwrap()).collect();
         let mut bench = Bench::new(entrants, "random".into(), Duration::MAX, journal).unwrap();
-        let mut runner = Runner { stopwatch: FakeClock::default(), solvers, rounds: Some(5) };
+        let mut runner = Runner::new(FakeClock::default(), solvers, Some(5));
         (0..4).chain(0..4).for_each(|seed| bench.run(&mut runner, &case(seed)).unwrap());
         let (runs, clock) =
             (&mut bench.journal.entries, Clock::Process { overhead: Duration::ZERO });
@@ -153,8 +171,7 @@ mod tests {
 
         runs[..15].iter_mut().for_each(|record| record.machine.host = "other".into());
         let rows = summarise(runs, clock);
-        let outline: Vec<_> =
-            rows.iter().step_by(3).map(|row| (row.cases, row.machine.is_some())).collect();
+        let outline: Vec<_> = rows.iter().step_by(3).map(|row| (row.cases, row.is_timed)).collect();
         assert_eq!(outline, [(1, true), (3, true), (4, false)]);
     }
 }

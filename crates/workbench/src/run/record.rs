@@ -52,30 +52,30 @@ pub struct Entrant {
     pub program_md5: String,
     /// Every setting, for an entry that was given as a config.
     pub config: Option<BTreeMap<String, i32>>,
-    /// The MD5 of each file that its arguments name, and of its translator. The first releases kept none.
+    /// The MD5 of each file that its arguments name, and of its preparer and translator. The first releases kept none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<BTreeMap<String, String>>,
 }
 
 impl Entrant {
     pub fn of(solver: &Solver) -> Result<Self> {
-        let Solver { name, command, config, translator } = solver.clone();
+        let Solver { name, command, config, preparer, translator } = solver.clone();
         let (md5, mut files) = (|path: &Path| Algorithm::Md5.hex_of_file(path), BTreeMap::new());
+        let program_md5 =
+            |command: &Command| command.program.as_deref().map_or(Ok(String::new()), md5);
         // A config counts by its settings, so its comments may change.
-        let commands = config.is_none().then_some(&command).into_iter().chain(&translator);
+        let commands =
+            config.is_none().then_some(&command).into_iter().chain(&preparer).chain(&translator);
         for file in commands.flat_map(Command::named_files) {
             files.insert(file.clone(), md5(file.as_ref())?);
         }
-        if let Some(translator) = translator {
-            files.insert(format!("--translate {}", translator.text), md5(&translator.program)?);
+        for (flag, helper) in [("--prepare", preparer), ("--translate", translator)] {
+            if let Some(helper) = helper {
+                files.insert(format!("{flag} {}", helper.text), program_md5(&helper)?);
+            }
         }
-        Ok(Self {
-            name,
-            program_md5: md5(&command.program)?,
-            arguments: command.arguments,
-            config,
-            files: Some(files),
-        })
+        let program_md5 = program_md5(&command)?;
+        Ok(Self { name, program_md5, arguments: command.arguments, config, files: Some(files) })
     }
 
     /// Whether nothing that is known of both tells them apart.
@@ -105,7 +105,7 @@ pub struct Record {
     /// Names the invocation of `bench` that made it. Only the runs of one batch were interleaved.
     #[serde(default, rename = "sitting")]
     pub batch: String,
-    /// The batch in which this run timed out, under a shorter limit.
+    /// The batch in which this run did not start, or timed out under a shorter limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
     pub wall_seconds: f64,

@@ -14,6 +14,9 @@ use crate::report::statistics::Estimate;
 /// The verified runs of one solver on one case, of which there is at least one.
 #[derive(Clone, Debug)]
 pub struct Score {
+    pub case: String,
+    /// That of the first run, if plans are kept.
+    pub plan: Option<Vec<u8>>,
     pub runs: Vec<Run>,
     pub clock: Clock,
     pub peak: u64,
@@ -71,6 +74,11 @@ impl Log for Vec<Outcome> {
     fn keep(&mut self, solver: usize, _: u32, timing: Timing) -> Result<()> {
         match (&mut self[solver], timing.verdict.steps()) {
             (Some(Ok(score)), Some(steps)) => {
+                score
+                    .plan
+                    .iter_mut()
+                    .filter(|_| score.runs.is_empty())
+                    .for_each(|plan| plan.clone_from(&timing.plan));
                 score.runs.push(Run { steps, seconds: timing.wall.as_secs_f64() });
                 score.peak = score.peak.max(timing.peak);
             }
@@ -83,22 +91,26 @@ impl Log for Vec<Outcome> {
 pub struct Contest<'a, S> {
     runner: Runner<'a, S>,
     clock: Clock,
+    keeps_plans: bool,
     pub entries: Vec<Entry>,
 }
 
 impl<'a, S: Stopwatch> Contest<'a, S> {
-    pub fn new(runner: Runner<'a, S>, clock: Clock) -> Self {
+    pub fn new(runner: Runner<'a, S>, clock: Clock, keeps_plans: bool) -> Self {
         let entries = runner
             .solvers
             .iter()
             .map(|solver| Entry { name: solver.name.clone(), ..Entry::default() });
-        Self { entries: entries.collect(), runner, clock }
+        Self { entries: entries.collect(), runner, clock, keeps_plans }
     }
 
     /// Scores the entries on a case. Of several, one that has failed is not run again.
     pub fn enter(&mut self, case: &NamedCase) -> Result<Vec<Outcome>> {
         let is_in = |entry: &Entry| self.entries.len() == 1 || entry.failure.is_none();
-        let no_runs = || Ok(Score { runs: Vec::new(), clock: self.clock, peak: 0 });
+        let no_runs = || {
+            let (case, plan) = (case.name.clone(), self.keeps_plans.then(Vec::new));
+            Ok(Score { case, plan, runs: Vec::new(), clock: self.clock, peak: 0 })
+        };
         let mut outcomes: Vec<_> =
             self.entries.iter().map(|entry| is_in(entry).then(no_runs)).collect();
         self.runner.run(case, &mut outcomes)?;

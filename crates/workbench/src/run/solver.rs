@@ -1,6 +1,6 @@
 //! A solver's command, and the verdicts on its runs.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +37,13 @@ pub enum Verdict {
         #[serde(default)]
         detail: String,
     },
+    NotStarted {
+        detail: String,
+    },
+    /// It keeps answers between runs.
+    Cached {
+        detail: String,
+    },
 }
 
 impl Verdict {
@@ -48,6 +55,8 @@ impl Verdict {
             Self::Crashed { .. } => "crashed",
             Self::TimedOut { .. } => "timed-out",
             Self::Flooded { .. } => "flooded",
+            Self::NotStarted { .. } => "not-started",
+            Self::Cached { .. } => "cached",
         }
     }
 
@@ -63,6 +72,8 @@ impl std::fmt::Display for Verdict {
             | Self::Crashed { detail }
             | Self::TimedOut { detail }
             | Self::Flooded { detail }
+            | Self::NotStarted { detail }
+            | Self::Cached { detail }
                 if !detail.is_empty() =>
             {
                 write!(out, "{}: {detail}", self.name())
@@ -72,7 +83,7 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-/// A failure that is ours or the user's, and never recorded as a solver's.
+/// Why there was no run to judge.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("the command {0} is empty or has an unclosed quote")]
@@ -90,22 +101,37 @@ pub enum RunError {
 }
 
 /// A program and its arguments.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Command {
     /// As the user gave it.
     pub text: String,
-    pub program: PathBuf,
+    /// `Err` has the name of a program that was not found.
+    pub program: Result<PathBuf, PathBuf>,
     pub arguments: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Solver {
     pub name: String,
     /// Every setting, for an entry that was given as a config.
     pub config: Option<std::collections::BTreeMap<String, i32>>,
     pub command: Command,
+    /// Converts the case to the solver's input, off the clock.
+    pub preparer: Option<Command>,
     /// Converts the solver's output to a plan, off the clock.
     pub translator: Option<Command>,
+}
+
+impl Solver {
+    pub fn new(name: String, command: Command) -> Self {
+        Self { name, config: None, command, preparer: None, translator: None }
+    }
+
+    /// The programs and the files that its commands name.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let commands = self.preparer.iter().chain([&self.command]).chain(&self.translator);
+        commands.flat_map(|it| it.named_files().map(PathBuf::from).chain(it.program.clone().ok()))
+    }
 }
 
 impl Command {
@@ -113,25 +139,28 @@ impl Command {
     pub fn parse(text: &str) -> Result<Self, RunError> {
         let mut words = shlex::split(text).unwrap_or_default().into_iter();
         let name = words.next().ok_or_else(|| RunError::BadCommand(Quote::new(text)))?;
-        Ok(Self { text: text.to_owned(), program: locate(&name)?, arguments: words.collect() })
+        let program = locate(&name).ok_or(name.into());
+        Ok(Self { text: text.to_owned(), program, arguments: words.collect() })
     }
 
-    pub fn names_the_case(&self) -> bool {
-        self.arguments.iter().any(|argument| argument.contains(CASE))
+    /// Whether a character is safe in a file's name, whatever reads it.
+    pub fn is_plain(character: char) -> bool {
+        character.is_ascii_alphanumeric() || "._-".contains(character)
     }
 
-    /// Whether a path stays one word of text in this command, though a shell may read an argument.
-    pub fn can_hold(&self, path: &Path) -> bool {
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-".contains(byte);
-        path.as_os_str().as_encoded_bytes().iter().all(is_plain)
-            || self.arguments.iter().all(|argument| argument == CASE || !argument.contains(CASE))
+    /// What is added to the case's name, at each place where the command has it.
+    pub fn suffixes(&self) -> impl Iterator<Item = &str> {
+        let after = self.arguments.iter().flat_map(|argument| argument.split(CASE).skip(1));
+        after.filter_map(|text| text.split(|character| !Self::is_plain(character)).next())
     }
 
-    pub fn arguments_for(&self, case: &Path) -> Vec<OsString> {
-        let fill = |argument: &String| {
+    pub fn on_case(&self, case: &Path) -> Result<std::process::Command, RunError> {
+        let mut command =
+            std::process::Command::new(self.program.clone().map_err(RunError::NoProgram)?);
+        command.args(self.arguments.iter().map(|argument| {
             argument.split(CASE).map(OsStr::new).collect::<Vec<_>>().join(case.as_os_str())
-        };
-        self.arguments.iter().map(fill).collect()
+        }));
+        Ok(command)
     }
 
     /// The files that its arguments name, whole, after `=`, or as words of a command within them.
@@ -160,8 +189,8 @@ impl Command {
 
 /// Looks as a shell would, but once, so that the search is not timed. Our own two programs are
 /// looked for beside this one first.
-fn locate(name: &str) -> Result<PathBuf, RunError> {
-    let beside = std::env::current_exe()?.parent().map(Path::to_owned);
+fn locate(name: &str) -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok().and_then(|own| own.parent().map(Path::to_owned));
     let own = beside.filter(|_| ["gridlock", "gridlock-judge"].contains(&name));
     own.and_then(|folder| which::which(folder.join(name)).ok())
         .or_else(|| which::which(name).ok())
@@ -169,5 +198,4 @@ fn locate(name: &str) -> Result<PathBuf, RunError> {
         .or_else(|| {
             Some(PathBuf::from(name)).filter(|path| path.components().count() > 1 && path.is_file())
         })
-        .ok_or_else(|| RunError::NoProgram(name.into()))
 }

@@ -1,15 +1,20 @@
 //! Times a solver as a whole process, and judges its plan.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Seek, Write};
 use std::time::Duration;
 
+use gridlock_core::{Case, ErrorKind};
 use gridlock_kernel::text::printable;
+use tempfile::TempDir;
 
 use super::process::{self, Finished};
 use super::solver::{Command, RunError, Solver, Verdict};
 use crate::cases::NamedCase;
-use gridlock_core::{Case, ErrorKind, Monitor};
+use crate::system::signals;
+
+/// A run during which we were suspended has no true time, and is made again up to so many times.
+const MOST_REPEATS: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Timing {
@@ -17,6 +22,14 @@ pub struct Timing {
     /// The most memory that it held, in bytes.
     pub peak: u64,
     pub verdict: Verdict,
+    pub plan: Vec<u8>,
+}
+
+impl Timing {
+    /// Of a failure that no run's clock belongs to.
+    pub fn failed(verdict: Verdict) -> Self {
+        Self { wall: Duration::ZERO, peak: 0, verdict, plan: Vec::new() }
+    }
 }
 
 /// Times one run. Tests supply one with a fake clock.
@@ -24,59 +37,94 @@ pub trait Stopwatch {
     fn time(&mut self, solver: &Solver, case: &NamedCase) -> Result<Timing, RunError>;
 }
 
-pub struct Process<'a> {
+pub struct Process {
     pub timeout: Duration,
-    pub monitor: &'a Monitor,
 }
 
-impl Stopwatch for Process<'_> {
+impl Stopwatch for Process {
     fn time(&mut self, solver: &Solver, case: &NamedCase) -> Result<Timing, RunError> {
-        let run = self.run(&solver.command, case, &case.text)?;
-        let verdict = match (self.failure(&solver.command, &run), &solver.translator) {
-            (Some(failure), _) => failure,
-            (None, None) => judge(&case.case, &solver.command, &run),
-            (None, Some(translator)) => {
-                let translation = self.run(translator, case, &run.output)?;
-                match self.failure(translator, &translation) {
-                    Some(failure) => Verdict::WrongPlan {
-                        detail: format!("the translator {failure}"),
-                        unreadable: true,
-                    },
-                    None => judge(&case.case, translator, &translation),
-                }
+        let commands =
+            [solver.preparer.as_ref(), Some(&solver.command), solver.translator.as_ref()];
+        let (mut text, mut wall, mut peak) = (case.text.clone(), Duration::ZERO, 0);
+        let mut last = None;
+        for (command, role) in commands.into_iter().zip(["preparer", "", "translator"]) {
+            let Some(command) = command else { continue };
+            let run =
+                self.run(command, case, if role.is_empty() { &text } else { &case.text }, &text)?;
+            if let Some(failure) = self.failure(command, &run) {
+                let detail = format!("the {role} {failure}");
+                let verdict = match (role, failure) {
+                    ("", failure) => failure,
+                    (_, Verdict::TimedOut { .. }) => Verdict::TimedOut { detail },
+                    ("preparer", _) => Verdict::Crashed { detail },
+                    _ => Verdict::WrongPlan { detail, unreadable: true },
+                };
+                return Ok(Timing { wall: run.wall, ..Timing::failed(verdict) });
             }
-        };
-        Ok(Timing { wall: run.wall, peak: run.peak, verdict })
+            if role.is_empty() {
+                (wall, peak) = (run.wall, run.peak);
+            }
+            text.clone_from(&run.output);
+            last = Some((command, run));
+        }
+        let (command, run) = last.expect("the solver has run");
+        Ok(Timing { wall, peak, verdict: judge(&case.case, command, &run), plan: text })
     }
 }
 
-impl Process<'_> {
-    fn run(&self, command: &Command, case: &NamedCase, input: &[u8]) -> Result<Finished, RunError> {
-        let fill = |file: &mut File, bytes| file.write_all(bytes).and_then(|()| file.rewind());
-        let own_path = case.path.as_ref().filter(|path| command.can_hold(path));
-        let prepare = || -> io::Result<_> {
-            let is_copied = command.names_the_case() && own_path.is_none();
-            let (mut stdin, mut copy) =
-                (tempfile::tempfile()?, is_copied.then(tempfile::NamedTempFile::new).transpose()?);
-            fill(&mut stdin, input)?;
-            copy.iter_mut().try_for_each(|copy| fill(copy.as_file_mut(), &case.text))?;
-            Ok((stdin, copy))
+impl Process {
+    /// Runs a command with `input` on its standard input, and `text` in a private file at `{case}`.
+    fn run(
+        &self,
+        command: &Command,
+        case: &NamedCase,
+        text: &[u8],
+        input: &[u8],
+    ) -> Result<Finished, RunError> {
+        let set_up = || -> io::Result<_> {
+            let mut stdin = tempfile::tempfile()?;
+            stdin.write_all(input).and_then(|()| stdin.rewind())?;
+            let folder = command.suffixes().next().map(|_| TempDir::new()).transpose()?;
+            // A shell may read the path, so it has only plain characters.
+            let name = Some(&*case.name)
+                .filter(|name| !name.is_empty() && name.chars().all(Command::is_plain));
+            let path = folder.as_ref().map(|folder| folder.path().join(name.unwrap_or("case.txt")));
+            if let Some(path) = &path {
+                for (suffix, own) in
+                    command.suffixes().filter(|it| !it.is_empty()).zip(case.path.iter().cycle())
+                {
+                    // `{case}.plan` names a file beside the case, if there is one.
+                    let _ = fs::copy(
+                        format!("{}{suffix}", own.display()),
+                        format!("{}{suffix}", path.display()),
+                    );
+                }
+                fs::write(path, text)?;
+            }
+            Ok((stdin, path.unwrap_or_default(), folder))
         };
-        let (stdin, copy) = prepare().map_err(RunError::Temporary)?;
-        let path = own_path.cloned().or(copy.as_ref().map(|copy| copy.path().to_owned()));
-        process::run((command, &path.unwrap_or_default()), stdin, self.timeout, self.monitor)
+        let (monitor, mut repeats) = (signals::monitor(), 0..MOST_REPEATS);
+        signals::was_suspended();
+        loop {
+            let (stdin, path, _folder) = set_up().map_err(RunError::Temporary)?;
+            let finished = process::run(command.on_case(&path)?, stdin, self.timeout, monitor)?;
+            if monitor.is_cancelled() {
+                return Err(RunError::Interrupted);
+            } else if !signals::was_suspended() || repeats.next().is_none() {
+                return Ok(finished);
+            }
+        }
     }
 
     /// The verdict on a process that did not end well.
     fn failure(&self, command: &Command, run: &Finished) -> Option<Verdict> {
+        let explain = |cause: &str| explain(cause, command, run);
         Some(if let Some(flood) = &run.flood {
-            Verdict::Flooded { detail: explain(flood, command, run) }
+            Verdict::Flooded { detail: explain(flood) }
         } else if run.wall > self.timeout {
-            Verdict::TimedOut {
-                detail: explain(&format!("it ran past {:?}", self.timeout), command, run),
-            }
+            Verdict::TimedOut { detail: explain(&format!("it ran past {:?}", self.timeout)) }
         } else if !run.status.success() {
-            Verdict::Crashed { detail: explain(&run.status.to_string(), command, run) }
+            Verdict::Crashed { detail: explain(&run.status.to_string()) }
         } else {
             return None;
         })

@@ -24,7 +24,8 @@ pub enum Finding {
 #[derive(Default)]
 pub struct Audit {
     folder: PathBuf,
-    pub manifests: Vec<PathBuf>,
+    /// Each manifest, with its own SHA-256.
+    pub manifests: Vec<(PathBuf, String)>,
     /// Files, each with the hashes that it must have.
     pub listed: IndexMap<PathBuf, Vec<Hash>>,
     /// The folder's cases that no manifest has.
@@ -63,13 +64,14 @@ impl Audit {
 
     fn add(&mut self, path: &Path) -> Result<()> {
         let (name, folder) = (files::name(path), full(&self.folder)?);
-        let manifest = Manifest::read(&files::read(path, "a manifest")?).with_context(|| {
+        let text = files::read(path, "a manifest")?;
+        let manifest = Manifest::read(&text).with_context(|| {
             format!("{name} is not a manifest (to check one case, give --md5 or --sha256)")
         })?;
         if let lines @ [first, ..] = &manifest.passed_over[..] {
             let count = lines.len();
             note(format!(
-                "gridlock: warning: {name}: passed over {count} line(s) without a hash and a name, from line {first}"
+                "gridlock: warning: {name}: passed over {count} line(s) that lack a hash and a name, or lie outside the signed text, from line {first}"
             ));
         }
         if manifest.is_signed {
@@ -82,7 +84,7 @@ impl Audit {
                 path.strip_prefix(&folder).map_or(path.clone(), |inside| self.folder.join(inside));
             self.listed.entry(as_given).or_default().push(hash);
         }
-        self.manifests.push(path.to_owned());
+        self.manifests.push((path.to_owned(), Algorithm::Sha256.hex(text)));
         Ok(())
     }
 
@@ -108,10 +110,23 @@ impl Audit {
             Ok(()) if !full(path)?.starts_with(full(&self.folder)?) => {
                 Finding::PassedOver("is outside the folder".to_owned())
             }
-            Ok(()) => NamedCase::parse(path, text).map_or_else(
-                |error| Finding::PassedOver(format!("is not a case ({})", error.root_cause())),
-                Finding::Case,
-            ),
+            Ok(()) if self.listed.len() > 1 && !files::may_be_a_case(path) => {
+                Finding::PassedOver("is not a case, by its name".to_owned())
+            }
+            Ok(()) => {
+                let count = |kind: fn(&u8) -> bool| text.iter().filter(|byte| kind(byte)).count();
+                let is_of_cells =
+                    count(|byte| b"01".contains(byte)) > count(u8::is_ascii_alphabetic);
+                match NamedCase::parse(path, text) {
+                    Err(error) if is_of_cells => {
+                        return Err(error.context("a listed case is damaged"));
+                    }
+                    Err(error) => {
+                        Finding::PassedOver(format!("is not a case ({})", error.root_cause()))
+                    }
+                    Ok(case) => Finding::Case(case),
+                }
+            }
         })
     }
 }

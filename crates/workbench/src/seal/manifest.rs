@@ -1,6 +1,7 @@
 //! Manifests, in every form that `md5sum -c` and `sha256sum -c` accept.
 
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +14,7 @@ const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
 
 pub struct Manifest {
     entries: Vec<(PathBuf, Hash)>,
-    /// The lines that are neither entries, comments nor part of a signature, from 1.
+    /// The lines that are no entries or comments, and the entries that are not signed, from 1.
     pub passed_over: Vec<usize>,
     pub is_signed: bool,
 }
@@ -38,17 +39,23 @@ impl Manifest {
         let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         let end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-        let mut manifest = Self { entries: Vec::new(), passed_over: Vec::new(), is_signed: false };
-        let mut is_armour = false;
-        for (line, number) in bytes.split(|&byte| byte == end).zip(1..) {
-            let line = line.strip_suffix(b"\r").unwrap_or(line).trim_ascii_start();
-            if let Some(entry) = entry(line) {
-                manifest.entries.push(entry);
-                is_armour = false;
-            } else if line.starts_with(b"-----BEGIN PGP") {
-                (manifest.is_signed, is_armour) = (true, true);
-            } else if !(is_armour || line.is_empty() || line.starts_with(b"#")) {
-                manifest.passed_over.push(number);
+        let lines =
+            bytes.split(|&byte| byte == end).map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+        let lines: Vec<_> = lines.map(<[u8]>::trim_ascii_start).collect();
+        let signed = signed_text(&lines)?;
+        let mut manifest =
+            Self { entries: Vec::new(), passed_over: Vec::new(), is_signed: signed.is_some() };
+        for (index, &line) in lines.iter().enumerate() {
+            let is_outside = signed.as_ref().is_some_and(|signed| !signed.contains(&index));
+            // A signature covers neither dash escapes nor blanks at the end of a line.
+            let line = match signed {
+                Some(_) => line.strip_prefix(b"- ").unwrap_or(line).trim_ascii(),
+                None => line,
+            };
+            match entry(line) {
+                Some(entry) if !is_outside => manifest.entries.push(entry),
+                None if is_outside || line.is_empty() || line.starts_with(b"#") => {}
+                _ => manifest.passed_over.push(index + 1),
             }
         }
         ensure!(
@@ -82,6 +89,25 @@ impl Manifest {
         };
         self.entries.into_iter().map(place).collect()
     }
+}
+
+/// The lines that a clear-text signature covers (RFC 9580, section 7), if the manifest has one.
+fn signed_text(lines: &[&[u8]]) -> Result<Option<Range<usize>>> {
+    let find = |from: usize, text: &str| {
+        (from..lines.len()).find(|&index| lines[index].trim_ascii() == text.as_bytes())
+    };
+    let opening = |from: usize| {
+        (from..lines.len())
+            .find(|&index| lines[index].starts_with(b"-----BEGIN PGP SIGNED MESSAGE"))
+    };
+    let Some(first) = opening(0) else { return Ok(None) };
+    ensure!(
+        opening(first + 1).is_none(),
+        "it has two signed messages; keep the one that `gpg --verify` accepts"
+    );
+    let text = find(first, "")
+        .and_then(|blank| Some(blank..find(blank, "-----BEGIN PGP SIGNATURE-----")?));
+    text.context("its signed message has no signature after it").map(Some)
 }
 
 /// A full path without `.` and `..`.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::read::{self, MAX_INPUT, Order};
-use gridlock_kernel::text::printable;
+use gridlock_kernel::text::{decode, printable};
 
 use super::signals;
 use super::streams::{Patient, Stream, note};
@@ -95,19 +95,47 @@ pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
     path.map_or(Ok(Heuristics::default()), read)
 }
 
-/// The files of a folder by name, without hidden ones, manifests and notes.
+/// A plan's text, from that text or from what `solve --json` prints.
+pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
+    #[derive(serde::Deserialize)]
+    struct Report {
+        plan: Vec<String>,
+    }
+    let text = read(path, "a plan")?;
+    Ok(serde_json::from_str(&decode(&text)).map_or(text, |Report { plan }| plan.join("\n").into()))
+}
+
+/// Whether a file is not named as an answer, a backup, a note or a file of ours is.
+pub fn may_be_a_case(path: &Path) -> bool {
+    const STEMS: &str = "readme license licence notes makefile";
+    const ENDINGS: &str = "ans answer out output sol expected plan bak old orig swp tmp md rst pdf \
+        html svg log jsonl toml sh py asc sig md5 sha256";
+    let name = file_name(path).to_lowercase();
+    let parts: Vec<_> = name.split('.').collect();
+    !name.starts_with(['.', '#'])
+        && !name.ends_with('~')
+        && !STEMS.split(' ').any(|stem| stem == parts[0])
+        && !ENDINGS.split(' ').any(|ending| parts[1..].last() == Some(&ending))
+}
+
+/// The cases of a folder, by name. It says which other files it passes over.
 pub fn cases_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let paths =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", name(folder)))?;
-    paths.retain(|path| {
-        let name = file_name(path);
-        path.is_file()
-            && !name.starts_with('.')
-            && !["SUMS", ".md", ".plan", ".jsonl"].iter().any(|end| name.ends_with(end))
-    });
+    paths.retain(|path| path.is_file() && !file_name(path).ends_with("SUMS"));
     paths.sort();
-    Ok(paths)
+    let (cases, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| may_be_a_case(path));
+    if !others.is_empty() {
+        let mut names =
+            Vec::from_iter(others.iter().take(5).map(|path| printable(&file_name(path))));
+        names.extend((others.len() > 5).then(|| format!("and {} more", others.len() - 5)));
+        note(format!(
+            "gridlock: passed over files that are not named as cases: {}",
+            names.join(", ")
+        ));
+    }
+    Ok(cases)
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -142,6 +142,13 @@ impl Place {
     /// Finds out that a file can be replaced.
     fn tried(self) -> Result<Self> {
         if let Self::File(real) = &self {
+            // A file is never removed as a folder, but Linux first asks whether it may be removed at all.
+            let is_held = fs::remove_dir(real)
+                .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
+            ensure!(
+                !is_held,
+                "permission denied: it may not be replaced, or its folder is not ours to write"
+            );
             signals::undisturbed(|| temporary_for(real).map(drop))?;
         }
         Ok(self)

@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and SIGHUP, which all act alike.
+//! Ctrl-C, SIGTERM and SIGHUP, which all act alike. While solvers are run, so does SIGQUIT.
 //!
 //! They end the process at once, unless it has something to hand over or to clean up. Then they
 //! interrupt its monitor, and it ends by itself.
@@ -7,8 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{consts, flag};
 
 use gridlock_core::search::{Monitor, cancel_flag};
 
@@ -21,35 +20,49 @@ fn exit_code(signal: usize) -> u8 {
 }
 
 pub fn install() {
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-        // Without a handler, the signal simply ends the process.
-        let _ = flag::register_conditional_shutdown(
-            signal,
-            exit_code(signal as usize).into(),
-            ENDS_AT_ONCE.clone(),
-        );
-        let _ = flag::register_usize(signal, cancel_flag(&MONITOR).clone(), signal as usize);
+    [consts::SIGINT, consts::SIGTERM].into_iter().for_each(catch);
+    // `nohup` says to ignore it, and only Linux tells us that.
+    #[cfg(target_os = "linux")]
+    if !is_ignored(consts::SIGHUP) {
+        catch(consts::SIGHUP);
     }
 }
 
-/// SIGHUP, unless `nohup` has said to ignore it. Only Linux tells us that.
-#[cfg(target_os = "linux")]
-fn hang_up() -> Option<i32> {
-    use std::io::Read;
-    let mut status = [0; 4096];
-    let length = std::fs::File::open("/proc/self/status")
-        .and_then(|mut file| file.read(&mut status))
-        .ok()?;
-    let status = String::from_utf8_lossy(&status[..length]);
-    let ignored = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())?;
-    (ignored & 1 == 0).then_some(signal_hook::consts::SIGHUP)
+/// If this fails, the signal simply ends the process.
+fn catch(signal: i32) {
+    let code = exit_code(signal as usize).into();
+    let _ = flag::register_conditional_shutdown(signal, code, ENDS_AT_ONCE.clone());
+    let _ = flag::register_usize(signal, cancel_flag(&MONITOR).clone(), signal as usize);
 }
 
-#[cfg(not(target_os = "linux"))]
-fn hang_up() -> Option<i32> {
-    None
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    use std::io::Read;
+    let mut status = [0; 4096];
+    let _ = std::fs::File::open("/proc/self/status").and_then(|mut file| file.read(&mut status));
+    let status = String::from_utf8_lossy(&status);
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_none_or(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Whether the process was suspended since the last call. The first call readies it to run solvers.
+pub fn was_suspended() -> bool {
+    static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let continued = Arc::default();
+        #[cfg(unix)]
+        {
+            catch(consts::SIGQUIT);
+            let _ = flag::register(consts::SIGCONT, Arc::clone(&continued));
+            // While it is ignored, no child can be waited for.
+            if is_ignored(consts::SIGCHLD) {
+                let _ = flag::register(consts::SIGCHLD, Arc::default());
+            }
+        }
+        continued
+    });
+    CONTINUED.swap(false, SeqCst)
 }
 
 /// The process's one monitor. From the first call on, a signal interrupts it and not the process.

@@ -67,8 +67,10 @@ pub fn tune(tuner: Tuner, path: &Path, time: Duration) -> Result<Tuned> {
     }
     bar.set_message("confirming");
     let until = spent() + time.as_secs_f64() * CONFIRMING;
-    let (losses, cases) =
-        tuner.confirm(champion, [start, Heuristics::DEFAULT], || is_due(until))?;
+    let (losses, cases) = match champion == start {
+        true => Default::default(),
+        false => tuner.confirm(champion, [start, Heuristics::DEFAULT], || is_due(until))?,
+    };
     bar.finish_and_clear();
     ensure!(!monitor.is_cancelled(), "interrupted; the same command resumes");
     Ok(Tuned { rounds: journal.entries.len(), start, winner: champion, losses, cases })

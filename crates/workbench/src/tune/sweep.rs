@@ -138,7 +138,11 @@ impl Row {
 pub fn table(rows: &[Row], cases: &Cases, worst: usize, format: Format) -> String {
     let mut table = Table::new(rows, format);
     for (index, (key, _)) in rows[0].swept.iter().enumerate() {
-        table = table.number(key, |row| Some(as_text(&row.swept[index].1)));
+        let value = |row: &Row| as_text(&row.swept[index].1);
+        table = match &**key {
+            "config" => table.users_text(key, value),
+            _ => table.number(key, |row| Some(value(row))),
+        };
     }
     table = table.number("cases", |row| Some(row.cases.len()));
     for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
