@@ -29,6 +29,17 @@ for solver in gridlock-judge 'gridlock solve --quiet --beam 4'; do
         read -r file cause <<<"$named"
         expect "$cause" "$({ "${command[@]}" "$cases/reported/refused/$file" 2>&1 || true; } | grep -oF "$cause")" "$file"
     done
+    for file in "$cases"/pasted/{read,either,named}/*; do
+        name=${file##*/}
+        if plan=$("${command[@]}" "$file" 2>&1); then
+            side=${name%%-*} && [[ $file != */named/* ]] || side=5
+            expect "$("${command[@]}" "$cases/pasted/plain/$side.txt")" "$(grep -v '^gridlock' <<<"$plan")" "$file"
+        elif [[ $file == */named/* ]]; then
+            expect 1 "$(grep -c 'which is not read; ' <<<"$plan")" "$file"
+        else
+            expect 1 "$([[ $file == */either/* ]] && grep -c 'line [0-9]*, column [0-9]*: .*; ' <<<"$plan")" "$file"
+        fi
+    done
     for file in "$cases"/reported/near/*.txt; do
         steps=$("$referee" "$file" <("${command[@]}" "$file"))
         expect 1 $((0 < steps && steps <= $(grep -c . "${file%.txt}.plan"))) "$file"

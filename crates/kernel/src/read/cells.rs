@@ -1,12 +1,17 @@
 //! What words are worth: cells, numbers, or a row with a typo.
 
-/// The digits of a word that is cells: a run such as `0110`, or one cell such as `1.000e+00` or `True`.
+/// The digits of a word that is cells: a run such as `0110`, or one cell such as `1.000e+00`, `1u8` or `True`.
 pub fn cells(word: &str) -> Option<&[u8]> {
     let bytes = word.as_bytes();
     if bytes.iter().all(|byte| matches!(byte, b'0' | b'1')) {
         return Some(bytes);
     }
+    let bytes = ["u8", "L", "f"]
+        .iter()
+        .find_map(|kind| word.strip_suffix(kind))
+        .map_or(bytes, str::as_bytes);
     let [b'0' | b'1', rest @ ..] = bytes else {
+        let word = word.trim_start_matches("np.").trim_end_matches('_');
         return [("false", b"0"), ("true", b"1")]
             .into_iter()
             .find_map(|(name, digit)| word.eq_ignore_ascii_case(name).then_some(&digit[..]));

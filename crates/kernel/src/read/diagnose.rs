@@ -1,17 +1,13 @@
 //! Says why a text's rows make no boards, naming the likeliest cause first.
 
-use super::layout::{leading_sizes, side};
-
-use super::rows::{Kind, Row, Sheet};
+use super::rows::{Kind, Row, Sheet, side};
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
 use crate::case::Mismatch;
 use crate::text::Quote;
 
 pub fn diagnose(sheet: &Sheet, boards: usize) -> ReadError {
-    // A first row such as `10` is a size if the rows after it are that long.
-    let is_size = |(digits, size)| matches!(&sheet.rows[..], [first, next, ..] if first.length == digits && size > 1 && next.length >= size - 1);
-    let rows = &sheet.rows[usize::from(leading_sizes(sheet).any(is_size))..];
+    let rows = &sheet.rows;
     let count_of = |length| rows.iter().filter(|row| row.length == length).count();
     let usual = rows.iter().map(|row| row.length).rev().max_by_key(|&length| count_of(length));
     bad_text(sheet, usual, boards).unwrap_or_else(|| match usual {
@@ -38,7 +34,7 @@ fn bad_text(sheet: &Sheet, usual: Option<usize>, boards: usize) -> Option<ReadEr
                 Fault::NotACell { word: word() }
             }
             Kind::Size(size) if !fits(size) => Fault::NotTheSize { word: word() },
-            Kind::Divider | Kind::Name
+            Kind::Text
                 if mark.text.contains(char::is_alphanumeric)
                     && splits_a_board(mark.offset, usual?, sheet) =>
             {
@@ -67,11 +63,11 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
     if boards == 2 && is_square(upper) && is_square(lower) {
         return sheet.fault_at(
             Fault::NoLock { cause: Mismatch::SizesDiffer { first, second: lower.len() } },
-            lower[0].first_word,
+            lower[0].text,
         );
     }
     if let Some(odd) = rows.iter().find(|row| row.length != usual) {
-        return sheet.fault_at(Fault::RowLength { found: odd.length, usual }, odd.first_word);
+        return sheet.fault_at(Fault::RowLength { found: odd.length, usual }, odd.text);
     }
     let cells = rows.len() * usual;
     let wanted = if boards == 1 { "one square board" } else { "two square boards of one size" };
@@ -84,5 +80,5 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
         }
         _ => Fault::Shape { rows: rows.len(), columns: usual, wanted },
     };
-    sheet.fault_at(fault, rows[0].first_word)
+    sheet.fault_at(fault, rows[0].text)
 }

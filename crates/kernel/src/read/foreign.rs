@@ -7,29 +7,54 @@ use crate::board::MAX_SIZE;
 use crate::case::Mismatch;
 use crate::text::{Quote, lines};
 
-/// Whether the bracket between two texts opens the list in R's `matrix(c(...))` or its like, with
-/// no `byrow = TRUE` after it.
-pub fn fills_by_columns(before: &str, after: &str) -> bool {
-    let Some(before) = before.trim_end().strip_suffix('c') else { return false };
-    let call = before.trim_end_matches([' ', '=']).trim_end_matches("data").trim_end();
-    let is_true = |value: &str| value.trim_start_matches([' ', '=']).starts_with('T');
-    let is_by_rows = |arguments: &str| arguments.split("byrow").skip(1).any(is_true);
-    ["matrix(", "structure(", "array(", "cbind("].iter().any(|name| call.ends_with(name))
-        && !after.split(')').nth(1).is_some_and(is_by_rows)
-}
+const PICTURE: &str = "convert it to plain PBM, as with `magick FILE -compress none board.pbm`";
+
+/// What a word of each format starts with, the format's name, and the way to convert it.
+const FORMATS: [(&str, &str, &str); 13] = [
+    ("NUMPY", "NumPy's .npy", "load it with `np.load`, and write each board with `np.savetxt`"),
+    ("PNG", "a PNG picture", PICTURE),
+    ("GIF8", "a GIF picture", PICTURE),
+    ("\x10JFIF", "a JPEG picture", PICTURE),
+    ("XPM", "an XPM picture", PICTURE),
+    ("PK\x03", "a zip archive, as .xlsx and .npz are", "save the boards as CSV"),
+    ("P4", "a raw PBM (`P4`)", "convert it with `pnmtoplainpnm`"),
+    ("#define", "an XBM picture", "convert it with `xbmtopbm FILE | pnmtoplainpnm`"),
+    (
+        "%%MatrixMarket",
+        "Matrix Market",
+        "load it with `scipy.io.mmread`, and write it with `np.savetxt`",
+    ),
+    ("MAT-file", "MATLAB's .mat", "write each board with `writematrix`"),
+    (
+        "\\begin{",
+        "LaTeX",
+        "remove `\\begin`, `\\end`, `&` and `\\\\`, and leave a row on each line",
+    ),
+    ("0b", "a list of `0b` literals", "remove each `0b`, and write every row with all its digits"),
+    ("0x", "a list of hexadecimal numbers", "write each row as digits 0 and 1"),
+];
 
 /// The real cause of a refusal, if the text shows it.
 pub fn telltale(text: &str, fault: &Fault) -> Option<ReadError> {
     let filled = || lines(text).take(8 * MAX_SIZE).map(str::trim).filter(|line| !line.is_empty());
     let drawn = || filled().filter(|line| is_drawn(line));
+    let foreign = filled().flat_map(|line| words(line).take(2 * MAX_SIZE)).find_map(|word| {
+        let word = word.trim_start_matches(['[', '{', '(', '$']);
+        let &(_, format, remedy) = FORMATS.iter().find(|&&(start, ..)| match start {
+            "#define" => word == start && text.contains("_width"),
+            "0b" | "0x" => word.len() > 3 && word.starts_with(start),
+            _ => word.starts_with(start),
+        })?;
+        Some(Fault::Foreign { format, remedy }.at(text, word))
+    });
     match fault {
-        _ if words(text).next() == Some("P4") => Some(Fault::RawBitmap.into()),
+        Fault::NoLock { cause: Mismatch::UnequalOnes { .. } } | Fault::UnclearOrder { .. } => None,
+        _ if foreign.is_some() => foreign,
         Fault::NoCells | Fault::NotACell { .. }
             if 2 * drawn().count() > filled().count().max(2) =>
         {
             Some(Fault::Picture.at(text, drawn().next()?))
         }
-        Fault::NoLock { cause: Mismatch::UnequalOnes { .. } } => None,
         _ => filled().find_map(|line| {
             let row = || words(line).take(2 * MAX_SIZE);
             row().find(|word| cells(word).is_some())?;

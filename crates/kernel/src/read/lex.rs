@@ -88,6 +88,11 @@ pub fn is_separator(character: char) -> bool {
         || is_quote(character)
 }
 
+/// Whether a word is one of a list's, in any letter case.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }

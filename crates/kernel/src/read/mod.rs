@@ -1,31 +1,35 @@
 //! The one reader of boards, for every command and the timed program.
 //!
-//! Text in the plain form takes a fast path. Anything else goes through three stages:
+//! Text in the plain form takes a fast path. Anything else goes through four stages:
 //!
-//! 1. `lex`: text to stretches of words, between line ends, brackets, colons and arrows.
-//! 2. `rows`: stretches to `cells` in rows, with marks for the text among them.
+//! 1. `code` blanks out the code that is known to be harmless, and refuses the rest.
+//! 2. `rows` finds `cells` in rows, with marks for the text among them. `lex` cuts the lines for it.
 //! 3. `layout`: the count of cells gives the size, and each way to lay out the boards is held
 //!    against the rows and marks. Exactly one reading must remain; `diagnose` says why none does.
+//! 4. `order` says which board is the start.
 //!
-//! Text that makes no boards may be a `table`, or `foreign`. The `labels` put the boards in order.
+//! Text that makes no boards may be a `table`, or `foreign`.
 
 mod cells;
+mod code;
 mod diagnose;
 mod error;
 mod foreign;
-mod labels;
 mod layout;
 mod lex;
+mod order;
 mod plain;
 mod rows;
 mod table;
+
+use alloc::format;
+use alloc::string::String;
 
 use crate::board::Board;
 use crate::case::Case;
 use crate::text::decode;
 pub use error::{Fault, ReadError};
-use labels::Label;
-pub use labels::Order;
+pub use order::Order;
 use rows::Sheet;
 
 /// The largest input, in bytes.
@@ -35,9 +39,7 @@ pub const MAX_INPUT: usize = 64 << 20;
 #[inline(always)]
 pub fn read_case(bytes: &[u8]) -> Result<(Case, Order), ReadError> {
     match plain::read(bytes) {
-        Some([start, target]) => {
-            Ok((Case::new(start, target).map_err(|cause| Fault::NoLock { cause })?, Order::Plain))
-        }
+        Some(boards) => Ok(in_order(boards, Order::Plain)?),
         None => read_any(bytes, 2, layout::case),
     }
 }
@@ -46,20 +48,29 @@ pub fn read_case(bytes: &[u8]) -> Result<(Case, Order), ReadError> {
 #[derive(Debug)]
 pub struct LoneBoard {
     pub board: Board,
-    label: Option<Label>,
+    /// The text before it and after it.
+    around: [String; 2],
 }
 
 impl LoneBoard {
     /// The case of two files. The first is the start, unless their labels say otherwise.
     pub fn join(self, second: Self) -> Result<(Case, Order), Fault> {
-        labels::in_order([self.board, second.board], [self.label, second.label], false)
+        let gap = format!("{}\n\n{}", self.around[1], second.around[0]);
+        let order = order::decide([&self.around[0], &gap, &second.around[1]], false);
+        in_order([self.board, second.board], order.map_err(|(fault, _)| fault)?)
     }
+}
+
+#[inline(always)]
+fn in_order([first, second]: [Board; 2], order: Order) -> Result<(Case, Order), Fault> {
+    let (start, target) = if order == Order::Swapped { (second, first) } else { (first, second) };
+    Ok((Case::new(start, target).map_err(|cause| Fault::NoLock { cause })?, order))
 }
 
 /// Reads one board.
 pub fn read_board(bytes: &[u8]) -> Result<LoneBoard, ReadError> {
     match plain::read(bytes) {
-        Some([board]) => Ok(LoneBoard { board, label: None }),
+        Some([board]) => Ok(LoneBoard { board, around: Default::default() }),
         None => read_any(bytes, 1, layout::board),
     }
 }
@@ -74,11 +85,14 @@ fn read_any<T>(
     if bytes.len() > MAX_INPUT {
         return Err(Fault::TooMuchInput.into());
     }
-    let (text, read) = (decode(bytes), |text: &str| lay_out(&rows::find(text)?));
-    // A header or an index always spoils the count of cells, so no text has both readings.
-    read(&text)
-        .or_else(|refusal| {
+    let (text, read) = (decode(bytes), |text: &str| lay_out(&rows::find(text, boards)?));
+    let with_tables = |text: String| {
+        // A header or an index always spoils the count of cells, so no text has both readings.
+        read(&text).or_else(|refusal| {
             table::without_margins(&text, boards).map_or(Err(refusal), |cells| read(&cells))
         })
+    };
+    code::strip(&text)
+        .and_then(with_tables)
         .map_err(|refusal| foreign::telltale(&text, &refusal.fault).unwrap_or(refusal))
 }

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::cells::{cells, number, typo};
-use super::foreign::fills_by_columns;
-use super::labels::{Label, Weight, names_a_board};
 use super::lex::{Boundary, Stretch, is_quote, is_rule, split_comment, stretches, words};
+use super::order::names_a_board;
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
 use crate::text::lines;
@@ -16,22 +15,19 @@ const MOST_ROWS: usize = 2 * MAX_SIZE + 4;
 // These keep the time to refuse any text within seconds.
 const MOST_LINES: usize = 2 * MOST_CELLS;
 const MOST_MARKS: usize = 1 << 16;
-const DEEPEST: usize = 16;
 
 /// The cells of one line, one innermost list or one string.
 pub struct Row<'a> {
     pub length: usize,
     pub line: usize,
-    pub first_word: &'a str,
+    /// From its first cell to its last.
+    pub text: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// The end of a list of rows, or a title: neither belongs inside a board.
-    Divider,
-    /// Text that a colon or a bracket ends, which does not either.
-    Name,
-    Comment,
+    /// A name, a title, or the end of a list of rows: none belongs inside a board.
+    Text,
     Arrow,
     Size(usize),
     /// A line that may be a row of this length with a typo.
@@ -43,17 +39,6 @@ pub struct Mark<'a> {
     /// The cells before it.
     pub offset: usize,
     pub text: &'a str,
-}
-
-impl Mark<'_> {
-    pub fn label(&self) -> Option<Label> {
-        let label = Label::find(self.text, self.kind == Kind::Name)?;
-        match self.kind {
-            Kind::Divider | Kind::Name => Some(label),
-            Kind::Comment => Some(Label { weight: label.weight.min(Weight::Heading), ..label }),
-            _ => None,
-        }
-    }
 }
 
 /// All that the text says, before any boards are chosen.
@@ -75,9 +60,19 @@ impl<'a> Sheet<'a> {
         piece.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
-    /// The text from a slice of it to the end.
-    pub fn text_from(&self, piece: &str) -> &'a str {
-        &self.text[self.byte_of(piece)..]
+    /// The text before, between and after the boards, if each has so many cells.
+    pub fn around(&self, cells: usize) -> [&'a str; 3] {
+        let end_of = |row: &Row| self.byte_of(row.text) + row.text.len();
+        let mut passed = 0;
+        let gap = self.rows.windows(2).find(|pair| {
+            passed += pair[0].length;
+            passed == cells
+        });
+        [
+            &self.text[..self.rows.first().map_or(0, |row| self.byte_of(row.text))],
+            gap.map_or("", |pair| &self.text[end_of(&pair[0])..self.byte_of(pair[1].text)]),
+            &self.text[self.rows.last().map_or(0, end_of)..],
+        ]
     }
 
     pub fn fault_at(&self, fault: Fault, piece: &str) -> ReadError {
@@ -105,36 +100,52 @@ struct Finder<'a> {
     /// The first separator of that row.
     separator: Option<char>,
     depth: usize,
-    /// The line of the last text that was not cells.
-    prose_line: usize,
-    /// The marks so far, with those that were joined to another.
-    marked: usize,
+    /// A side such as `10` that looks like cells, if the text is taken to state one.
+    stated: Option<usize>,
     /// Whether the list being read has only cells so far. Its line ends do not end rows.
     in_innermost: bool,
     /// In a plain PBM, the numbers of its header that are still to come.
     bitmap_header: Option<usize>,
 }
 
-pub fn find(text: &str) -> Result<Sheet<'_>, ReadError> {
-    let mut finder = Finder { sheet: Sheet { text, ..Sheet::default() }, ..Finder::default() };
-    for line in lines(text) {
-        finder.line += 1;
-        if finder.line > MOST_LINES {
-            return Err(finder.sheet.fault_at(Fault::TooMuchText, line));
-        }
-        finder.read_line(line)?;
-    }
-    Ok(finder.sheet)
+/// The side of these many boards that have so many cells together.
+pub fn side(cells: usize, boards: usize) -> Option<usize> {
+    let size = (cells / boards).isqrt();
+    (cells == boards * size * size && (1..=MAX_SIZE).contains(&size)).then_some(size)
+}
+
+/// The sheet of a text that should have so many boards.
+pub fn find(text: &str, boards: usize) -> Result<Sheet<'_>, ReadError> {
+    let sheet = Finder::read(text, None)?;
+    let stated = sheet.rows.first().and_then(|row| number(words(row.text).next()?));
+    let Some(size) =
+        stated.filter(|&size| size <= MAX_SIZE && side(sheet.cells.len(), boards).is_none())
+    else {
+        return Ok(sheet);
+    };
+    let sized = Finder::read(text, stated)?;
+    // If neither count is right, the length of the rows says which sheet shows the fault.
+    let has_such_rows = size > 1 && sized.rows.first().is_some_and(|row| row.length >= size - 1);
+    Ok(if has_such_rows || side(sized.cells.len(), boards) == Some(size) { sized } else { sheet })
 }
 
 impl<'a> Finder<'a> {
-    fn read_line(&mut self, line: &'a str) -> Result<(), ReadError> {
-        let (content, comment) = split_comment(line);
-        if is_rule(content) {
-            let heading = comment.trim_end().trim_end_matches(':');
-            return Label::find(heading, false)
-                .map_or(Ok(()), |_| self.mark(Kind::Comment, heading));
+    fn read(text: &'a str, stated: Option<usize>) -> Result<Sheet<'a>, ReadError> {
+        let mut finder =
+            Self { sheet: Sheet { text, ..Sheet::default() }, stated, ..Self::default() };
+        for line in lines(text) {
+            finder.line += 1;
+            if finder.line > MOST_LINES {
+                return Err(finder.sheet.fault_at(Fault::TooMuchText, line));
+            }
+            Some(split_comment(line).0)
+                .filter(|content| !is_rule(content))
+                .map_or(Ok(()), |it| finder.read_line(it))?;
         }
+        Ok(finder.sheet)
+    }
+
+    fn read_line(&mut self, content: &'a str) -> Result<(), ReadError> {
         let mut after = After::Nothing;
         let mut rest = stretches(content).peekable();
         while let Some(stretch) = rest.next() {
@@ -155,14 +166,7 @@ impl<'a> Finder<'a> {
     }
 
     fn read_boundary(&mut self, stretch: Stretch<'a>) -> Result<(), ReadError> {
-        let (before, after) = self.sheet.text.split_at(self.sheet.byte_of(stretch.boundary_text));
         match stretch.boundary {
-            Boundary::Open if self.depth == DEEPEST => {
-                return Err(self.sheet.fault_at(Fault::TooDeep, stretch.boundary_text));
-            }
-            Boundary::Open if fills_by_columns(before, after) => {
-                return Err(self.sheet.fault_at(Fault::ColumnMajor, stretch.boundary_text));
-            }
             Boundary::Open => {
                 self.end_row();
                 (self.depth, self.in_innermost) = (self.depth + 1, true);
@@ -171,11 +175,9 @@ impl<'a> Finder<'a> {
                 self.end_row();
                 self.depth = self.depth.saturating_sub(1);
                 if !core::mem::take(&mut self.in_innermost) {
-                    self.mark(Kind::Divider, stretch.boundary_text)?;
+                    self.mark(Kind::Text, stretch.boundary_text)?;
                 }
             }
-            // That of `Target -> Start` is part of the heading.
-            Boundary::Arrow if self.prose_line == self.line && self.sheet.cells.is_empty() => {}
             Boundary::Arrow => self.mark(Kind::Arrow, stretch.boundary_text)?,
             Boundary::LineEnd if self.in_innermost || self.bitmap_header.is_some() => {}
             Boundary::LineEnd | Boundary::Colon => self.end_row(),
@@ -184,15 +186,9 @@ impl<'a> Finder<'a> {
     }
 
     fn read_words(&mut self, stretch: Stretch<'a>, after: After) -> Result<After, ReadError> {
-        let Some(last) = words(stretch.text).next_back() else {
-            // The colon of `Target (4x4):` makes a name of all before it.
-            if stretch.boundary == Boundary::Colon && after == After::Prose {
-                self.read_prose(stretch.text, Kind::Name, true)?;
-            }
-            return Ok(after);
-        };
+        let Some(last) = words(stretch.text).next_back() else { return Ok(after) };
         if stretch.boundary != Boundary::Colon {
-            return self.read_values(stretch.text, after, stretch.boundary);
+            return self.read_values(stretch.text, after);
         }
         // Values may run up to a name, as in `0110 1001 target:` or `"0110", "target":`.
         let (values, name) =
@@ -201,19 +197,14 @@ impl<'a> Finder<'a> {
             && (self.depth > 0
                 || words(values).all(|word| cells(word).is_some() || number(word).is_some()));
         if has_values {
-            self.read_values(values, after, Boundary::Colon)?;
+            self.read_values(values, after)?;
         }
         let name = if has_values { name } else { stretch.text };
-        self.read_prose(name, Kind::Name, self.depth == 0)?;
+        self.read_prose(name)?;
         Ok(if names_a_board(name) { After::Name } else { After::Property })
     }
 
-    fn read_values(
-        &mut self,
-        text: &'a str,
-        after: After,
-        boundary: Boundary,
-    ) -> Result<After, ReadError> {
+    fn read_values(&mut self, text: &'a str, after: After) -> Result<After, ReadError> {
         let found: Vec<_> = words(text).take(MOST_CELLS).collect();
         let Some(&first) = found.first() else { return Ok(after) };
         if found.len() == MOST_CELLS {
@@ -227,7 +218,7 @@ impl<'a> Finder<'a> {
         }
         // `"final": true` is no board.
         if after == After::Name && is_lone && all_cells && first.starts_with(char::is_alphabetic) {
-            return self.read_prose(text, Kind::Divider, true).map(|()| After::Prose);
+            return self.read_prose(text).map(|()| After::Prose);
         }
         if first == "P1" {
             self.end_row();
@@ -259,55 +250,51 @@ impl<'a> Finder<'a> {
         }
         match typo(&found) {
             Some((length, wrong)) => self.mark(Kind::Typo(length), wrong)?,
-            None if boundary == Boundary::Open && text.ends_with(char::is_alphanumeric) => {
-                self.read_prose(text, Kind::Name, false)?
-            }
-            None => self.read_prose(text, Kind::Divider, true)?,
+            None => self.read_prose(text)?,
         }
         Ok(After::Prose)
     }
 
-    /// Text that goes on from the last on its line is one mark with it, as in `Goal: open the lock`.
-    fn read_prose(&mut self, text: &'a str, kind: Kind, may_go_on: bool) -> Result<(), ReadError> {
+    fn read_prose(&mut self, text: &'a str) -> Result<(), ReadError> {
         self.end_row();
-        let is_same_line = core::mem::replace(&mut self.prose_line, self.line) == self.line;
-        let (offset, end) =
-            (self.sheet.cells.len(), self.sheet.byte_of(text) + text.trim_end().len());
-        let may_go_on = may_go_on && is_same_line;
-        let goes_on = |mark: &mut Mark| {
-            may_go_on && mark.offset == offset && matches!(mark.kind, Kind::Name | Kind::Divider)
-        };
-        let start = self.sheet.marks.pop_if(goes_on).map_or(text.trim(), |mark| mark.text);
-        self.mark(kind, &self.sheet.text[self.sheet.byte_of(start).min(end)..end])
+        self.mark(Kind::Text, text.trim())
     }
 
     fn add_cells(&mut self, word: &'a str) -> Result<(), ReadError> {
+        if let Some(size) = self.stated.filter(|&size| number(word) == Some(size))
+            && self.sheet.cells.len().is_multiple_of(size * size)
+        {
+            // Any later `1` is a cell.
+            self.stated.take_if(|size| *size == 1);
+            return self.mark(Kind::Size(size), word);
+        }
         let digits = cells(word).unwrap_or_default();
         if self.sheet.cells.len() + digits.len() > MOST_CELLS || self.sheet.rows.len() > MOST_ROWS {
             return Err(self.sheet.fault_at(Fault::TooLarge, word));
         }
-        let before = self.sheet.cells.len() as u32;
+        let (before, text) = (self.sheet.cells.len() as u32, self.sheet.text);
+        let byte_of = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
+        let end = byte_of(word) + word.len();
         if let (Some(last), Some(row)) = (self.last_word.replace(word), self.sheet.rows.last_mut())
         {
             row.length += digits.len();
-            let gap =
-                &self.sheet.text[self.sheet.byte_of(last) + last.len()..self.sheet.byte_of(word)];
+            row.text = &text[byte_of(row.text)..end];
+            let gap = &text[byte_of(last) + last.len()..byte_of(word)];
             let separator =
                 ['\n', '\r', ';', '|', ','].into_iter().find(|&c| gap.contains(c)).unwrap_or(' ');
-            // The gap after a leading size, as in `10 1,0,...`, says nothing of the cells.
             let is_telling = last.len() == word.len() && self.bitmap_header.is_none();
             if is_telling && *self.separator.get_or_insert(separator) != separator {
                 self.sheet.breaks[1].push(before);
             }
         } else {
-            self.sheet.rows.push(Row { length: digits.len(), line: self.line, first_word: word });
+            self.sheet.rows.push(Row { length: digits.len(), line: self.line, text: word });
             self.sheet.breaks.iter_mut().for_each(|breaks| breaks.push(before));
         }
         self.sheet.cells.extend_from_slice(digits);
         if digits.len() > 1 && self.bitmap_header.is_none() {
             self.sheet.breaks[0].extend([before, self.sheet.cells.len() as u32]);
             // A string in a list is a row of its own.
-            if self.depth > 0 && self.sheet.text_from(word)[word.len()..].starts_with(is_quote) {
+            if self.depth > 0 && text[end..].starts_with(is_quote) {
                 self.end_row();
                 self.in_innermost = false;
             }
@@ -320,8 +307,7 @@ impl<'a> Finder<'a> {
     }
 
     fn mark(&mut self, kind: Kind, text: &'a str) -> Result<(), ReadError> {
-        self.marked += 1;
-        if self.marked > MOST_MARKS {
+        if self.sheet.marks.len() == MOST_MARKS {
             return Err(self.sheet.fault_at(Fault::TooMuchText, text));
         }
         self.sheet.marks.push(Mark { kind, offset: self.sheet.cells.len(), text });

@@ -1,10 +1,10 @@
-//! Takes the header row and the index column off tables, as pandas and R save and print them.
+//! Takes the header row and the index column off tables, as pandas, R and MATLAB save and print them.
 
 use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::lex::{is_separator, split_comment};
+use super::lex::{is_rule, is_separator, split_comment};
 use crate::text::lines;
 
 /// R prints a wide matrix in blocks of columns, so two of the largest take about 170,000 lines.
@@ -51,14 +51,14 @@ fn indexed_rows(rows: &[(usize, &str)], width: usize) -> usize {
     counted().take_while(|((_, line), _)| is_sure || fields(line).count() == width + 1).count()
 }
 
-/// The text with blanks in place of every header and index, if it has tables. A row of two cells
+/// The text with a rule in place of every header and blanks for every index, if it has tables. A row of two cells
 /// can look like either, so tiny tables count only if each board is one.
 pub fn without_margins(text: &str, boards: usize) -> Option<String> {
     let mut kept: Vec<Cow<str>> = lines(text).take(MOST_LINES).map(Cow::from).collect();
     let filled: Vec<_> = lines(text)
         .take(MOST_LINES)
         .enumerate()
-        .filter(|(_, line)| fields(line).next().is_some())
+        .filter(|(_, line)| fields(line).next().is_some() && !is_rule(line))
         .collect();
     // The rows and the columns of each table so far.
     let (mut tables, mut rest) = (Vec::<(&[(usize, &str)], usize)>::new(), &filled[..]);
@@ -66,24 +66,43 @@ pub fn without_margins(text: &str, boards: usize) -> Option<String> {
     while let [(number, line), below @ ..] = rest {
         let (first, width) = header(line).unwrap_or((usize::MAX, 0));
         let indexed = indexed_rows(below, width);
-        let continued = tables
-            .last_mut()
-            .filter(|(rows, columns)| first == columns + 1 && rows.len() == indexed);
         let is_plain =
             |rows: &[(usize, &str)]| rows.iter().all(|(_, row)| fields(row).count() == width);
         let cells = fields(line).count() - 1;
         let is_row = |line| fields(line).all(|field| super::cells::cells(field).is_some());
         let stands_alone =
             cells > 1 || below.first().is_none_or(|&(next, row)| next > number + 1 || !is_row(row));
-        if let Some((rows, columns)) = continued.filter(|_| first > 1 && indexed > 0) {
-            kept[*number] = "".into();
+        if line.trim_start().starts_with("Column")
+            && line.trim_end().ends_with(|it: char| it.is_ascii_digit() || it == ':')
+            && line.contains(' ')
+        {
+            // MATLAB prints a wide matrix in blocks too, under `Columns 1 through 6`.
+            let block = &below[..below.iter().take_while(|(_, row)| is_row(row)).count()];
+            kept[*number] = "-".into();
+            match tables
+                .last()
+                .filter(|(rows, _)| fields(line).nth(1) != Some("1") && rows.len() == block.len())
+            {
+                Some((rows, _)) => {
+                    rows.iter().zip(block).for_each(|(&(upper, _), &(lower, more))| {
+                        (kept[upper], kept[lower]) =
+                            (alloc::format!("{} {more}", kept[upper]).into(), "".into());
+                    })
+                }
+                None => tables.push((block, block.len())),
+            }
+            rest = &below[block.len()..];
+        } else if let Some((rows, columns)) = tables.last_mut().filter(|(rows, columns)| {
+            first == columns + 1 && rows.len() == indexed && first > 1 && indexed > 0
+        }) {
+            kept[*number] = "-".into();
             for (&(upper, _), &(lower, more)) in rows.iter().zip(below) {
                 kept[lower] = "".into();
                 kept[upper].to_mut().push_str(&without_index(more));
             }
             (*columns, rest) = (*columns + width, &below[indexed..]);
         } else if first <= 1 && (indexed > 0 || below.get(..width).is_some_and(is_plain)) {
-            kept[*number] = "".into();
+            kept[*number] = "-".into();
             below[..indexed]
                 .iter()
                 .for_each(|&(number, row)| kept[number] = without_index(row).into());

@@ -33,6 +33,12 @@ fn labels_swap_the_boards_and_titles_do_not() {
         ("Final\nStart:", "", Plain),
         ("Start layout", "Target layout", Plain),
         ("A lock", "", Plain),
+        ("Final #1", "", ByPosition),
+        ("Final\n", "", ByPosition),
+        ("Goal:\nopen it\n", "", ByPosition),
+        ("input,output", "", ByPosition),
+        ("## Target\n\n```", "```\n\n## Start\n\n```", Swapped),
+        ("target =\n", "", Swapped),
     ];
     for (first, second, order) in texts {
         let (case, found) =
@@ -48,7 +54,7 @@ fn labels_swap_the_boards_and_titles_do_not() {
         assert_eq!(read_case(text.as_bytes()).unwrap().1, ByPosition, "{text}");
     }
     let unclear = read_case(b"The goal is far away\n10\n00\nSo we start once more\n01\n00");
-    assert_eq!(unclear.unwrap_err().fault, Fault::UnclearLabels);
+    assert!(matches!(unclear.unwrap_err().fault, Fault::UnclearOrder { .. }));
 }
 
 const STARTS: [&str; 7] = ["start", "Initial", "SOURCE", "before", "src", "Current", "input"];
@@ -100,6 +106,32 @@ proptest! {
         let between = if has_labels || before.is_empty() { between.concat() } else { String::new() };
         let (first, second) = if is_target_first && has_labels { (target, start) } else { (start, target) };
         let text = format!("{}{first}{between}\n{second}{}", before.concat(), after.concat());
-        prop_assert_eq!(read_case(text.as_bytes()).map(|(case, _)| case), Ok(case), "{}", text);
+        // A label that settles the order leaves no cause to refuse.
+        let is_settled = labelled[usize::from(is_target_first)];
+        match read_case(text.as_bytes()) {
+            Ok((read, _)) => prop_assert_eq!(read, case, "{}", text),
+            Err(error) => prop_assert!(!is_settled && error.place.is_some(), "{}: {}", text, error),
+        }
+    }
+
+    #[test]
+    fn no_text_that_belongs_to_neither_board_reverses_a_lock(
+        case in (3usize..=5).prop_flat_map(case),
+        words in prop::array::uniform2(select([STARTS, TARGETS, OTHERS].concat())),
+        form in select(vec![
+            "@ #1\nA\n\nB", "@\n\nA\n\nB", "@:\nit is the $ one, we think\nA\nB", "A\n@\n\nB\n$", "A # @\nB // $",
+            "# @, then $\nA\n\nB", "@: hard\nA\nB\n$: soon", "{\"@\": {\"$\": \"x\"}, \"boards\": [a, b]}",
+            "{\"@\": [a, b], \"note\": \"$: #1\"}", "{\"note\": \"@:\", \"one\": a, \"$\": true, \"other\": b}", "@ = [a,\nb]",
+        ]),
+    ) {
+        let [start, target] = case.boards().each_ref().map(|board| board.to_string().trim().to_owned());
+        let list = |board: &str| format!("{:?}", Vec::from_iter(board.lines()));
+        let text = form.replace('A', &start).replace('B', &target).replace("[a,", &format!("[{},", list(&start)))
+            .replace(" a,", &format!(" {},", list(&start))).replace("b]", &(list(&target) + "]")).replace("b}", &(list(&target) + "}"))
+            .replace('@', words[0]).replace('$', words[1]);
+        match read_case(text.as_bytes()) {
+            Ok((read, _)) => prop_assert_eq!(read, case, "{}", text),
+            Err(error) => prop_assert!(error.to_string().contains("directly above"), "{}: {}", text, error),
+        }
     }
 }

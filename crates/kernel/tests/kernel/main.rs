@@ -1,5 +1,6 @@
 //! The kernel's fast paths against naive ones. Every property test is seeded.
 
+mod code;
 mod labels;
 mod large;
 mod moves;

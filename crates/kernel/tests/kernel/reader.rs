@@ -39,6 +39,13 @@ fn every_form_reads_as_the_clean_file() {
         "id,c0,c1,c2\n0,1,0,0\n1,0,1,1\n2,0,0,0\n0,0,0,1\n1,0,0,0\n2,1,1,0",
         "0.0,1.0,0,0\n1.0,0,1,1\n2.0,0,0,0\n\n001\n000\n110",
         ",a,b,c\n0,1,0,0\n1,0,1,1\n2,0,0,0\n\n001\n000\n110",
+        "start:\n  - [1, 0, 0]\n  - [0, 1, 1]\n  - [0, 0, 0]\ntarget:\n  - '001'\n  - '000'\n  - '110'",
+        "target:\n- - 0\n  - 0\n  - 1\n- - 0\n  - 0\n  - 0\n- - 1\n  - 1\n  - 0\nstart:\n- - 1\n  - 0\n  - 0\n- - 0\n  - 1\n  - 1\n- - 0\n  - 0\n  - 0",
+        r#"{"note": "case #3, a//b: [1]", "target": ["001", "000", "110"], "start": ["100", "011", "000"]}"#,
+        "|   | 0 | 1 | 2 |\n|--:|--:|--:|--:|\n| 0 | 1 | 0 | 0 |\n| 1 | 0 | 1 | 1 |\n| 2 | 0 | 0 | 0 |\n\n001\n000\n110",
+        "a =\n\n  Columns 1 through 2\n\n 1 0\n 0 1\n 0 0\n\n  Column 3\n\n 0\n 1\n 0\n\nb =\n\n0 0 1\n0 0 0\n1 1 0",
+        "Input -> Output\n100 -> 001\n011 -> 000\n000 -> 110",
+        "Board  Target\n100  001\n011  000\n000  110",
         "+---+\n|100|\n|011|\n|000|\n+---+\n|001|\n|000|\n|110|\n+---+",
     ];
     for form in forms {
@@ -86,7 +93,7 @@ fn a_refusal_names_its_cause_and_place() {
         ("99999999999\n10\n01\n\n01\n10", "line 1, column 1: `99999999999` is neither"),
         ("4\n10\n01\n\n01\n10", "`4` is neither"),
         ("Start:\n10\n01\nSTART:\n01\n10", "same label"),
-        ("10\n00\nStart\n01\n00\nTarget", "label follows the boards"),
+        ("10\n00\nStart\n01\n00\nTarget", "the label `Target` follows a board"),
         (
             "100\nsome words\n011\n000\n001\n000\n110",
             "line 2, column 1: `some words` stands inside a board",
@@ -97,7 +104,7 @@ fn a_refusal_names_its_cause_and_place() {
         ("10\n0\x1b[2J1", "line 2, column 2: `\\u{1b}` is not a cell"),
         (
             "matrix(c(1,0,0,0), nrow=2)\nmatrix(c(0,1,0,0), 2, byrow=TRUE)",
-            "line 1, column 9: R fills a flat list by columns",
+            "line 1, column 1: R fills a flat list by columns",
         ),
         ("matrix(data = c(1,0,0,0), 2, byrow=FALSE)", "by columns"),
         ("structure(c(1L,\n0L, 0L, 0L), dim = c(2L, 2L))", "by columns"),
@@ -120,6 +127,10 @@ fn a_refusal_names_its_cause_and_place() {
         ("#.\n.#\n\n##\n..", "picture whose cells are not 0 and 1"),
         ("Start:\n■ □\n□ ■\nTarget:\n□ □\n■ ■", "line 2, column 1: this is a picture"),
         ("P4\n2 2\n\x40\x00", "pnmtoplainpnm"),
+        ("\\begin{pmatrix}\n1 & 0 \\\\\n0 & 1\n\\end{pmatrix}", "this is LaTeX"),
+        ("a = {0b10, 0b00};\nb = {0b01, 0b00};", "remove each `0b`"),
+        ("%%MatrixMarket matrix array integer general\n2 2\n1\n0\n0\n0", "mmread"),
+        ("#define a_width 2\nchar a_bits[] = {0x01, 0x00};", "xbmtopbm"),
         ("10\n0\u{9b}\n01\n10", "`\\u{9b}`"),
     ];
     for (text, cause) in refusals {
@@ -236,6 +247,9 @@ impl Form {
         let (start, target) = rows.split_at(size);
         let list = |rows: &[String]| format!("[[{}]]", rows.join("],\n["));
         let body = match self.arrangement {
+            Arrangement::Stacked if self.states_size && size > 1 && self.arrows & 1 == 1 => {
+                format!("{}\n{size}\n{}", start.join("\n"), target.join("\n"))
+            }
             Arrangement::Stacked => rows.join("\n"),
             Arrangement::Labelled => {
                 format!("start:\n{}\n\nTARGET:\n{}\n", start.join("\n"), target.join("\n"))
