@@ -3,17 +3,26 @@
 # Run nothing else meanwhile.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --quiet --release --bins --example baseline --example plot-sizes
+cargo build --quiet --release
+cargo build --quiet --release --manifest-path tools/Cargo.toml --bin baseline --bin plot-sizes
 root=$PWD work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # Copies stand in the page cache as an installed program would, and give the tables short names.
-cp target/release/{gridlock,gridlock-judge,examples/{baseline,plot-sizes}} "$work"
+cp target/release/{gridlock,gridlock-judge} tools/target/release/{baseline,plot-sizes} "$work"
 PATH=$work:$PATH
 cd "$work"
+"$root/scripts/entry.sh" --short >entry.rs
+read -ra command <entry.rs
+"${command[@]:1}"
+cp entry short-entry
 solve='gridlock solve --quiet'
 
 index() {
     "$root/scripts/index.sh" "$@"
+}
+
+by_family() {
+    for family in random tiling blobs block; do FAMILY=$family index "$@"; done | awk '!seen[$0]++'
 }
 
 # A section: its title, and the flags of its bench. No seed from 5001 up was tuned on.
@@ -38,15 +47,14 @@ median() {
 # Current figures
 
 Made by \`scripts/results.sh\` with $(gridlock --version), on $(gridlock bench --seeds 1 --rounds 1 --output probe.jsonl 2>/dev/null | head -1 | cut -d, -f1-2).
-The cases are random stand-ins, not the judge's file. [The method](../docs/figures.md) says how to read the tables.
+The cases are stand-ins, not the judge's file, and of the family \`random\` unless a table names another. [The method](../docs/figures.md) says how to read the tables.
 TEXT
-    printf '\n## The index at 16×16, on three clocks\n'
-    for micros in 0 2000 10000; do
-        printf "\nWhen the clock adds %d µs to a shell's:\n\n" $micros
-        slow=()
-        ((micros == 0)) || slow=(--overhead "${micros}us")
-        index 16 400 $micros baseline "gridlock-judge${slow:+ ${slow[*]}}" "$solve${slow:+ ${slow[*]}}"
-    done
+    printf '\n## The index by family\n\nAt 16×16, when the clock adds 2 ms to every run:\n\n'
+    by_family 16 200 2000 baseline short-entry 'gridlock-judge --overhead 2ms' "$solve --overhead 2ms"
+    printf '\nWhen it adds nothing:\n\n'
+    by_family 16 200 0 baseline gridlock-judge "$solve"
+    printf '\nAt 64×64, when it adds nothing:\n\n'
+    by_family 64 20 0 gridlock-judge "$solve"
     printf '\n## The index against the size\n\n![The index against the size](index-against-size.svg)\n\n'
     for size in 8 16 24 32 64 160 400 1024; do
         slowest=()
@@ -68,12 +76,8 @@ TEXT
     section 'Two threads against one' --seeds 5001..5040 --rounds 3 --solver="$solve --beam 1000 --threads "{1,2}
     section 'Proofs at 6×6' --size 6 --seeds 5001..5040 --rounds 1 --solver "$solve --optimal"
 
-    mkdir square
-    for seed in {5001..5100}; do
-        gridlock gen --seed "$seed" | awk 'NR <= 17 { print; next } { print (NR > 21 && NR < 30 ? "0000111111110000" : "0000000000000000") }' >"square/$seed"
-    done
-    section 'A random start, and an 8×8 square as the target' --cases square --rounds 1 \
-        --solver gridlock-judge --solver "$solve --beam 100"
+    section 'Designed targets, for few steps' --family designed --seeds 5001..5060 --rounds 1 \
+        --solver gridlock-judge --solver "$solve --time 100ms"
 
     printf '\n## Nearly open locks\n\nThe median steps on 21 locks of "gen --scramble K".\n\n' | tr '"' '`'
     printf '| size | flags of solve | K = 2 | K = 4 | K = 6 |\n|--:|---|--:|--:|--:|\n'
@@ -86,14 +90,8 @@ TEXT
 } >README.md
 mv README.md "$root/results/README.md"
 
-# The README repeats the timed program's rows of the index, each beside the baseline's.
+# The README repeats the short entry's rows, each beside the baseline's.
 awk -F ' *[|] *' '
-    /^When the clock adds/ { split($0, words, " "); clock = words[5] ? "adds " words[5] / 1000 " ms" : "a shell\047s" }
-    /^## The index against/ { clock = "a shell\047s"; by_size = 1 }
-    /^## Steps against/ { exit }
-    $3 == "baseline" { baseline[$2] = $7 }
-    $3 ~ /^gridlock-judge/ && (!by_size || $2 == 64 || $2 == 160) {
-        sub("000us", "ms", $3)
-        printf "| %d×%d | %s | `%s` | %.1f | %.1f | %.1f× |\n", $2, $2, clock, $3, $4, $7, baseline[$2] / $7
-    }' "$root/results/README.md" >headline
-sed -i -e '/^| [0-9]*×[0-9]* |/d' -e '/^|---|---|---|--:|--:|--:|$/r headline' "$root/README.md"
+    $3 == "baseline" { baseline = $7 }
+    $3 == "short-entry" { printf "| `%s` | %.1f | %.1f | %.1f× |\n", $8, $4, $7, baseline / $7 }' "$root/results/README.md" >headline
+sed -i -e '/^| `[a-z]*` | [0-9]/d' -e '/^|---|--:|--:|--:|$/r headline' "$root/README.md"

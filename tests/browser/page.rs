@@ -1,17 +1,11 @@
-//! The replay page of the release build, in Chromium.
+//! The replay page of the release build, in a real browser.
 //!
 //!     cargo build --release && cargo test --manifest-path tests/browser/Cargo.toml
-//!
-//! If `SCREENSHOTS` names a folder, each view that is tested is saved there.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::Arc;
-use std::time::Duration;
+mod driver;
 
-use headless_chrome::browser::tab::point::Point;
-use headless_chrome::protocol::cdp::{Emulation, Page as Cdp};
-use headless_chrome::{Browser, LaunchOptions, Tab};
+use driver::{Page, is_chromium};
+use serde_json::json;
 
 /// The digits of a board, from the pixels of its canvas: a 1 is dark, in the light scheme.
 const READ_BOARD: &str = "(id) => {
@@ -23,101 +17,24 @@ const READ_BOARD: &str = "(id) => {
 
 const MARKUP: &str = "<img src=x onerror=document.body.remove()>";
 
-/// A scratch folder with `case.txt`, and a browser that has opened the `page.html` which a script makes.
-struct Page {
-    tab: Arc<Tab>,
-    _browser: Browser,
-    folder: tempfile::TempDir,
-}
+const END: char = '\u{E010}';
+const LEFT: char = '\u{E012}';
+const RIGHT: char = '\u{E014}';
+const PHONES: [(u32, u32); 2] = [(390, 720), (720, 390)];
+
+/// The elements whose text is cut off or hidden, or that reach past the side of the page.
+const CUT_OFF: &str = "[...document.querySelectorAll('h1, p, #scale, .row button, select, #slider')].filter((it) => {
+    const { left, right, height } = it.getBoundingClientRect(), isText = it.matches('h1, p, small');
+    return !height || left < 0 || right > innerWidth || isText && Math.max(it.scrollHeight - it.clientHeight, it.scrollWidth - it.clientWidth) > 2
+}).map((it) => it.id)";
+
+const IS_REVEALED: &str =
+    "((entry, frame) => entry.top >= frame.top - 1 && entry.bottom <= frame.bottom + 1)
+    (entries[made].getBoundingClientRect(), list.getBoundingClientRect())";
 
 impl Page {
-    fn new(script: &str) -> Self {
-        let chromium = ["chromium", "chromium-browser", "google-chrome"]
-            .into_iter()
-            .find_map(|name| which::which(name).ok());
-        let is_root = Command::new("id").arg("-u").output().unwrap().stdout == b"0\n";
-        let options = LaunchOptions::default_builder()
-            .path(Some(chromium.expect("there is no chromium on PATH")))
-            // Chromium refuses to run as root with its sandbox.
-            .sandbox(!is_root)
-            .idle_browser_timeout(Duration::from_secs(300))
-            .args(["--disable-quic", "--disable-component-update"].map(std::ffi::OsStr::new).into())
-            .build();
-        let browser = Browser::new(options.unwrap()).unwrap();
-        let page = Self {
-            tab: browser.new_tab().unwrap(),
-            _browser: browser,
-            folder: tempfile::tempdir().unwrap(),
-        };
-        page.run(&format!("gridlock gen --seed 1 > case.txt\n{script}"));
-        page.resize(1200, 800);
-        page.emulate("screen", "none");
-        page.open("page.html");
-        page
-    }
-
     fn of_the_stand_in() -> Self {
         Self::new("gridlock replay case.txt --html page.html")
-    }
-
-    fn run(&self, script: &str) -> String {
-        let path = format!(
-            "{}/../../target/release:{}",
-            env!("CARGO_MANIFEST_DIR"),
-            std::env::var("PATH").unwrap()
-        );
-        let output = Command::new("bash")
-            .args(["-ec", script])
-            .env("PATH", path)
-            .current_dir(&self.folder)
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn open(&self, name: &str) {
-        let address = format!("file://{}", self.folder.path().join(name).display());
-        self.tab.navigate_to(&address).unwrap().wait_until_navigated().unwrap();
-    }
-
-    fn resize(&self, width: u32, height: u32) {
-        let metrics = format!(
-            r#"{{"width":{width},"height":{height},"deviceScaleFactor":1,"mobile":false}}"#
-        );
-        self.tab
-            .call_method(
-                serde_json::from_str::<Emulation::SetDeviceMetricsOverride>(&metrics).unwrap(),
-            )
-            .unwrap();
-    }
-
-    fn emulate(&self, media: &str, forced_colours: &str) {
-        let features = [("forced-colors", forced_colours), ("prefers-color-scheme", "light")].map(
-            |(name, value)| Emulation::MediaFeature { name: name.into(), value: value.into() },
-        );
-        self.tab
-            .call_method(Emulation::SetEmulatedMedia {
-                media: Some(media.into()),
-                features: Some(features.into()),
-            })
-            .unwrap();
-    }
-
-    fn ask(&self, script: &str) -> String {
-        let answer = self.tab.evaluate(&format!("Promise.resolve({script}).then(String)"), true);
-        answer
-            .ok()
-            .and_then(|answer| Some(answer.value?.as_str()?.to_owned()))
-            .unwrap_or_else(|| "no answer".into())
-    }
-
-    /// Waits for an answer that must come, however slow the machine.
-    fn expect(&self, script: &str, answer: &str) {
-        for _ in (0..3000).take_while(|_| self.ask(script) != answer) {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        assert_eq!(self.ask(script), answer, "{script}");
     }
 
     fn expect_board(&self, id: &str, digits: &str) {
@@ -127,26 +44,6 @@ impl Page {
     /// The digits of the start and of the target.
     fn boards(&self) -> [String; 2] {
         ["head", "tail"].map(|part| self.run(&format!("{part} -16 case.txt | tr -d '\\n'")))
-    }
-
-    fn middle_of(&self, element: &str) -> Point {
-        let [x, y] = ["x + box.width", "y + box.height"].map(|side| {
-            self.ask(&format!("((box) => box.{side} / 2)({element}.getBoundingClientRect())"))
-                .parse()
-                .unwrap()
-        });
-        Point { x, y }
-    }
-
-    fn screenshot(&self, name: &str) -> Vec<u8> {
-        let picture = self
-            .tab
-            .capture_screenshot(Cdp::CaptureScreenshotFormatOption::Png, None, None, true)
-            .unwrap();
-        if let Some(folder) = std::env::var_os("SCREENSHOTS") {
-            std::fs::write(PathBuf::from(folder).join(format!("{name}.png")), &picture).unwrap();
-        }
-        picture
     }
 }
 
@@ -163,112 +60,162 @@ fn every_operation_steps_to_the_target_and_markup_stays_text() {
     page.expect_board("board", &start);
     page.expect_board("target", &target);
     page.expect("[byId('title').textContent, document.images.length]", &format!("{MARKUP},0"));
-    let state = "[byId('back').disabled, byId('next').disabled, document.body.innerText.includes('is open'), byId('marker').getAttribute('x1')]";
+    let state = "[byId('back').ariaDisabled, byId('next').ariaDisabled, byId('status').innerText.includes('is open'), byId('marker').getAttribute('x1')]";
     page.expect(state, "true,false,false,0");
-    for _ in page.run("cat plan").lines() {
-        page.tab.press_key("ArrowRight").unwrap();
-    }
+    page.click("byId('title')");
+    page.run("cat plan").lines().for_each(|_| page.press(RIGHT));
     page.expect_board("board", &target);
     page.expect(state, "false,true,true,1");
-    page.tab.click_point(page.middle_of("byId('chart')")).unwrap();
-    page.expect("Math.abs(slider.value - slider.max / 2) <= 1", "true");
-    page.expect(
-        "[...document.querySelectorAll('#board .row')].map((label) => label.textContent).slice(-2)",
-        "14,15",
-    );
+    page.expect("[...document.querySelectorAll('#board .of-row')].map((label) => label.textContent).slice(-2)", "14,15");
 }
 
 #[test]
-fn playing_follows_the_speed() {
+fn the_controls_do_what_they_say() {
     let page = Page::of_the_stand_in();
-    page.ask("(window.waits = [], ((wait) => window.setTimeout = (then, ms) => (waits.push(ms), wait(then, ms)))(setTimeout), speed.value = 10)");
-    page.tab.click_point(page.middle_of("byId('play')")).unwrap();
+    // Stepping back outlines the block that moves, and choosing an entry describes that entry.
+    let outline = |action: &str| page.ask(&format!("({action}, byId('outline').style.inset)"));
+    let (second, third) = (outline("goTo(2)"), outline("byId('next').click()"));
+    assert!(second != third && outline("byId('back').click()") == third);
+    [5, 4].into_iter().for_each(|entry| page.click(&format!("entries[{entry}]")));
+    page.expect("byId('status').innerText.slice(0, 9)", "Step 4 of");
+    page.screenshot("desktop");
+
+    page.click("chart");
+    page.expect("Math.abs(slider.value - slider.max / 2) <= 1", "true");
+    page.drag("chart", -250);
+    page.expect("[made, slider.offsetHeight >= 44]", "0,true");
+
+    page.ask("(speed.value = 10, speed.focus())");
+    [RIGHT, RIGHT, LEFT].into_iter().for_each(|key| page.press(key));
+    page.expect("[made, speed.value]", "1,10");
+    page.ask("byId('back').focus()");
+    page.press(LEFT);
+    page.expect("[made, document.activeElement.id, byId('back').disabled]", "0,back,false");
+
+    page.ask("(window.waits = [], ((wait) => window.setTimeout = (then, ms) => (then === play && waits.push(ms), wait(then, ms)))(setTimeout))");
+    page.click("byId('play')");
     page.expect_board("board", &page.boards()[1]);
     page.expect("[[...new Set(waits)], byId('play').textContent]", "110,Play");
 }
 
 #[test]
-fn stepping_back_outlines_the_block_that_moves() {
+fn every_screen_shows_the_board_the_controls_and_the_chosen_entry() {
     let page = Page::of_the_stand_in();
-    let outline = |action: &str| page.ask(&format!("({action}, byId('outline').style.inset)"));
-    let (second, third) = (outline("goTo(2)"), outline("byId('next').click()"));
-    assert!(second != third && outline("byId('back').click()") == third);
-    page.screenshot("desktop");
+    for (width, height) in
+        PHONES.into_iter().chain([(1200, 500), (600, 560), (360, 640), (700, 900)])
+    {
+        page.resize(width, height);
+        page.expect(IS_REVEALED, "true");
+        // The list stays under the pointer.
+        for step in [7, 12] {
+            page.ask(&format!("entries[{step}].scrollIntoView({{ block: 'nearest' }})"));
+            let place = || {
+                page.ask(&format!("entries[{step}].getBoundingClientRect().y"))
+                    .parse::<f64>()
+                    .unwrap()
+            };
+            let before = place();
+            page.click(&format!("entries[{step}]"));
+            page.expect("slider.value", &step.to_string());
+            assert!((place() - before).abs() <= 1.0, "{width}x{height}");
+        }
+        page.screenshot(&format!("{width}x{height}"));
+        page.ask("(list.scrollTop += 20, entries[12].click())");
+        page.expect(IS_REVEALED, "true");
+        page.expect(CUT_OFF, "");
+        page.expect("document.documentElement.scrollHeight <= innerHeight + 1", "true");
+        page.expect(
+            "parseFloat(getComputedStyle(document.querySelector('.number')).fontSize) >= 11",
+            "true",
+        );
+    }
 }
 
 #[test]
-fn the_list_stays_under_the_pointer_and_the_board_in_view() {
-    let page = Page::of_the_stand_in();
-    for (width, height) in [(1200, 500), (390, 720), (720, 390), (320, 568), (800, 1100)] {
-        page.resize(width, height);
-        for step in [7, 12] {
-            page.ask(&format!("entries[{step}].scrollIntoView({{ block: 'nearest' }})"));
-            let place = page.middle_of(&format!("entries[{step}]"));
-            page.tab.click_point(place).unwrap().click_point(place).unwrap();
-            page.expect("slider.value", &step.to_string());
-            assert_eq!(page.middle_of(&format!("entries[{step}]")).y, place.y);
+fn a_bad_first_line_is_shown_whole_at_any_font_size() {
+    let page = Page::new(&format!(
+        "echo ' spin  {MARKUP}' > plan; gridlock replay case.txt plan --html page.html || test $? = 1"
+    ));
+    page.press(END);
+    page.expect(
+        "document.querySelector('#steps li.bad:last-child small').textContent",
+        &format!(" spin  {MARKUP}"),
+    );
+    page.expect("[byId('summary').className, byId('status').textContent.includes('bad'), document.images.length]", "failed,false,0");
+    // Within the chart, the curve is flat.
+    page.expect(
+        "new Set([...byId('curve').points].filter(({ y }) => y <= 1).map(({ y }) => y)).size",
+        "1",
+    );
+    for font in [16, 24, 32].into_iter().filter(|&font| font == 16 || is_chromium()) {
+        if is_chromium() {
+            page.tell_chromium("Page.setFontSizes", json!({ "fontSizes": { "standard": font } }));
         }
-        page.tab.press_key("End").unwrap();
-        page.expect(
-            "[byId('board'), byId('play'), slider, entries.at(-1)].map((element) => element.getBoundingClientRect())
-                .map(({ top, bottom, right }) => top >= 0 && bottom <= innerHeight + 1 && right <= innerWidth)",
-            "true,true,true,true",
-        );
-        page.ask("goTo(12)");
-        page.screenshot(&format!("{width}x{height}"));
+        page.expect("getComputedStyle(document.documentElement).fontSize", &format!("{font}px"));
+        for (width, height) in PHONES.into_iter().chain([(600, 560), (1200, 800)]) {
+            page.resize(width, height);
+            page.expect(CUT_OFF, "");
+            page.expect("byId('title').offsetHeight < 2 * parseFloat(getComputedStyle(byId('title')).fontSize)", "true");
+            page.screenshot(&format!("bad-line-{font}-{width}x{height}"));
+        }
     }
 }
 
 #[test]
 fn the_boards_show_in_print_and_in_forced_colours() {
+    if !is_chromium() {
+        return;
+    }
     let page = Page::of_the_stand_in();
-    for (media, forced_colours) in [("print", "none"), ("screen", "active")] {
-        page.emulate(media, forced_colours);
+    for (media, colours) in [("print", "none"), ("screen", "active")] {
+        let features = [json!({ "name": "forced-colors", "value": colours })];
+        page.tell_chromium(
+            "Emulation.setEmulatedMedia",
+            json!({ "media": media, "features": features }),
+        );
         page.expect_board("board", &page.boards()[0]);
-        let shown = page.screenshot(&format!("{media}-{forced_colours}"));
+        let shown = page.screenshot(&format!("{media}-{colours}"));
         page.ask("boardCanvas.style.visibility = 'hidden'");
         assert_ne!(page.screenshot("blank"), shown);
         page.ask("boardCanvas.style.visibility = ''");
     }
     // A printer drops backgrounds, so a board that is one would add nothing to the file.
-    let printed = || page.tab.print_to_pdf(None).unwrap().len();
+    let printed = || page.send("print", json!({})).as_str().unwrap().len();
     let with_board = printed();
     page.ask("boardCanvas.style.visibility = 'hidden'");
     assert!(with_board > printed() + 500);
 }
 
 #[test]
-fn the_slider_agrees_with_the_board_after_going_back() {
-    let page = Page::new("gridlock replay case.txt --html page.html; echo elsewhere > other.html");
-    page.ask("(goTo(12), slider.dispatchEvent(new Event('change')), window.onunload = () => {})");
-    page.open("other.html");
+fn a_small_board_numbers_every_line_and_its_slider_survives_going_back() {
+    let page = Page::new(
+        "gridlock gen --size 4 --seed 1 | gridlock replay --html page.html; echo elsewhere > other.html",
+    );
+    page.resize(390, 720);
+    page.expect("[...document.querySelectorAll('#board .of-column')].filter((it) => it.offsetWidth).map((it) => it.textContent)", "0,1,2,3");
+    page.ask("(goTo(2), slider.dispatchEvent(new Event('change')), window.onunload = () => {}, location.assign('other.html'))");
+    page.expect("document.body.textContent.trim()", "elsewhere");
     page.ask("history.back()");
     page.expect("[document.readyState, slider.value == made]", "complete,true");
     page.expect_board("board", &page.ask("frames[slider.value]"));
 }
 
 #[test]
-fn a_bad_line_is_listed_as_it_was_written() {
-    let page = Page::new(&format!(
-        "(gridlock solve case.txt | head -3; echo ' Spin  {MARKUP}') > plan; gridlock replay case.txt plan --html page.html || test $? = 1"
-    ));
-    page.tab.press_key("End").unwrap();
-    page.expect(
-        "document.querySelector('#steps li.bad:last-child small').textContent",
-        &format!(" Spin  {MARKUP}"),
-    );
-    page.expect("[byId('summary').className, byId('status').textContent.includes('bad'), document.images.length]", "failed,false,0");
-    page.screenshot("bad-line");
-}
-
-/// A step is smooth if a frame is one drawing, however many cells move. Its time is only printed.
-#[test]
-fn a_large_board_has_no_element_for_each_cell() {
+fn a_large_board_fills_a_phone_and_the_other_is_a_tap_away() {
     let page = Page::new("gridlock gen --size 64 --seed 1 | gridlock replay --html page.html");
-    page.expect("document.querySelectorAll('#board *').length < 40", "true");
-    let frames = "new Promise((done) => { let count = 0; const began = performance.now(); goTo(1);
-        (function tick() { performance.now() - began < GLIDE_MS ? (count++, requestAnimationFrame(tick)) : done(count) })() })";
-    println!("a step at 64×64 had {} frames in 550 ms", page.ask(frames));
-    page.expect_board("board", &page.ask("frames[1]"));
-    page.screenshot("large");
+    for (width, height) in PHONES {
+        page.resize(width, height);
+        page.ask("goTo(1)");
+        page.expect_board("board", &page.ask("frames[1]"));
+        page.screenshot(&format!("large-{width}x{height}"));
+        let widths = "['board', 'target'].map((id) => byId(id).offsetWidth >= 280)";
+        page.expect(widths, "true,false");
+        page.expect("parseFloat(getComputedStyle(byId('outline')).outlineWidth) < 2", "true");
+        page.click("byId('views').children[1]");
+        page.expect(widths, "false,true");
+        page.expect_board("target", &page.ask("target"));
+        page.click("byId('views').children[0]");
+    }
+    // A step is smooth because a frame is one drawing, however many cells move.
+    page.expect("document.querySelectorAll('#board *').length < 70", "true");
 }

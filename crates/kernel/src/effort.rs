@@ -14,7 +14,7 @@ use crate::peel::large::strips::Strips;
 use crate::peel::large::{Large, Window};
 use crate::peel::tile::position::Position;
 
-/// What a shell's clock shows for a program that does nothing.
+/// The time that a program which does nothing takes, when it is timed from a shell.
 pub const SHELL: Duration = Duration::from_micros(600);
 
 /// The memory that a search may use unless it is told otherwise.
@@ -101,7 +101,7 @@ impl Level {
         Self { large: LargeEffort::within(work, size, heuristics), tile_width }
     }
 
-    /// The effort with the least expected steps × time, on a clock that adds `overhead` to a shell's.
+    /// The effort with the least expected steps × time, if the judge's clock adds `overhead` to every run.
     ///
     /// Doubling the work saves a few per cent of the steps, so planning should take about that
     /// share of the whole time. The saving dwindles, and the share with it: the best work was

@@ -8,7 +8,7 @@ fn main() -> anyhow::Result<()> {
     let mut curves = IndexMap::<&str, Vec<(f64, f64)>>::new();
     for line in table.lines().skip(2) {
         let cells: Vec<_> = line.split('|').map(str::trim).collect();
-        let [_, size, solver, .., index, _] = cells[..] else {
+        let [_, size, solver, .., index, _family, _] = cells[..] else {
             anyhow::bail!("{line:?} is not a row")
         };
         curves.entry(solver).or_default().push((size.parse()?, index.parse()?));

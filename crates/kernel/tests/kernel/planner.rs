@@ -155,7 +155,7 @@ fn any_heuristics() -> impl Strategy<Value = Heuristics> {
     ranges.prop_map(Heuristics::from_values)
 }
 
-fn any_dial() -> impl Strategy<Value = Level> {
+fn any_level() -> impl Strategy<Value = Level> {
     (1usize..=5, 1usize..=2, prop_oneof![3 => Just(0), 2 => 1usize..4], 0usize..4).prop_map(
         |(panes, ends, width, tile_width)| Level {
             large: LargeEffort { window: Window { panes, ends }, width },
@@ -168,7 +168,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_effort_opens_any_lock(case in prop_oneof![20 => sizes(), 1 => 127usize..=129].prop_flat_map(case), level in any_dial()) {
+    fn any_effort_opens_any_lock(case in prop_oneof![20 => sizes(), 1 => 127usize..=129].prop_flat_map(case), level in any_level()) {
         check_plan(&case, Heuristics::DEFAULT, level);
         let (planner, mut streamed) = (Planner::new(Heuristics::DEFAULT, backends()[1]), Vec::new());
         planner.plan(&case, &mut { level }, &mut streamed);
@@ -180,7 +180,7 @@ proptest! {
         case in prop_oneof![sizes(), 100usize..=130].prop_flat_map(case),
         pairs in prop::collection::vec(any::<[usize; 4]>(), 1..6),
         on_a_line: bool,
-        level in any_dial(),
+        level in any_level(),
     ) {
         let mut target = case.start().clone();
         for pair in pairs {
@@ -197,7 +197,7 @@ proptest! {
     }
 
     #[test]
-    fn any_settings_in_range_give_a_valid_plan(case in (1usize..=20).prop_flat_map(case), heuristics in any_heuristics(), level in any_dial()) {
+    fn any_settings_in_range_give_a_valid_plan(case in (1usize..=20).prop_flat_map(case), heuristics in any_heuristics(), level in any_level()) {
         check_plan(&case, heuristics, level);
     }
 

@@ -41,14 +41,16 @@ function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-// A canvas, since it is printed and keeps its colours where backgrounds are dropped.
-function addBoard(parent) {
-  for (let line = 0; line < size; line += Math.ceil(size / 16)) {
+// Numbers every line of a board, or if they would touch, every second, fourth and so on.
+function number(board) {
+  board.querySelectorAll(".number").forEach((label) => label.remove());
+  const room = board.clientWidth / size / parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const every = [1, 2, 4, 8].find((lines) => lines * room >= (size > 10 ? 1.15 : 0.75)) ?? 16;
+  for (let line = 0; line < size; line += every) {
     const middle = `${(100 * (line + 0.5)) / size}%`;
-    add(parent, "span", { className: "number row", textContent: line }).style.top = middle;
-    add(parent, "span", { className: "number column", textContent: line }).style.left = middle;
+    add(board, "span", { className: "number of-row", textContent: line }).style.top = middle;
+    add(board, "span", { className: "number of-column", textContent: line }).style.left = middle;
   }
-  return add(parent, "canvas");
 }
 
 // Draws a board's digits. The cells that are not at their places in `from` are a share of the way.
@@ -76,9 +78,10 @@ function draw(canvas, digits, from = [], share = 1) {
   }
 }
 
-const [boardCanvas, targetCanvas] = ["board", "target"].map(byId).map(addBoard);
+// Canvases, since they are printed and keep their colours where backgrounds are dropped.
+const [boardCanvas, targetCanvas] = ["board", "target"].map((id) => add(byId(id), "canvas"));
 const entries = [{ words: "The start" }, ...steps].map(({ words, line, comment }, count) => {
-  const button = add(add(list, "li"), "button", { textContent: words, onclick: () => goTo(count, false) });
+  const button = add(add(list, "li"), "button", { textContent: words, onclick: () => goTo(count) });
   if (line) add(button, "small", { textContent: comment ? `${line}  # ${comment}` : line });
   return button;
 });
@@ -86,11 +89,22 @@ if (badLine !== null) add(add(list, "li", { className: "bad", textContent: endin
 let made = 0;
 let timer = null;
 let animation = null;
+let chosenView = null;
 
 function redraw() {
   cancelAnimationFrame(animation);
   draw(boardCanvas, frames[made]);
   draw(targetCanvas, target);
+}
+
+// Until the reader chooses, one board fills the room if two would have cells under 8 pixels.
+function layOut() {
+  const view = chosenView ?? (byId("boards").clientWidth / 2 - 24 < 8 * size ? "board" : "both");
+  byId("boards").className = view === "both" ? view : `${view}-only`;
+  for (const button of byId("views").children) button.setAttribute("aria-pressed", button.value === view);
+  ["board", "target"].map(byId).forEach(number);
+  redraw();
+  reveal();
 }
 
 // Plays the step that leads to a count of steps, forwards or backwards.
@@ -116,29 +130,35 @@ function outline(step) {
 
 // Scrolls the list, and no further than it must. At the last step, any bad line comes into view too.
 function reveal() {
-  const last = made === steps.length ? list.lastChild : entries[made];
-  list.scrollTop = Math.min(entries[made].offsetTop, Math.max(list.scrollTop, last.offsetTop + last.offsetHeight - list.clientHeight));
+  const [entry, frame] = [entries[made], list].map((element) => element.getBoundingClientRect());
+  const last = made === steps.length ? list.lastChild.getBoundingClientRect() : entry;
+  list.scrollTop += Math.min(Math.floor(entry.top - frame.top), Math.max(0, Math.ceil(last.bottom - frame.bottom)));
 }
 
-function show(count, scrolls = true) {
-  const before = made;
-  made = slider.value = Math.max(0, Math.min(steps.length, count));
-  const [isStep, isBack] = [Math.abs(made - before) === 1, made === before - 1];
-  const moved = isBack ? before : made;
-  if (isStep && !matchMedia("(prefers-reduced-motion: reduce)").matches) glide(moved, !isBack);
+// The status after so many steps. When a step was just undone, it is the one that is described.
+function describe(count, isUndone) {
+  const moved = count + isUndone;
+  const said = moved ? `${isUndone ? "Undid step" : "Step"} ${moved} of ${steps.length}: ${steps[moved - 1].words}` : "The start";
+  return `${said}. ${count === steps.length && opens ? "The lock is open" : `${wrong[count]} cells are wrong`}.`;
+}
+
+function show(count, isUndone = false) {
+  const [before, moved] = [made, count + isUndone];
+  made = slider.value = count;
+  const isStep = isUndone || made === before + 1;
+  if (isStep && !matchMedia("(prefers-reduced-motion: reduce)").matches) glide(moved, !isUndone);
   else redraw();
   outline(steps[moved - 1]);
 
-  const said = moved ? `${isBack ? "Undid step" : "Step"} ${moved} of ${steps.length}: ${steps[moved - 1].words}` : "The start";
-  const state = made === steps.length && opens ? "The lock is open" : `${wrong[made]} cells are wrong`;
-  byId("status").textContent = `${said}. ${state}.`;
+  byId("status").firstChild.textContent = describe(made, isUndone);
   byId("board").setAttribute("aria-label", `The board after ${made} steps, with ${wrong[made]} wrong cells`);
   for (const end of ["x1", "x2"]) byId("marker").setAttribute(end, made / (steps.length || 1));
-  byId("back").disabled = made === 0;
-  byId("next").disabled = made === steps.length;
+  // A button that was really disabled would drop the focus.
+  byId("back").setAttribute("aria-disabled", made === 0);
+  byId("next").setAttribute("aria-disabled", made === steps.length);
   entries[before].removeAttribute("aria-current");
   entries[made].setAttribute("aria-current", "step");
-  if (scrolls) reveal();
+  reveal();
   if (made === steps.length) pause();
 }
 
@@ -154,37 +174,50 @@ function play() {
   show(made === steps.length ? 0 : made + 1);
 }
 
-function goTo(count, scrolls) {
+function goTo(count, isUndone = false) {
   pause();
-  if (count !== made) show(count, scrolls);
+  if (count >= 0 && count <= steps.length) show(count, isUndone);
 }
 
 byId("play").onclick = () => (timer ? pause() : play());
-byId("back").onclick = () => goTo(made - 1);
+byId("back").onclick = () => goTo(made - 1, true);
 byId("next").onclick = () => goTo(made + 1);
+for (const button of byId("views").children) button.onclick = () => ((chosenView = button.value), layOut());
 slider.max = steps.length;
 slider.disabled = byId("play").disabled = steps.length === 0;
 slider.oninput = () => goTo(Number(slider.value));
-byId("chart").onclick = (event) => {
-  const { left, width } = byId("chart").getBoundingClientRect();
-  goTo(Math.round(((event.clientX - left) / width) * steps.length));
+const chart = byId("chart");
+chart.onpointerdown = chart.onpointermove = (event) => {
+  if (event.type === "pointerdown") chart.setPointerCapture(event.pointerId);
+  if (!chart.hasPointerCapture(event.pointerId)) return;
+  const { left, width } = chart.getBoundingClientRect();
+  const count = Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * steps.length);
+  if (count !== made) goTo(count);
 };
+// The keys step wherever the focus is. The speed keeps the up and down arrows.
 document.onkeydown = (event) => {
   const count = { ArrowLeft: made - 1, ArrowRight: made + 1, Home: 0, End: steps.length }[event.key];
-  if (count === undefined || event.target === speed || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (count === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  goTo(count);
+  goTo(count, event.key === "ArrowLeft");
 };
 // After the browser's Back, the slider must follow the board, whatever was restored.
 window.onpageshow = () => (slider.value = made);
-window.onresize = window.onbeforeprint = window.onafterprint = redraw;
-for (const query of ["print", "(prefers-color-scheme: dark)"]) matchMedia(query).onchange = redraw;
+window.onresize = window.onbeforeprint = window.onafterprint = layOut;
+for (const query of ["print", "(prefers-color-scheme: dark)"]) matchMedia(query).onchange = layOut;
 
+// The curve runs on past both sides of the chart, so that it never falls where the lock is not open.
 const most = Math.max(...wrong);
+const height = (cells) => 1 - (0.95 * cells) / (most || 1);
+const points = wrong.map((cells, count) => `${count / (steps.length || 1)},${height(cells)}`);
+byId("curve").setAttribute("points", `-1,2 -1,${height(wrong[0])} ${points.join(" ")} 2,${height(wrong.at(-1))} 2,2`);
 byId("scale").textContent = `Wrong cells by step, 0 to ${most}`;
-byId("curve").setAttribute("points", `0,1 ${wrong.map((cells, count) => `${count / (steps.length || 1)},${1 - cells / (most || 1)}`).join(" ")} 1,1`);
+byId("outline").style.setProperty("--size", size);
+const statuses = [describe(steps.length, false), ...steps.map((_, count) => describe(count, true))];
+byId("status").dataset.longest = `${statuses.reduce((one, other) => (other.length > one.length ? other : one))} ...`;
 document.title = `${title}: gridlock replay`;
 byId("title").textContent = title;
 const summary = opens ? `A plan of ${steps.length} step${steps.length === 1 ? "" : "s"} for this ${size}×${size} lock` : ending;
 Object.assign(byId("summary"), { textContent: `${summary}.`, className: opens ? "" : "failed" });
 show(0);
+layOut();
