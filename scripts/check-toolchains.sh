@@ -22,7 +22,7 @@ same_plans() {
 
 # All the code that a 16×16 case runs must lie in the first 64 KiB, which one page fault brings in.
 stays_hot() {
-    qemu-x86_64 -cpu max -d exec -D "$work/log" "$1" bench-inputs/stand-in.txt >/dev/null
+    qemu-x86_64 -cpu max -d exec -D "$work/log" "$1" --overhead 2ms bench-inputs/stand-in.txt >/dev/null
     local last
     last=$(cut -s -d/ -f2 "$work/log" | sort | tail -1)
     echo "its hot code ends at $((16#$last - 0x400000)) of 65536 bytes"

@@ -19,8 +19,9 @@ fn the_commands_in_the_manual_work() {
         let script: Vec<_> =
             text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
         blocks += script.len();
-        // Tuning runs for as long as it is told to, so it is told less.
-        let script = script.concat().replace("--time 2m", "--time 1s");
+        // Tuning and ranking take as long as they are told to, so they are told less.
+        let script =
+            script.concat().replace("--time 2m", "--time 300ms").replace("--runs 20", "--runs 3");
         Desk::new().out(&format!(
             "rm ./*.txt; cp -R '{ROOT}/bench-inputs' '{ROOT}/judge.toml' .\n{script}"
         ));

@@ -34,7 +34,7 @@ fn an_entry_that_keeps_its_answers_is_caught_and_one_that_starts_slowly_is_not()
     let desk = sealed();
     desk.write(
         "keeps.sh",
-        "set -- $(md5sum $1); [ -e $1 ] || { sleep 0.5; gridlock-judge $2 > $1; }; cat $1",
+        "set -- $(md5sum $1); [ -e $1 ] || { sleep 0.2; gridlock-judge $2 > $1; }; cat $1",
     );
     desk.write("cold.sh", "[ -e warm ] || { sleep 0.3; touch warm; }; exec gridlock-judge");
     // The second time, its answers are there from the start.

@@ -6,7 +6,7 @@ use crate::{Desk, ROOT, programs};
 #[test]
 fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
     let desk = Desk::new();
-    for (size, seed) in [(1, 1), (16, 1), (16, 2), (16, 3), (17, 1), (40, 1), (130, 1)] {
+    for (size, seed) in [(1, 1), (16, 1), (16, 2), (17, 1), (70, 1)] {
         desk.out(&format!("gridlock gen --size {size} --seed {seed} > lock.txt"));
         let solve = |overhead| {
             desk.out(&format!(

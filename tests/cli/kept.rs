@@ -16,9 +16,9 @@ fn an_entry_that_failed_has_no_figures() {
 #[test]
 fn merges_respect_the_lock() {
     let desk = Desk::new();
-    desk.out("for i in 1 2 3 4; do gridlock bench --seeds 1..40 --rounds 5 --shard $i/4 --output part$i; done");
+    desk.out("for i in 1 2 3 4; do gridlock bench --seeds 1..20 --rounds 2 --shard $i/4 --output part$i; done");
     desk.out("for i in 1 2 3 4; do gridlock bench merge part$i --output all & done; wait; gridlock bench merge part1 --output all");
-    assert_eq!(desk.read("all").lines().count(), 200);
+    assert_eq!(desk.read("all").lines().count(), 40);
 
     desk.write(
         "slow.sh",

@@ -26,7 +26,7 @@ fn each_misbehaving_solver_gets_its_verdict_and_the_run_goes_on() {
     let solvers = "--solver 'sh hang.sh' --solver 'sh -c \"kill -9 $$\"' --solver yes --solver 'echo rotate-180 0 0 1 1' --solver gridlock-judge";
     let table = desk.ends(
         1,
-        &format!("gridlock bench {solvers} --seeds 1 --rounds 1 --timeout 3s --output runs"),
+        &format!("gridlock bench {solvers} --seeds 1 --rounds 1 --timeout 2s --output runs"),
     );
     let rows: Vec<_> = table.lines().skip(2).collect();
     for (row, verdict) in rows.iter().zip(["1 timed-out", "1 crashed", "1 flooded", "1 wrong-plan"])

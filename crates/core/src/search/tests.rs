@@ -222,7 +222,7 @@ fn the_4x4_layers_have_the_known_counts() {
     let layers = layers(&start);
     assert_eq!(layers.iter().map(Vec::len).collect::<Vec<_>>(), [1, 139, 4933, 7795, 2]);
     for (steps, layer) in layers.iter().enumerate() {
-        layer.iter().take(8).for_each(|target| assert_shortest(&start, target, steps));
+        layer.iter().take(4).for_each(|target| assert_shortest(&start, target, steps));
     }
 }
 

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::MAX_INPUT;
+use super::lex::offset_in;
 use crate::board::MAX_SIZE;
 use crate::case::Mismatch;
 use crate::text::{Quote, lines};
@@ -56,7 +57,7 @@ faults! {
 impl Fault {
     /// Places the fault at a slice of the text.
     pub(super) fn at(self, text: &str, piece: &str) -> ReadError {
-        let before = &text[..piece.as_ptr().addr() - text.as_ptr().addr()];
+        let before = &text[..offset_in(text, piece)];
         // `lines` takes a final CR for half of a CRLF.
         let after_cr = before.ends_with('\r');
         let line = lines(before).count() + usize::from(after_cr);

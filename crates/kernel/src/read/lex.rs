@@ -96,3 +96,8 @@ pub fn is_among(word: &str, list: &str) -> bool {
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
+
+/// Where a slice of a text starts in it.
+pub fn offset_in(text: &str, piece: &str) -> usize {
+    piece.as_ptr().addr() - text.as_ptr().addr()
+}

@@ -89,7 +89,9 @@ fn read_any<T>(
     let with_tables = |text: String| {
         // A header or an index always spoils the count of cells, so no text has both readings.
         read(&text).or_else(|refusal| {
-            table::without_margins(&text, boards).map_or(Err(refusal), |cells| read(&cells))
+            table::unwrapped(&text)
+                .or_else(|| table::without_margins(&text, boards))
+                .map_or(Err(refusal), |cells| read(&cells))
         })
     };
     code::strip(&text)

@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use super::Fault;
-use super::lex::{is_among, is_quote, is_separator, split_comment};
+use super::lex::{is_among, is_quote, is_separator, offset_in, split_comment};
 use crate::text::{Quote, lines};
 use Role::{Start, Target};
 use Weight::{Bare, Loose, Name};
@@ -220,7 +220,7 @@ fn holds_both(before: &str, label: &Label, gap: &str) -> bool {
             .map(change)
             .fold((0, 0), |(depth, least), change| (depth + change, least.min(depth + change)))
     };
-    let since = &before[label.text.as_ptr().addr() - before.as_ptr().addr()..];
+    let since = &before[offset_in(before, label.text)..];
     depths(since).0 + depths(gap).1 > 0
         || !gap.contains(|it: char| it.is_alphabetic() || "\n\r".contains(it))
 }

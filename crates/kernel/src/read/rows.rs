@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use super::cells::{cells, number, typo};
-use super::lex::{Boundary, Stretch, is_quote, is_rule, split_comment, stretches, words};
+use super::lex::{
+    Boundary, Stretch, is_quote, is_rule, offset_in, split_comment, stretches, words,
+};
 use super::order::names_a_board;
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
@@ -55,22 +57,17 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Where a slice of the text starts.
-    fn byte_of(&self, piece: &str) -> usize {
-        piece.as_ptr().addr() - self.text.as_ptr().addr()
-    }
-
     /// The text before, between and after the boards, if each has so many cells.
     pub fn around(&self, cells: usize) -> [&'a str; 3] {
-        let end_of = |row: &Row| self.byte_of(row.text) + row.text.len();
+        let end_of = |row: &Row| offset_in(self.text, row.text) + row.text.len();
         let mut passed = 0;
         let gap = self.rows.windows(2).find(|pair| {
             passed += pair[0].length;
             passed == cells
         });
         [
-            &self.text[..self.rows.first().map_or(0, |row| self.byte_of(row.text))],
-            gap.map_or("", |pair| &self.text[end_of(&pair[0])..self.byte_of(pair[1].text)]),
+            &self.text[..self.rows.first().map_or(0, |row| offset_in(self.text, row.text))],
+            gap.map_or("", |pair| &self.text[end_of(&pair[0])..offset_in(self.text, pair[1].text)]),
             &self.text[self.rows.last().map_or(0, end_of)..],
         ]
     }
@@ -138,9 +135,10 @@ impl<'a> Finder<'a> {
             if finder.line > MOST_LINES {
                 return Err(finder.sheet.fault_at(Fault::TooMuchText, line));
             }
-            Some(split_comment(line).0)
-                .filter(|content| !is_rule(content))
-                .map_or(Ok(()), |it| finder.read_line(it))?;
+            let (content, _) = split_comment(line);
+            if !is_rule(content) {
+                finder.read_line(content)?;
+            }
         }
         Ok(finder.sheet)
     }
@@ -191,8 +189,7 @@ impl<'a> Finder<'a> {
             return self.read_values(stretch.text, after);
         }
         // Values may run up to a name, as in `0110 1001 target:` or `"0110", "target":`.
-        let (values, name) =
-            stretch.text.split_at(self.sheet.byte_of(last) - self.sheet.byte_of(stretch.text));
+        let (values, name) = stretch.text.split_at(offset_in(stretch.text, last));
         let has_values = last.starts_with(char::is_alphabetic)
             && (self.depth > 0
                 || words(values).all(|word| cells(word).is_some() || number(word).is_some()));
@@ -273,13 +270,12 @@ impl<'a> Finder<'a> {
             return Err(self.sheet.fault_at(Fault::TooLarge, word));
         }
         let (before, text) = (self.sheet.cells.len() as u32, self.sheet.text);
-        let byte_of = |piece: &str| piece.as_ptr().addr() - text.as_ptr().addr();
-        let end = byte_of(word) + word.len();
+        let end = offset_in(text, word) + word.len();
         if let (Some(last), Some(row)) = (self.last_word.replace(word), self.sheet.rows.last_mut())
         {
             row.length += digits.len();
-            row.text = &text[byte_of(row.text)..end];
-            let gap = &text[byte_of(last) + last.len()..byte_of(word)];
+            row.text = &text[offset_in(text, row.text)..end];
+            let gap = &text[offset_in(text, last) + last.len()..offset_in(text, word)];
             let separator =
                 ['\n', '\r', ';', '|', ','].into_iter().find(|&c| gap.contains(c)).unwrap_or(' ');
             let is_telling = last.len() == word.len() && self.bitmap_header.is_none();

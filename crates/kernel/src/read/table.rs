@@ -4,7 +4,8 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::lex::{is_rule, is_separator, split_comment};
+use super::cells::cells;
+use super::lex::{is_rule, is_separator, offset_in, split_comment};
 use crate::text::lines;
 
 /// R prints a wide matrix in blocks of columns, so two of the largest take about 170,000 lines.
@@ -15,6 +16,34 @@ fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
         .0
         .split(|c| is_separator(c) || matches!(c, '[' | ']'))
         .filter(|field| !field.is_empty())
+}
+
+fn is_row(line: &str) -> bool {
+    fields(line).all(|field| cells(field).is_some())
+}
+
+/// The text with each matrix in one piece, if MATLAB has printed any in blocks under `Columns 1 through 6`.
+pub fn unwrapped(text: &str) -> Option<String> {
+    let mut kept = Vec::<String>::new();
+    // Where the matrix's first row is, and the row that the next line belongs to.
+    let (mut first, mut next) = (None, None);
+    for line in lines(text).nth(MOST_LINES).is_none().then(|| lines(text))? {
+        let mut words = line.split_whitespace().map(|word| word.trim_end_matches(':'));
+        match (words.next(), words.next(), &mut next) {
+            (Some("Column" | "Columns"), Some("1"), _) => (first, next) = (Some(kept.len()), None),
+            (Some("Column" | "Columns"), ..) => next = first,
+            (None, ..) => {}
+            (.., Some(row)) if is_row(line) => {
+                kept.get_mut(*row)?.extend([" ", line]);
+                *row += 1;
+            }
+            _ => {
+                next = None;
+                kept.push(line.into());
+            }
+        }
+    }
+    first.map(|_| kept.join("\n"))
 }
 
 /// The value of `2` or `2.0`. `002` is not a number here, as `001` is a row.
@@ -69,30 +98,9 @@ pub fn without_margins(text: &str, boards: usize) -> Option<String> {
         let is_plain =
             |rows: &[(usize, &str)]| rows.iter().all(|(_, row)| fields(row).count() == width);
         let cells = fields(line).count() - 1;
-        let is_row = |line| fields(line).all(|field| super::cells::cells(field).is_some());
         let stands_alone =
             cells > 1 || below.first().is_none_or(|&(next, row)| next > number + 1 || !is_row(row));
-        if line.trim_start().starts_with("Column")
-            && line.trim_end().ends_with(|it: char| it.is_ascii_digit() || it == ':')
-            && line.contains(' ')
-        {
-            // MATLAB prints a wide matrix in blocks too, under `Columns 1 through 6`.
-            let block = &below[..below.iter().take_while(|(_, row)| is_row(row)).count()];
-            kept[*number] = "-".into();
-            match tables
-                .last()
-                .filter(|(rows, _)| fields(line).nth(1) != Some("1") && rows.len() == block.len())
-            {
-                Some((rows, _)) => {
-                    rows.iter().zip(block).for_each(|(&(upper, _), &(lower, more))| {
-                        (kept[upper], kept[lower]) =
-                            (alloc::format!("{} {more}", kept[upper]).into(), "".into());
-                    })
-                }
-                None => tables.push((block, block.len())),
-            }
-            rest = &below[block.len()..];
-        } else if let Some((rows, columns)) = tables.last_mut().filter(|(rows, columns)| {
+        if let Some((rows, columns)) = tables.last_mut().filter(|(rows, columns)| {
             first == columns + 1 && rows.len() == indexed && first > 1 && indexed > 0
         }) {
             kept[*number] = "-".into();
@@ -124,7 +132,7 @@ pub fn without_margins(text: &str, boards: usize) -> Option<String> {
 /// A row with blanks in place of its index, so that its cells keep their columns.
 fn without_index(row: &str) -> String {
     let index = fields(row).next().unwrap_or(row);
-    let end = index.as_ptr().addr() - row.as_ptr().addr() + index.len();
+    let end = offset_in(row, index) + index.len();
     let cells = row[end..].trim_start_matches([',', ']']);
     " ".repeat(row.len() - cells.len()) + cells
 }

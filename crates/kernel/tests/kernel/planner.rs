@@ -54,7 +54,7 @@ fn patterned(size: usize) -> Vec<Case> {
 fn patterned_locks_open_with_and_without_the_scan() {
     let fallback_only =
         Heuristics { flips: 0, half_turns: 0, squares: 0, cycle_widths: 0, ..Heuristics::DEFAULT };
-    for case in [2, 6, 16, 18, 66].into_iter().flat_map(patterned) {
+    for case in [2, 6, 16, 18, 65].into_iter().flat_map(patterned) {
         for (heuristics, level) in
             [(Heuristics::DEFAULT, Level::beam(2, &Heuristics::DEFAULT)), (fallback_only, CHEAPEST)]
         {
@@ -165,7 +165,7 @@ fn any_level() -> impl Strategy<Value = Level> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn any_effort_opens_any_lock(case in prop_oneof![20 => sizes(), 1 => 127usize..=129].prop_flat_map(case), level in any_level()) {

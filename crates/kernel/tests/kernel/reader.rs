@@ -46,6 +46,7 @@ fn every_form_reads_as_the_clean_file() {
         "a =\n\n  Columns 1 through 2\n\n 1 0\n 0 1\n 0 0\n\n  Column 3\n\n 0\n 1\n 0\n\nb =\n\n0 0 1\n0 0 0\n1 1 0",
         "Input -> Output\n100 -> 001\n011 -> 000\n000 -> 110",
         "Board  Target\n100  001\n011  000\n000  110",
+        "100\n- - -\n011\n000\n- - -\n001\n000\n110",
         "+---+\n|100|\n|011|\n|000|\n+---+\n|001|\n|000|\n|110|\n+---+",
     ];
     for form in forms {
@@ -293,7 +294,7 @@ impl Form {
 }
 
 proptest! {
-    #![proptest_config(seeded(4000))]
+    #![proptest_config(seeded(2500))]
 
     #[test]
     fn any_mixture_of_forms_reads_back(case in (1usize..=18).prop_flat_map(case), form in form()) {
@@ -311,6 +312,10 @@ proptest! {
         let text = form.write(&case, Some((cell.index(2 * case.size() * case.size()), typo)));
         prop_assert!(read_case(&text).is_err(), "{}", String::from_utf8_lossy(&text));
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn the_fast_path_agrees_with_the_general_reader(

@@ -15,8 +15,9 @@ SECTIONS {
     /* gold mislays its entries if these two share a section. */
     .got : { *(.got) } :code
     .got.plt : { *(.got.plt) } :code
-    /* The source names these sections. scripts/check-toolchains.sh holds the hot one to its room. */
-    .text : { *(.text.hot) *(.text.warm) } :code
+    /* The source names these sections, but for the code that grows a Vec.
+       scripts/check-toolchains.sh holds the hot one to its room. */
+    .text : { *(.text.hot) *(.text.*RawVecInner*) *(.text.warm) } :code
     .last : { *(.text.last) } :code
     .rest : { *(.text .text.*) } :code
     .tables : { *(.rodata.*) } :code /* the named statics, which only rare input needs */

@@ -13,6 +13,7 @@ mod signs;
 #[cfg(test)]
 mod tests;
 
+use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::case::Case;
 use gridlock_kernel::effort::Level;
 use gridlock_kernel::heuristics::Heuristics;
@@ -29,7 +30,7 @@ pub use one_move::one_move;
 use patches::{FRAME, Patches};
 use seams::{Care, healing_steps};
 pub use signs::is_near;
-use signs::{moves_apart, patch_side};
+use signs::{is_smooth, moves_apart, patch_side};
 
 /// The most moves that are undone.
 const DEEPEST: usize = 16;
@@ -126,7 +127,8 @@ impl Near<'_> {
             return (self.deepen(layer, moves, Care::THOROUGH).0, false);
         }
         let apart = moves_apart(&layer[0].0);
-        if apart > MOST_MOVES_APART {
+        // The peel opens a tile in few steps anyway, and the patches of a design say little.
+        if apart > MOST_MOVES_APART || layer[0].0.size() <= TILE && is_smooth(&layer[0].0) {
             return (Vec::new(), true);
         }
         let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);

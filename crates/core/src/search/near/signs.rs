@@ -12,6 +12,18 @@ fn usual_wrong_share(case: &Case) -> f64 {
     2.0 * ones * (1.0 - ones)
 }
 
+/// Whether neighbouring cells of the start differ far less often than those of a random board.
+pub fn is_smooth(case: &Case) -> bool {
+    let (start, size) = (case.start(), case.size());
+    let pairs = (0..size).flat_map(|line| (1..size).map(move |along| (line, along)));
+    let differing = pairs.map(|(one, other)| {
+        usize::from(start.get(one, other) != start.get(one, other - 1))
+            + usize::from(start.get(other, one) != start.get(other - 1, one))
+    });
+    (differing.sum::<usize>() as f64)
+        < 0.85 * usual_wrong_share(case) * (2 * size * (size - 1)) as f64
+}
+
 /// The side of the least square patch that is seldom found on the other board by chance.
 pub fn patch_side(case: &Case) -> i32 {
     let (views, agreement) = (8.0 * case.size().pow(2) as f64, 1.0 - usual_wrong_share(case));
