@@ -12,10 +12,10 @@ use crate::board::MAX_SIZE;
 use crate::text::lines;
 
 // Each limit leaves room for sizes that look like cells.
-const MOST_CELLS: usize = 2 * MAX_SIZE * MAX_SIZE + 16;
+pub const MOST_CELLS: usize = 2 * MAX_SIZE * MAX_SIZE + 16;
 const MOST_ROWS: usize = 2 * MAX_SIZE + 4;
 // These keep the time to refuse any text within seconds.
-const MOST_LINES: usize = 2 * MOST_CELLS;
+pub const MOST_LINES: usize = 2 * MOST_CELLS;
 const MOST_MARKS: usize = 1 << 16;
 
 /// The cells of one line, one innermost list or one string.

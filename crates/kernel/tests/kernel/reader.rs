@@ -146,6 +146,7 @@ fn the_limits_hold() {
     let fault = |text: String| read_case(text.as_bytes()).unwrap_err().fault;
     assert_eq!(fault("[".repeat(1_000_000)), Fault::TooDeep);
     assert_eq!(fault(("0".repeat(1025) + "\n").repeat(2050)), Fault::TooLarge);
+    assert_eq!(fault("a = [1, 0];".repeat(20_000)), Fault::TooLarge);
     assert_eq!(fault("a title\n".repeat(100_000)), Fault::TooMuchText);
     assert_eq!(fault(" ".repeat((64 << 20) + 1)), Fault::TooMuchInput);
     assert_eq!(

@@ -25,7 +25,7 @@ pub fn is_in_a_name(character: char) -> bool {
 }
 
 pub fn ends_a_word(character: char) -> bool {
-    is_separator(character) || "[]{}()".contains(character)
+    matches!(character, '[' | ']' | '{' | '}' | '(' | ')') || is_separator(character)
 }
 
 /// The identifiers of some code. `uint8_t` counts as `uint`.

@@ -15,12 +15,17 @@ use core::ops::Range;
 
 use super::cells::cells;
 use super::lex::{is_quote, is_separator, offset_in};
+use super::rows::{MOST_CELLS, MOST_LINES};
 use super::{Fault, ReadError};
+use crate::board::MAX_SIZE;
 use crate::text::Quote;
 
 const DEEPEST: usize = 16;
 /// The bytes before and after a list that are looked at.
 const NEAR: usize = 200;
+// These keep the time to refuse any text within seconds. The largest case needs fewer.
+const MOST_WORDS: usize = 4 * MOST_CELLS;
+const MOST_TAILS: usize = 16 * MAX_SIZE;
 
 /// A fault, and the byte where it lies.
 type Refusal = (Fault, usize);
@@ -44,12 +49,17 @@ struct Stripper<'a> {
     code: &'a str,
     stripped: Vec<u8>,
     is_in_apostrophes: bool,
+    /// The lists and methods that have been checked.
+    tails: usize,
 }
 
 /// The text, with every byte in its place.
 pub fn strip(text: &str) -> Result<String, ReadError> {
     let (mut simple, mut code) = (String::new(), String::new());
-    for line in text.split_inclusive(['\n', '\r']) {
+    for (number, line) in text.split_inclusive(['\n', '\r']).enumerate() {
+        if number > 2 * MOST_LINES {
+            return Err(Fault::TooMuchText.at(text, line));
+        }
         let (first, content) = (simple.len(), line.trim_end_matches(['\n', '\r']));
         mask::push_simplified(&mut simple, content);
         code += mask::code_of(&simple[first..]);
@@ -57,7 +67,8 @@ pub fn strip(text: &str) -> Result<String, ReadError> {
         simple += &line[content.len()..];
         code += &line[content.len()..];
     }
-    let mut stripper = Stripper { code: &code, stripped: simple.into(), is_in_apostrophes: false };
+    let mut stripper =
+        Stripper { code: &code, stripped: simple.into(), is_in_apostrophes: false, tails: 0 };
     stripper.scan().map_err(|(fault, at)| fault.at(text, &text[text.floor_char_boundary(at)..]))?;
     Ok(String::from_utf8(stripper.stripped).expect("only ASCII was replaced"))
 }
@@ -89,11 +100,14 @@ impl<'a> Stripper<'a> {
     /// Finds each bracket that holds cells, and checks its head and its tail.
     fn scan(&mut self) -> Result<(), Refusal> {
         let (code, mut groups) = (self.code, Vec::from([Group::default()]));
-        let (mut at, mut floor, mut follows_cells) = (0, 0, false);
+        let (mut at, mut floor, mut words, mut follows_cells) = (0, 0, 0, false);
         while let Some(character) = code[at..].chars().next() {
             let (here, depth) = (at, groups.len() - 1);
             at += character.len_utf8();
+            words += usize::from(!matches!(character, ' ' | ',' | '\n' | '\r' | ')'));
             match character {
+                ' ' => {}
+                _ if words > MOST_WORDS => return Err((Fault::TooMuchText, here)),
                 '\n' | '\r' => (floor, self.is_in_apostrophes) = (at, false),
                 '[' | '{' | '(' if depth == DEEPEST => return Err((Fault::TooDeep, here)),
                 '[' | '{' | '(' => {
@@ -208,6 +222,10 @@ impl<'a> Stripper<'a> {
     /// Checks what follows a list of cells, and returns where its known methods end.
     fn tail(&mut self, mut end: usize) -> Result<usize, Refusal> {
         loop {
+            self.tails += 1;
+            if self.tails > MOST_TAILS {
+                return Err((Fault::TooLarge, end));
+            }
             // A chain of calls may go on in the next line.
             let (all, ahead) = (&self.code[end..], self.code[end..].trim_start());
             let goes_on = [".", "|>", "%>%"].iter().any(|start| ahead.starts_with(start));
