@@ -30,13 +30,15 @@ build long
 for family in random block blobs tiling; do
     for size in {1..40}; do
         gridlock gen --size "$size" --family $family --seed "$size" >lock
-        ./short-1.75 <lock | gridlock verify lock >/dev/null
-        ./short lock | cmp - <(./short-1.75 <lock)
-        ./long <lock | cmp - <(gridlock-judge lock)
+        ./short-1.75 <lock >plan
+        gridlock verify lock plan >/dev/null
+        ./short lock | cmp - plan
+        gridlock-judge lock >plan
+        ./long <lock | cmp - plan
     done
     for seed in {1..20}; do
         gridlock gen --family $family --seed "$seed" >lock
-        ./short-1.75 <lock | cmp - <(gridlock-judge --overhead 2ms lock)
+        gridlock-judge --overhead 2ms lock | cmp - <(./short-1.75 lock)
     done
 done
 
@@ -49,7 +51,7 @@ refuses() {
 
 printf '2\r\n1 0 -> 0 0 \r\n0 0 -> 0 1 \r\n' >typed
 for entry in ./short-1.75 ./long; do
-    $entry <typed | gridlock verify typed >/dev/null
+    $entry typed | gridlock verify typed >/dev/null
     refuses 'no labels' $entry <<<$'Target\n10\n00\nStart\n00\n01'
     refuses 'cannot read' $entry no-such-file
 done

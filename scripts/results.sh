@@ -94,4 +94,4 @@ mv README.md "$root/results/README.md"
 awk -F ' *[|] *' '
     $3 == "baseline" { baseline = $7 }
     $3 == "short-entry" { printf "| `%s` | %.1f | %.1f | %.1f× |\n", $8, $4, $7, baseline / $7 }' "$root/results/README.md" >headline
-sed -i -e '/^| `[a-z]*` | [0-9]/d' -e '/^|---|--:|--:|--:|$/r headline' "$root/README.md"
+sed -i -e '/^| .[a-z]*. | [0-9]/d' -e '/^|---|--:|--:|--:|$/r headline' "$root/README.md"

@@ -49,7 +49,8 @@ for ((shard = 1; shard <= shards; shard++)); do
 done >"$work/jobs"
 parallel --null --jobs 1 ${HOSTS:+--sshlogin "$HOSTS"} <"$work/jobs" >"$work/said" &
 stop() {
-    kill -TERM $! && wait $! || true
+    kill -TERM $! || true
+    wait $! || true
     exit "$1"
 }
 trap 'stop 129' HUP
