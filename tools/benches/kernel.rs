@@ -9,12 +9,12 @@ use gridlock_kernel::effort::Level;
 use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::{Backend, Lanes, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
-use gridlock_kernel::peel::tile::position::{Position};
-use gridlock_kernel::step::{End, Step};
+use gridlock_kernel::peel::tile::position::Position;
 use gridlock_kernel::peel::tile::scan::{Anchor, scan};
 use gridlock_kernel::peel::tile::score::{Lines, MoveScorer, Prices};
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::read_case;
+use gridlock_kernel::step::{End, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use rand::{Rng, SeedableRng};
 
