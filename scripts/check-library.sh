@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Uses the library from a package outside the checkout, without the command line: a program written
-# for the first release, and the example. It may need at most 30 crates.
+# for the first release, and the example. It may need at most 28 crates that are not ours.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -10,6 +10,6 @@ cd "$work"
 export CARGO_TARGET_DIR=$root/target/outside
 cargo run --quiet --bin released
 cargo run --quiet --bin embed
-crates=$(cargo tree --edges normal,build --prefix none | cut -d' ' -f1,2 | sort -u | grep -vc '^outside ')
-echo "the library takes $crates crates"
-((crates <= 30))
+crates=$(cargo tree --edges normal,build --prefix none | cut -d' ' -f1,2 | sort -u | grep -Evc '^(outside|gridlock)')
+echo "the library takes $crates other crates"
+((crates <= 28))

@@ -50,8 +50,8 @@ pub fn entry(settings: &Settings) -> Result<String> {
 
     let head = format!("// {BUILD}\n#![no_std]#![no_main]#![allow(warnings)]\n");
     let mut words = print::words(&items);
-    rename::Names::defined_in(&items).shorten(&mut words, ROOM - head.len());
-    let code = head + &words.concat();
+    rename::Names::defined_in(&items).shorten(&mut words, ROOM - head.len() - 1);
+    let code = format!("{head}{}\n", words.concat().trim_end());
     ensure!(
         code.len() <= ROOM,
         "the entry has {} characters, and a post has room for {ROOM}",
