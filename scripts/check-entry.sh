@@ -58,7 +58,7 @@ done
 refuses 'needs AVX2' qemu-x86_64 -cpu Nehalem ./short-1.75 lock
 
 # The outside collection of cases, if it is there.
-for file in "$root"/../shared/cases/{lock/*,{forms,reported,pasted}/*/*}; do
+for file in "$root"/../shared/cases/{lock/*.{txt,as-printed},{forms,reported,pasted}/*/*}; do
     [[ -f $file ]] || continue
     for entry in ./short-1.75 ./long; do
         if refuses . $entry "$file"; then
