@@ -6,6 +6,16 @@ use std::path::Path;
 
 use crate::{Desk, ROOT};
 
+/// Searches and rankings take as long as they are told to, so they are told less.
+const LESS: [[&str; 2]; 6] = [
+    ["--time 2m", "--time 300ms"],
+    ["--time 1s", "--time 100ms"],
+    ["--overhead 200ms", "--overhead 20ms"],
+    ["--runs 20", "--runs 3"],
+    ["--seeds 1..200", "--seeds 1..20"],
+    ["--seeds 1..300", "--seeds 1..30"],
+];
+
 #[test]
 fn the_commands_in_the_manual_work() {
     let pages =
@@ -19,9 +29,7 @@ fn the_commands_in_the_manual_work() {
         let script: Vec<_> =
             text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
         blocks += script.len();
-        // Tuning and ranking take as long as they are told to, so they are told less.
-        let script =
-            script.concat().replace("--time 2m", "--time 300ms").replace("--runs 20", "--runs 3");
+        let script = LESS.iter().fold(script.concat(), |all, [much, less]| all.replace(much, less));
         Desk::new().out(&format!(
             "rm ./*.txt; cp -R '{ROOT}/bench-inputs' '{ROOT}/judge.toml' .\n{script}"
         ));

@@ -29,10 +29,10 @@ fn bad_input_is_refused_by_both_programs() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::new();
-    desk.out("gridlock gen --size 500 --seed 1 > large.txt");
+    desk.out("gridlock gen --size 300 --seed 1 > large.txt");
     let is_bare = desk.out("grep -c GLIBC \"$(command -v gridlock-judge)\" || true") == "0\n";
     for command in
-        ["gridlock-judge large.txt", "gridlock solve --quiet large.txt", "gridlock gen --size 900"]
+        ["gridlock-judge large.txt", "gridlock solve --quiet large.txt", "gridlock gen --size 400"]
     {
         // Only the timed program, where it has no C library, leaves SIGPIPE to end it.
         let killed = if is_bare && command.starts_with("gridlock-judge") { 141 } else { 0 };

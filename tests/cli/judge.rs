@@ -19,7 +19,7 @@ fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
         {
             desk.run(&format!("gridlock-judge {input}")).success().stdout(plan.clone()).stderr("");
         }
-        for overhead in ["2ms", "1500us", "0.06s"] {
+        for overhead in ["2ms", "1500us", "0.012s"] {
             let plan = solve(overhead);
             assert_eq!(desk.out(&format!("gridlock-judge --overhead {overhead} lock.txt")), plan);
             assert_eq!(desk.out(&format!("gridlock-judge lock.txt --overhead={overhead}")), plan);

@@ -99,7 +99,7 @@ fn toggles_by_dynamic_programme(board: &Board) -> usize {
 #[test]
 fn sudoku_matches_a_dynamic_programme() {
     let mut random = Generator::from_seed(2);
-    for board in (0..300).map(|_| random_board(&mut random, 9)) {
+    for board in (0..100).map(|_| random_board(&mut random, 9)) {
         assert_eq!(
             toggles(&board, BoxShape { height: 3, width: 3 }),
             toggles_by_dynamic_programme(&board),

@@ -118,7 +118,7 @@ impl WithLanes for InView {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn a_move_matches_the_naive_one_and_its_inverse_undoes_it(

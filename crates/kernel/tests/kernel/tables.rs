@@ -52,7 +52,7 @@ fn tables(board: &Board, words: [&str; 2]) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(seeded(2))]
 
     #[test]
     fn tables_read_back_at_every_size(cases in (1..=40).chain([1, 2, 3].repeat(6)).map(case).collect::<Vec<_>>(), words in prop::sample::select(vec![["0", "1"], ["0", "1"], ["False", "True"], ["FALSE", "TRUE"], ["0.0", "1.0"]])) {

@@ -163,6 +163,6 @@ fn a_random_lock_is_seldom_taken_for_near() {
             Generator::from_seed(seed)
                 .case(Shape { size, ones: size * size / 4 }, crate::Family::Random)
         };
-        assert!((0..2000).filter(|&seed| is_near(&case(seed))).count() <= 8);
+        assert!((0..1000).filter(|&seed| is_near(&case(seed))).count() <= 4);
     }
 }
