@@ -39,12 +39,16 @@ const OUTLINE: usize = 3;
 /// Clusters are sought until the boards that were split add up to so many of the whole.
 const MOST_SPLIT: usize = 32;
 
-// A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
-// goes on only while the boards are at most so many moves apart,
-const MOST_MOVES_APART: f64 = 6.0;
-// and while each move heals this share of the seams. Within a few moves of the end, it looks
-// again with more care before it gives up.
+/// A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
+/// goes on only while the boards are at most so many moves apart. On a larger board fewer blocks
+/// are too thin to be seen, so more moves can be undone.
+fn most_moves_apart(size: usize) -> f64 {
+    3.0 + 0.6 * (size as f64).log2()
+}
+
+/// Each move of a thrifty search must heal this share of the seams.
 const LEAST_HEALED: f64 = 0.06;
+/// Within so many moves of the end, it looks again with more care before it gives up.
 const NEARLY_DONE: f64 = 3.0;
 
 /// The shapes of the patches: a square, and where that is small, perhaps a strip.
@@ -126,9 +130,9 @@ impl Near<'_> {
         if !self.is_thrifty {
             return (self.deepen(layer, moves, Care::THOROUGH).0, false);
         }
-        let apart = moves_apart(&layer[0].0);
+        let (apart, size) = (moves_apart(&layer[0].0), layer[0].0.size());
         // The peel opens a tile in few steps anyway, and the patches of a design say little.
-        if apart > MOST_MOVES_APART || layer[0].0.size() <= TILE && is_smooth(&layer[0].0) {
+        if apart > most_moves_apart(size) || size <= TILE && is_smooth(&layer[0].0) {
             return (Vec::new(), true);
         }
         let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);

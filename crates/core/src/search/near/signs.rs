@@ -40,10 +40,15 @@ pub fn is_near(case: &Case) -> bool {
     let is_wrong = |&(row, column): &(usize, usize)| {
         case.start().get(row, column) != case.target().get(row, column)
     };
-    let (cells, on_border) = (case.size().pow(2) as f64, 4.0 * last as f64 * usual);
+    // A design's border is often blank, so the border's own 1s say what is usual there.
+    let (cells, length) = (case.size().pow(2) as f64, 4.0 * last as f64);
+    let [ours, theirs] = case.boards().each_ref().map(|board| {
+        border.clone().filter(|&(row, column)| board.get(row, column)).count() as f64 / length
+    });
+    let share = ours + theirs - 2.0 * ours * theirs;
     (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt())
         || (border.filter(is_wrong).count() as f64)
-            < on_border - DEVIATIONS * (on_border * (1.0 - usual)).sqrt()
+            < length * share - DEVIATIONS * (length * share * (1.0 - share)).sqrt()
 }
 
 /// About how many random moves lie between the boards. Each breaks the patches along its outline,

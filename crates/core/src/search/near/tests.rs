@@ -6,6 +6,7 @@ use gridlock_kernel::moves::{Block, Move, Op};
 
 use super::isometry::{parts, square};
 use super::*;
+use crate::Family;
 use crate::generate::{Generator, Shape};
 use crate::search::{Effort, Monitor};
 use crate::{Case as Lock, Search};
@@ -85,7 +86,7 @@ fn a_plain_solve_finds_one_move_at_any_size_and_density() {
 
 #[test]
 fn a_plain_solve_undoes_most_short_scrambles() {
-    for (size, moves) in [(16, 2), (32, 2), (64, 2), (64, 4), (200, 3)] {
+    for (size, moves) in [(16, 2), (32, 2), (64, 2), (64, 4), (200, 5)] {
         let case = |seed| {
             Generator::from_seed(seed).scrambled(Shape { size, ones: size * size / 4 }, moves).0
         };
@@ -157,12 +158,10 @@ fn the_moves_of_a_scramble_are_estimated() {
 }
 
 #[test]
-fn a_random_lock_is_seldom_taken_for_near() {
-    for size in [16, 40] {
-        let case = |seed| {
-            Generator::from_seed(seed)
-                .case(Shape { size, ones: size * size / 4 }, crate::Family::Random)
-        };
+fn a_lock_with_a_random_start_is_seldom_taken_for_near() {
+    for (size, family) in [(16, Family::Random), (40, Family::Random), (40, Family::Block)] {
+        let case =
+            |seed| Generator::from_seed(seed).case(Shape { size, ones: size * size / 4 }, family);
         assert!((0..1000).filter(|&seed| is_near(&case(seed))).count() <= 4);
     }
 }
