@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates results/ and the README's table on this machine, in about ten minutes.
+# Regenerates results/ and the README's table on this machine, in about a quarter of an hour.
 # Run nothing else meanwhile.
 set -euo pipefail
 cd "$(dirname "$0")/.."
