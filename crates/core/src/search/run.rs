@@ -56,6 +56,8 @@ pub struct Run<'a> {
     pub widest_used: usize,
     /// Whether the memory kept a timed beam from growing.
     pub is_capped: bool,
+    /// The most memory that a look for structure has used on the calling thread.
+    used_by_caller: usize,
     /// The look for structure that made the best plan, if one did.
     structure: Option<&'static str>,
     /// The search that was last skipped or cut short, with the flag that would let it go on.
@@ -88,6 +90,7 @@ impl<'a> Run<'a> {
             tile_pace: Pace::GUESS,
             widest_used: 1,
             is_capped: false,
+            used_by_caller: 0,
             structure: None,
             shortfall: None,
             meet: None,
@@ -170,8 +173,12 @@ impl<'a> Run<'a> {
         let time = if let Budget::Time(time) = budget { Some(time) } else { None };
         let at = time.map(|time| Instant::now() + time.min(self.time_left()));
         let work = if width > 1 { time.unwrap_or_default() } else { Duration::ZERO };
-        let bytes = near::bytes(self.case, width, self.pool.count_for(work));
+        let threads = self.pool.count_for(work);
+        let bytes = near::bytes(self.case, width, threads) + self.out_of_reach(threads);
         let fits = bytes <= self.memory_left() && is_granted(bytes);
+        if fits && threads == 1 {
+            self.used_by_caller = self.used_by_caller.max(bytes);
+        }
         let widest = effort::widest(self.size(), self.memory_left() - if fits { bytes } else { 0 });
         let near = Near {
             planner: &self.planner,
@@ -200,6 +207,11 @@ impl<'a> Run<'a> {
 
     fn memory_left(&self) -> usize {
         self.options.memory.saturating_sub(self.meet.as_ref().map_or(0, Meet::bytes))
+    }
+
+    /// What one thread frees, the allocator does not give to another. So workers cannot reuse this.
+    fn out_of_reach(&self, threads: usize) -> usize {
+        if threads > 1 { self.used_by_caller } else { 0 }
     }
 
     /// The widest beam that fits `--memory`.
@@ -241,8 +253,9 @@ impl<'a> Run<'a> {
         let deadline =
             Deadline { at: Some(Instant::now() + time.min(self.time_left())), ..self.deadline };
         let threads = self.pool.count_for(time);
-        // What one thread frees, the allocator does not give to another.
-        let room = (self.widest() / threads.min(2)).max(1);
+        // Workers cannot reuse what the others have freed, so they get half.
+        let memory = self.memory_left().saturating_sub(self.out_of_reach(threads)) / threads.min(2);
+        let room = effort::widest(self.size(), memory);
         let (steps, widest_used, tile_pace) = self.pool.run(time, || {
             // No width is reached that the time could not pay for.
             let affordable = (time.as_micros() as usize).saturating_mul(threads);

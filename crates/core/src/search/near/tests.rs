@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::lanes::Backend;
@@ -8,7 +8,8 @@ use super::isometry::{parts, square};
 use super::*;
 use crate::Family;
 use crate::generate::{Generator, Shape};
-use crate::search::{Effort, Monitor};
+use crate::search::run::{Budget, Run};
+use crate::search::{Effort, Monitor, Options};
 use crate::{Case as Lock, Search};
 
 fn steps(case: &Case) -> usize {
@@ -137,6 +138,20 @@ fn seams_are_left_alone_without_the_memory_for_them() {
     assert!(roomy.steps() <= 4 && roomy.effort().starts_with("seams and clusters"));
     assert!(tight.steps() > 100 && !tight.effort().starts_with("seams"));
     assert!(tight.effort().ends_with("raise --memory"), "{}", tight.effort());
+}
+
+#[test]
+fn workers_do_not_count_on_memory_that_the_calling_thread_freed() {
+    let (Lock(case), _) = Lock::scrambled(20, 100, 2, 1).unwrap();
+    let threads = std::thread::available_parallelism().unwrap().get().min(2);
+    let (hour, monitor) = (Duration::from_secs(3600), Monitor::default());
+    let mut options = Options::new(Effort::Time(hour));
+    (options.threads, options.memory) = (threads.try_into().ok(), bytes(&case, 3, threads));
+    let mut run = Run::new(&case, &options, Instant::now(), &monitor);
+    let level = Level::beam(1, &options.heuristics);
+    // Width 1 stays on the calling thread.
+    let held = [3, 1, 3].map(|width| run.run_near(width, level, Budget::Time(hour)));
+    assert_eq!(held, [true, true, threads == 1]);
 }
 
 #[test]
