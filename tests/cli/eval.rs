@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::Desk;
+use crate::{Desk, wait_until};
 
 #[test]
 fn each_row_has_the_steps_that_solve_takes_with_its_flags() {
@@ -94,7 +94,11 @@ fn the_score_counts_the_time_that_any_process_takes() {
 #[test]
 fn a_tuning_holds_keys_and_counts_a_case_once() {
     let desk = Desk::new();
-    desk.out("gridlock tune --size 6 --hold squares=0,anchors --time 1s");
+    let tune = "gridlock tune --size 6 --hold squares=0,anchors --time";
+    let mut tuning = desk.spawn(&format!("{tune} 10m"));
+    wait_until(|| desk.read("tuned.toml.jsonl").contains('\n'));
+    tuning.kill().and_then(|()| tuning.wait()).unwrap();
+    desk.out(&format!("{tune} 0"));
     let job = &desk.json("head -1 tuned.toml.jsonl")["job"];
     assert!(
         !job["keys"].to_string().contains("squares")
