@@ -43,33 +43,45 @@ pub struct Process {
 
 impl Stopwatch for Process {
     fn time(&mut self, solver: &Solver, case: &NamedCase) -> Result<Timing, RunError> {
-        let commands =
-            [solver.preparer.as_ref(), Some(&solver.command), solver.translator.as_ref()];
-        let (mut text, mut wall, mut peak) = (case.text.clone(), Duration::ZERO, 0);
-        let mut last = None;
-        for (command, role) in commands.into_iter().zip(["preparer", "", "translator"]) {
-            let Some(command) = command else { continue };
-            let run =
-                self.run(command, case, if role.is_empty() { &text } else { &case.text }, &text)?;
-            if let Some(failure) = self.failure(command, &run) {
-                let detail = format!("the {role} {failure}");
-                let verdict = match (role, failure) {
-                    ("", failure) => failure,
-                    (_, Verdict::TimedOut { .. }) => Verdict::TimedOut { detail },
-                    ("preparer", _) => Verdict::Crashed { detail },
-                    _ => Verdict::WrongPlan { detail, unreadable: true },
-                };
-                return Ok(Timing { wall: run.wall, ..Timing::failed(verdict) });
+        let mut text = case.text.clone();
+        if let Some(preparer) = &solver.preparer {
+            let run = self.run(preparer, case, &text, &text)?;
+            if let Some(failure) = self.failure(preparer, &run) {
+                let crashed = |detail| Verdict::Crashed { detail };
+                return Ok(helper_failed("preparer", &run, &failure, crashed));
             }
-            if role.is_empty() {
-                (wall, peak) = (run.wall, run.peak);
-            }
-            text.clone_from(&run.output);
-            last = Some((command, run));
+            text = run.output;
         }
-        let (command, run) = last.expect("the solver has run");
-        Ok(Timing { wall, peak, verdict: judge(&case.case, command, &run), plan: text })
+        let (mut command, mut run) =
+            (&solver.command, self.run(&solver.command, case, &text, &text)?);
+        let (wall, peak) = (run.wall, run.peak);
+        if let Some(failure) = self.failure(command, &run) {
+            return Ok(Timing { wall, ..Timing::failed(failure) });
+        }
+        if let Some(translator) = &solver.translator {
+            (command, run) = (translator, self.run(translator, case, &case.text, &run.output)?);
+            if let Some(failure) = self.failure(translator, &run) {
+                let unreadable = |detail| Verdict::WrongPlan { detail, unreadable: true };
+                return Ok(helper_failed("translator", &run, &failure, unreadable));
+            }
+        }
+        Ok(Timing { wall, peak, verdict: judge(&case.case, command, &run), plan: run.output })
     }
+}
+
+/// A timeout stays one, so that a longer limit tries again. Any other failure gets the `verdict`.
+fn helper_failed(
+    role: &str,
+    run: &Finished,
+    failure: &Verdict,
+    verdict: fn(String) -> Verdict,
+) -> Timing {
+    let detail = format!("the {role} {failure}");
+    let verdict = match failure {
+        Verdict::TimedOut { .. } => Verdict::TimedOut { detail },
+        _ => verdict(detail),
+    };
+    Timing { wall: run.wall, ..Timing::failed(verdict) }
 }
 
 impl Process {
