@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{Desk, wait_until};
+use crate::Desk;
 
 #[test]
 fn each_row_has_the_steps_that_solve_takes_with_its_flags() {
@@ -94,11 +94,9 @@ fn the_score_counts_the_time_that_any_process_takes() {
 #[test]
 fn a_tuning_holds_keys_and_counts_a_case_once() {
     let desk = Desk::new();
-    let tune = "gridlock tune --size 6 --hold squares=0,anchors --time";
-    let mut tuning = desk.spawn(&format!("{tune} 10m"));
-    wait_until(|| desk.read("tuned.toml.jsonl").contains('\n'));
-    tuning.kill().and_then(|()| tuning.wait()).unwrap();
-    desk.out(&format!("{tune} 0"));
+    let tune = "gridlock tune --size 6 --hold squares=0,anchors";
+    desk.tune_until(tune, |_| true);
+    desk.out(&format!("{tune} --time 0"));
     let job = &desk.json("head -1 tuned.toml.jsonl")["job"];
     assert!(
         !job["keys"].to_string().contains("squares")

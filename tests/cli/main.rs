@@ -100,6 +100,14 @@ impl Desk {
             .spawn()
             .unwrap()
     }
+
+    /// Runs a tuning until its journal has a whole round that passes the test, and kills it.
+    fn tune_until(&self, command: &str, is_awaited: impl Fn(&str) -> bool) {
+        let mut tuning = self.spawn(&format!("{command} --time 10m"));
+        let is_last = |round: &str| round.ends_with('\n') && is_awaited(round);
+        wait_until(|| self.read("tuned.toml.jsonl").split_inclusive('\n').any(is_last));
+        tuning.kill().and_then(|()| tuning.wait()).unwrap();
+    }
 }
 
 /// Waits for something that must happen, however slow the machine.

@@ -113,13 +113,9 @@ fn a_killed_tuning_resumes_and_mends_a_bad_config() {
     desk.write("bad.toml", "half-turns = 0\nsquares = 0\n");
     let tune =
         "gridlock tune --config bad.toml --only half-turns,squares --size 8 --output tuned.toml";
-    let mut first = desk.spawn(&format!("{tune} --time 10m"));
-    wait_until(|| {
-        desk.read("tuned.toml.jsonl")
-            .lines()
-            .any(|line| line.contains("half-turns = 1") && line.contains("squares = 1"))
+    desk.tune_until(tune, |round| {
+        round.contains("half-turns = 1") && round.contains("squares = 1")
     });
-    first.kill().and_then(|()| first.wait()).unwrap();
     let report = desk.out(&format!("{tune} --time 3s 2>&1"));
     assert!(
         report.contains("resuming after round") && report.contains("wrote the winner"),
@@ -146,9 +142,7 @@ fn a_tuning_takes_a_folder_and_varies_only_what_it_reads() {
     let desk = Desk::new();
     desk.out("gridlock seal few --count 7; gridlock seal set --count 40 --size 8");
     desk.fails(2, "gridlock tune --cases few", "at least 8 cases");
-    let mut tuning = desk.spawn("gridlock tune --cases set --threads 1 --memory 64MiB --time 10m");
-    wait_until(|| desk.read("tuned.toml.jsonl").contains('\n'));
-    tuning.kill().and_then(|()| tuning.wait()).unwrap();
+    desk.tune_until("gridlock tune --cases set --threads 1 --memory 64MiB", |_| true);
     let round = desk.json("head -1 tuned.toml.jsonl");
     let keys = round["job"]["keys"].as_array().unwrap();
     assert!(keys.contains(&"anchors".into()) && !keys.contains(&"rank-exponent".into()));
