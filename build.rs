@@ -1,6 +1,12 @@
-//! Compiles `judge.toml` into the timed program, and links both programs for a quick start.
+//! Compiles `judge.toml` into the library and the timed program, and links both programs for a quick start.
 //!
 //! Each way of linking is first tried on a small program, with this build's linker and flags.
+
+#[path = "src/config/parse.rs"]
+mod parse;
+#[path = "src/config/table.rs"]
+#[allow(dead_code)]
+mod table;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,12 +22,12 @@ fn main() -> Outcome<()> {
     for input in [CONFIG, LAYOUT, SYSTEM] {
         println!("cargo::rerun-if-changed={input}");
     }
-    match gridlock_config::read(&fs::read(CONFIG)?) {
-        Ok(heuristics) => fs::write(
-            Path::new(&env::var("OUT_DIR")?).join("heuristics.rs"),
-            format!("{heuristics:?}"),
+    match parse::read(&encoding_rs::UTF_8.decode(&fs::read(CONFIG)?).0) {
+        Ok(given) => fs::write(
+            Path::new(&env::var("OUT_DIR")?).join("narrow.rs"),
+            format!("{:?}", parse::overlay(table::WIDE, given)),
         )?,
-        Err(error) => println!("cargo::error={CONFIG}: {}", error.to_string().replace('\n', " ")),
+        Err(error) => println!("cargo::error={CONFIG}: {error}"),
     }
 
     println!("cargo::rustc-check-cfg=cfg(freestanding)");

@@ -14,9 +14,26 @@
 //!
 //! What is documented here keeps working in every later release. A later release may give a
 //! different valid plan, or word an error differently.
+#![warn(missing_docs)]
 
-pub use gridlock_core::exact::chessboard::Swap;
-pub use gridlock_core::{
-    Board, Case, Effort, Error, ErrorKind, Family, Heuristics, Monitor, Move, Op, Plan, Search,
-    Seed, TracedStep,
-};
+mod case;
+#[doc(hidden)]
+pub mod config;
+#[doc(hidden)]
+pub mod generate;
+mod plan;
+mod referee;
+#[doc(hidden)]
+pub mod search;
+mod trace;
+
+pub use case::Case;
+pub use config::Heuristics;
+pub use generate::{Family, Seed};
+pub use gridlock_kernel::board::Board;
+pub use gridlock_kernel::error::{Error, ErrorKind};
+pub use gridlock_kernel::exact::chessboard::Swap;
+pub use gridlock_kernel::moves::{Move, Op};
+pub use plan::Plan;
+pub use search::{Effort, Monitor, Search};
+pub use trace::TracedStep;

@@ -5,14 +5,14 @@ use crate::Desk;
 #[test]
 fn each_row_has_the_steps_that_solve_takes_with_its_flags() {
     let desk = Desk::new();
-    let report = desk.json("gridlock eval --seeds 3..6 --size 12 --squares 0 --sweep beam=1,5 --sweep hope=0,90 --worst 1 --json");
+    let report = desk.json("gridlock eval --seeds 3..6 --size 12 --squares 0 --sweep beam=1,5 --sweep scan-cutoff=0,90 --worst 1 --json");
     let rows = report["rows"].as_array().unwrap();
     assert_eq!(rows.len(), 4);
-    for (row, (beam, hope)) in rows.iter().zip([(1, 0), (1, 90), (5, 0), (5, 90)]) {
-        assert_eq!(row["settings"], json!({ "beam": beam, "hope": hope }));
+    for (row, (beam, cutoff)) in rows.iter().zip([(1, 0), (1, 90), (5, 0), (5, 90)]) {
+        assert_eq!(row["settings"], json!({ "beam": beam, "scan-cutoff": cutoff }));
         let solve = |seed| {
             format!(
-                "gridlock gen --size 12 --seed {seed} | gridlock solve --squares 0 --beam {beam} --hope {hope}"
+                "gridlock gen --size 12 --seed {seed} | gridlock solve --squares 0 --beam {beam} --scan-cutoff {cutoff}"
             )
         };
         let steps = [3, 4, 5, 6].map(|seed| desk.out(&solve(seed)).lines().count());
@@ -54,7 +54,11 @@ fn a_bad_sweep_is_refused() {
         ("--sweep anchor=1", "unknown key `anchor`"),
         ("--sweep anchors=1,99", "from 1 to 32"),
         ("--sweep beam=0", "1 or more"),
-        ("--sweep hope=1 --sweep scan-cutoff=2", "swept already"),
+        ("--sweep scan_cutoff=1 --sweep scan-cutoff=2", "swept already"),
+        ("--sweep family=block,plaid", "--sweep family=block,plaid: give one of random"),
+        ("--sweep target=small.txt,none", "cannot read none"),
+        ("--sweep family=block --sweep target=small.txt", "chosen already"),
+        ("--sweep config=small.txt", "small.txt: line 1"),
         ("--seeds 1..99999999", "over the limit"),
         ("--beam 100000 --memory 1MiB", "raise --memory"),
     ] {
@@ -85,27 +89,23 @@ fn configs_are_swept_under_the_other_flags() {
 
 #[test]
 fn the_score_counts_the_time_that_any_process_takes() {
-    let row = &Desk::new().json("gridlock eval --seeds 1 --overhead 2ms --json")["rows"][0];
+    let row = &Desk::new().json("gridlock eval --seeds 1 --json")["rows"][0];
     let [steps, seconds, score] =
         ["steps", "plan_seconds", "score"].map(|key| row[key].as_f64().unwrap());
     assert!((score - steps * (seconds + 0.0026)).abs() < 1e-9);
 }
 
 #[test]
-fn a_tuning_holds_keys_and_counts_a_case_once() {
+fn families_and_targets_are_swept_and_a_whole_case_gives_its_target() {
     let desk = Desk::new();
-    let tune = "gridlock tune --size 6 --hold squares=0,anchors";
-    desk.tune_until(tune, |_| true);
-    desk.out(&format!("{tune} --time 0"));
-    let job = &desk.json("head -1 tuned.toml.jsonl")["job"];
-    assert!(
-        !job["keys"].to_string().contains("squares")
-            && desk.read("tuned.toml").contains("\nsquares = 0\n")
-    );
-    desk.fails(2, "gridlock tune --only flips --hold flips", "nothing to tune");
-    desk.fails(
-        2,
-        "mkdir set; for i in $(seq 8); do cp case.txt set/$i; done; gridlock tune --cases set",
-        "the folder has 1",
-    );
+    desk.out("tail -4 small.txt > goal");
+    let cases = |flags: &str| {
+        let report = desk.json(&format!("gridlock eval --seeds 1..5 {flags} --json"));
+        Vec::from_iter(report["rows"].as_array().unwrap().iter().map(|row| row["cases"].clone()))
+    };
+    let alone = ["--family tiling", "--family block"].map(cases);
+    assert_eq!(cases("--sweep family=tiling,block"), alone.concat());
+    let alone = ["--target goal", "--target case.txt"].map(cases);
+    assert_eq!(cases("--sweep target=small.txt,case.txt"), alone.concat());
+    assert_ne!(alone[0], alone[1]);
 }

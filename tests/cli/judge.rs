@@ -1,29 +1,25 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use crate::{Desk, ROOT, programs};
+use crate::{Desk, programs};
 
 #[test]
-fn it_prints_the_plan_of_solve_with_its_config_and_effort() {
+fn it_prints_the_plan_of_solve() {
     let desk = Desk::new();
     for (size, seed) in [(1, 1), (16, 1), (16, 2), (17, 1), (70, 1)] {
         desk.out(&format!("gridlock gen --size {size} --seed {seed} > lock.txt"));
-        let solve = |overhead| {
-            desk.out(&format!(
-                "gridlock solve lock.txt --overhead {overhead} --config '{ROOT}/judge.toml'"
-            ))
-        };
-        let plan = solve("0");
-        for input in
-            ["lock.txt", "< lock.txt", "- < lock.txt", "< <(cat lock.txt)", "--overhead 0 lock.txt"]
-        {
+        let solve = |flags: &str| desk.out(&format!("gridlock solve lock.txt {flags}"));
+        let plan = solve("");
+        for input in [
+            "lock.txt",
+            "< lock.txt",
+            "- < lock.txt",
+            "< <(cat lock.txt)",
+            "--overhead 2ms lock.txt",
+        ] {
             desk.run(&format!("gridlock-judge {input}")).success().stdout(plan.clone()).stderr("");
         }
-        for overhead in ["2ms", "1500us", "0.012s"] {
-            let plan = solve(overhead);
-            assert_eq!(desk.out(&format!("gridlock-judge --overhead {overhead} lock.txt")), plan);
-            assert_eq!(desk.out(&format!("gridlock-judge lock.txt --overhead={overhead}")), plan);
-        }
+        assert_eq!(desk.out("gridlock-judge lock.txt --overhead=0"), solve("--overhead 0"));
         assert_eq!(
             desk.out("gridlock-judge lock.txt | gridlock verify lock.txt"),
             format!("{}\n", plan.lines().count())

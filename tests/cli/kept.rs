@@ -107,12 +107,6 @@ fn other_shapes_and_edited_cases_are_never_pooled() {
 }
 
 #[test]
-fn a_bench_of_configs_names_their_effort() {
-    let said = Desk::new().out("touch a; gridlock bench --config a --seeds 1 --rounds 1 2>&1");
-    assert!(said.contains("each config runs as `gridlock solve --beam 1`"));
-}
-
-#[test]
 fn a_folder_may_hold_more_than_cases() {
     let desk = Desk::new();
     desk.out("mkdir set; cd set; cp ../case.txt 1.txt; cp 1.txt 1.txt~; echo 21 | tee 1.ans 1.out README; md5sum ./* > MD5SUMS");

@@ -1,6 +1,7 @@
 //! Both programs, as a user runs them.
 #![cfg(unix)]
 
+mod clock;
 mod docs;
 mod eval;
 #[cfg(target_os = "linux")]
@@ -16,6 +17,7 @@ mod puzzles;
 mod ranking;
 mod solve;
 mod stored;
+mod tune;
 mod workbench;
 
 use std::fs;
@@ -99,14 +101,6 @@ impl Desk {
             .stderr(Stdio::null())
             .spawn()
             .unwrap()
-    }
-
-    /// Runs a tuning until its journal has a whole round that passes the test, and kills it.
-    fn tune_until(&self, command: &str, is_awaited: impl Fn(&str) -> bool) {
-        let mut tuning = self.spawn(&format!("{command} --time 10m"));
-        let is_last = |round: &str| round.ends_with('\n') && is_awaited(round);
-        wait_until(|| self.read("tuned.toml.jsonl").split_inclusive('\n').any(is_last));
-        tuning.kill().and_then(|()| tuning.wait()).unwrap();
     }
 }
 

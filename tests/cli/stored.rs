@@ -7,35 +7,12 @@ fn a_config_keeps_every_value() {
     let (desk, config) = (Desk::new(), include_str!("stored/config-v1.toml"));
     desk.write("old.toml", config);
     let printed = desk.out("gridlock solve --config old.toml --print-config");
-    let reread = gridlock::Heuristics::read(printed).unwrap();
-    for (key, value) in config.lines().skip(1).filter_map(|line| line.split_once(" = ")) {
-        assert_eq!(reread.get(key).unwrap().to_string(), value, "{key}");
-    }
-}
-
-#[test]
-fn former_names_work_wherever_keys_do() {
-    let desk = Desk::new();
-    for (former, name) in [
-        ("doubt", "futility-margin"),
-        ("hope", "scan-cutoff"),
-        ("hope-growth", "scan-cutoff-growth"),
-        ("hope-decay", "scan-cutoff-decay"),
-        ("favour", "rank-exponent"),
-        ("promise-gain", "cost-per-score"),
-        ("comb-one-in", "exhaustive-one-in"),
-        ("narrowest-turn", "narrowest-half-turn"),
-    ] {
-        for given in [format!("--{former} 1"), format!("--config <(echo {former} = 1)")] {
-            assert!(
-                desk.out(&format!("gridlock solve {given} --print-config"))
-                    .contains(&format!("\n{name} = 1\n"))
-            );
-        }
-        desk.out(&format!(
-            "gridlock tune --only {former} --time 0 --size 4 --output {former}.toml"
-        ));
-    }
+    let [stored, reread] = [config, &printed].map(|text| gridlock::Heuristics::read(text).unwrap());
+    assert_eq!(
+        stored.over(reread.over(gridlock::config::WIDE)),
+        reread.over(gridlock::config::NARROW)
+    );
+    assert!(printed.contains("\nrank-exponent = 11\n") && printed.contains("\nanchors = 6\n"));
 }
 
 #[test]
@@ -66,16 +43,13 @@ fn kept_runs_are_reported() {
 }
 
 #[test]
-fn a_tuning_resumes_though_the_keys_and_defaults_have_changed() {
+fn a_tuning_resumes_from_the_champion_of_another_objective() {
     let (desk, journal) = (Desk::new(), include_str!("stored/tune-v1.jsonl"));
     desk.write("tuned.toml.jsonl", journal);
-    desk.write("other.toml", "squares = 0");
-    for other in ["--config other.toml", "--only squares", "--seed 1"] {
-        desk.fails(2, &format!("gridlock tune --size 6 {other}"), "holds another job");
-    }
-    for _ in 0..2 {
-        let report = desk.out("gridlock tune --size 6 --time 200ms 2>&1");
-        assert!(report.contains("resuming after round"), "{report}");
-    }
-    assert!(desk.read("tuned.toml.jsonl").starts_with(journal));
+    desk.fails(2, "gridlock tune --size 6 --seed 1", "holds another job");
+    assert!(desk.out("gridlock tune --size 6 --time 0 2>&1").contains("resuming after"));
+    let kept = desk.read("tuned.toml.jsonl");
+    let round: serde_json::Value =
+        serde_json::from_str(kept.strip_prefix(journal).unwrap()).unwrap();
+    assert!(round["champion"].as_str().unwrap().contains("\nbox-root = 9004\n"), "{round}");
 }

@@ -3,7 +3,7 @@ use crate::{Desk, wait_until};
 #[test]
 fn score_multiplies_steps_by_wall_time() {
     let desk = Desk::new();
-    let score = desk.json("gridlock score case.txt --runs 7 --overhead 100s --json");
+    let score = desk.json("gridlock score case.txt --runs 7 --solver 'gridlock-judge --overhead 2ms' --overhead 100s --json");
     let steps = desk.out("gridlock-judge case.txt").lines().count() as f64;
     let [wall, low, high] =
         ["", "_low", "_high"].map(|end| score[format!("wall_seconds{end}")].as_f64().unwrap());
@@ -101,67 +101,12 @@ fn shards_merge_into_the_whole_sweep() {
 }
 
 #[test]
-fn bench_takes_a_folder_and_keeps_its_runs_unasked() {
+fn bench_takes_a_folder_and_leaves_no_file_unasked() {
     let desk = Desk::new();
-    desk.out("gridlock seal set --count 3; gridlock bench --cases set --rounds 2");
-    assert_eq!(desk.out("cat bench-*.jsonl").lines().count(), 6);
-}
-
-#[test]
-fn a_killed_tuning_resumes_and_mends_a_bad_config() {
-    let desk = Desk::new();
-    desk.write("bad.toml", "half-turns = 0\nsquares = 0\n");
-    let tune =
-        "gridlock tune --config bad.toml --only half-turns,squares --size 8 --output tuned.toml";
-    desk.tune_until(tune, |round| {
-        round.contains("half-turns = 1") && round.contains("squares = 1")
-    });
-    let report = desk.out(&format!("{tune} --time 3s 2>&1"));
+    let before = desk.out("gridlock seal set --count 3 >&2; ls -A");
     assert!(
-        report.contains("resuming after round") && report.contains("wrote the winner"),
-        "{report}"
+        desk.out("gridlock bench --cases set --rounds 2 --format csv")
+            .contains(",gridlock-judge,3,")
     );
-    assert!(
-        report.contains("against the defaults: +0.00 (the same on all")
-            && report.contains("no gain"),
-        "{report}"
-    );
-    assert_eq!(
-        desk.out("gridlock solve --config tuned.toml --print-config"),
-        desk.out("gridlock solve --print-config")
-    );
-    desk.fails(2, &format!("{tune} --beam 2"), "holds another job");
-    assert!(
-        desk.out("gridlock tune --only noise --overhead 1ms --size 1 --time 0 --output other.toml")
-            .contains("no gain over the start")
-    );
-}
-
-#[test]
-fn a_tuning_takes_a_folder_and_varies_only_what_it_reads() {
-    let desk = Desk::new();
-    desk.out("gridlock seal few --count 7; gridlock seal set --count 40 --size 8");
-    desk.fails(2, "gridlock tune --cases few", "at least 8 cases");
-    desk.tune_until("gridlock tune --cases set --threads 1 --memory 64MiB", |_| true);
-    let round = desk.json("head -1 tuned.toml.jsonl");
-    let keys = round["job"]["keys"].as_array().unwrap();
-    assert!(keys.contains(&"anchors".into()) && !keys.contains(&"rank-exponent".into()));
-    desk.fails(2, "rm set/case-001.txt; gridlock tune --cases set", "holds another job");
-    desk.fails(
-        2,
-        "gridlock tune --beam 100000 --memory 1MiB --output other.toml",
-        "raise --memory",
-    );
-}
-
-/// One case of either would take hours.
-#[cfg(target_os = "linux")]
-#[test]
-fn a_heavy_tuning_ends_at_its_time_and_at_a_signal() {
-    let (desk, tune) = (Desk::new(), "gridlock tune --size 400 --beam 1000 --memory 8GiB");
-    assert!(desk.out(&format!("{tune} --time 200ms")).contains("no challenger won"));
-    let tuning = desk.spawn(&format!("{tune} --time 1000m"));
-    wait_until(|| crate::has_been_busy(&tuning));
-    desk.out(&format!("kill -TERM {}", tuning.id()));
-    assert_eq!(tuning.wait_with_output().unwrap().status.code(), Some(143));
+    assert_eq!(desk.out("ls -A"), before);
 }

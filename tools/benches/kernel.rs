@@ -6,7 +6,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::effort::Level;
-use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::settings::Settings;
 use gridlock_kernel::lanes::{Backend, Lanes, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::peel::tile::position::Position;
@@ -17,6 +17,8 @@ use gridlock_kernel::read::read_case;
 use gridlock_kernel::step::{End, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use rand::{Rng, SeedableRng};
+
+const NARROW: Settings = Settings::from_values(gridlock::config::NARROW);
 
 struct OneMove(Position, Step);
 
@@ -43,7 +45,7 @@ impl WithLanes for OneScan<'_> {
             self.0,
             anchor,
             &MoveScorer::<L>::new(self.1, self.2, 0, 16),
-            &Heuristics::DEFAULT,
+            &NARROW,
         );
         half_turns.max(others).reduce_max()
     }
@@ -52,14 +54,14 @@ impl WithLanes for OneScan<'_> {
 fn planner(criterion: &mut Criterion) {
     let (case, _) = read_case(include_bytes!("../../bench-inputs/stand-in.txt")).unwrap();
     let position @ Position([start, target]) = Position::of(&case).unwrap();
-    let step = Step::new(End::Start, Move::new(Op::RotateRight, Block::new(1, 2, 12, 13)));
+    let step = Step::new(End::Start, Move::of(Op::RotateRight, Block::new(1, 2, 12, 13)));
     let views = Views::new(gridlock_kernel::lanes::Portable::load(&start.0));
     let lines = Lines {
         goal: [target.0[0], target.0[1]],
         wrong: [start.0[0] ^ target.0[0], start.0[1] ^ target.0[1]],
         open_behind: u16::MAX,
     };
-    let prices = Prices::new(256, 64, &Heuristics::DEFAULT);
+    let prices = Prices::new(256, 64, &NARROW);
     let mut backends = vec![Backend::Portable, Backend::detect()];
     backends.dedup();
     for backend in backends {
@@ -71,9 +73,9 @@ fn planner(criterion: &mut Criterion) {
             bencher.iter(|| backend.run(black_box(OneScan(&views, &lines, prices))))
         });
         group.bench_function("greedy plan", |bencher| {
-            let planner = Planner::new(Heuristics::DEFAULT, backend);
+            let planner = Planner::new(NARROW, backend);
             bencher
-                .iter(|| planner.steps(black_box(&case), &mut Level::beam(1, &planner.heuristics)))
+                .iter(|| planner.steps(black_box(&case), &mut Level::beam(1, &planner.settings)))
         });
     }
 }

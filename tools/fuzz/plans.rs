@@ -13,8 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             match line.mv {
                 Ok(mv) => {
                     let mut board = start.clone();
-                    board.apply(mv);
-                    board.apply(mv.inverse());
+                    board.make(mv);
+                    board.make(mv.inverse());
                     assert_eq!(board, start);
                 }
                 Err(cause) => assert!(!cause.to_string().contains(char::is_control)),

@@ -133,18 +133,14 @@ impl<T> Shortlist<T> {
     }
 }
 
+/// The expansion of one group.
+pub type Task<'a> = &'a mut (dyn FnMut() + Send);
+
 /// Who expands the groups of a depth.
 pub trait Workers {
-    /// The results of `work` for each group, in order. Any but the first may be left out, to stop early.
-    fn map<T: Send>(&self, groups: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T>;
-}
-
-/// The calling thread alone.
-pub struct Alone;
-
-impl Workers for Alone {
-    fn map<T: Send>(&self, groups: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        (0..groups).map(work).collect()
+    /// Runs the tasks in any order. Any but the first may be left out, to stop early.
+    fn run(&self, tasks: &mut [Task]) {
+        tasks.iter_mut().for_each(|task| task());
     }
 }
 
@@ -200,14 +196,14 @@ impl<'a, S: Space> Beam<'a, S> {
 
     /// Goes one step deeper, keeping at most `width` positions, and at least one.
     #[inline(always)]
-    pub fn deepen(&mut self, width: usize, workers: &impl Workers) {
+    pub fn deepen(&mut self, width: usize, workers: &(impl Workers + ?Sized)) {
         let (space, layer) = (self.space, &self.layer[..]);
         let stride = groups(width).clamp(1, layer.len());
         let select = |first| space.select(Group { layer, first, stride, width });
         let mut next = match stride {
             _ if self.stalled >= PATIENCE => Vec::new(),
             #[cfg(not(short))]
-            2.. => merge(workers.map(stride, select)),
+            2.. => merge(stride, select, workers),
             _ => select(0),
         };
         if next.is_empty() {
@@ -235,9 +231,16 @@ impl<'a, S: Space> Beam<'a, S> {
     }
 }
 
-/// One list of the distinct nodes, cheapest first.
+/// One list of the distinct children of all groups, cheapest first.
 #[inline(never)]
-fn merge<P>(lists: Vec<Vec<Node<P>>>) -> Vec<Node<P>> {
+fn merge<P: Send>(
+    groups: usize,
+    select: impl Fn(usize) -> Vec<Node<P>> + Sync,
+    workers: &(impl Workers + ?Sized),
+) -> Vec<Node<P>> {
+    let (mut lists, select) = (Vec::from_iter((0..groups).map(|_| Vec::new())), &select);
+    let fill = lists.iter_mut().enumerate().map(|(group, list)| move || *list = select(group));
+    workers.run(&mut Vec::from_iter(Vec::from_iter(fill).iter_mut().map(|task| task as Task)));
     let key = |node: &Node<P>| i64::from(node.cost) << 32 | i64::from(node.fingerprint);
     let mut nodes = Vec::with_capacity(lists.iter().map(Vec::len).sum());
     lists.into_iter().for_each(|list| nodes.extend(list));

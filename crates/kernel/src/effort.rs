@@ -8,14 +8,17 @@ use core::time::Duration;
 
 use crate::beam::{Link, Node};
 use crate::board::tile::TILE;
-use crate::heuristics::Heuristics;
 use crate::peel::large::pane::PANE;
 use crate::peel::large::strips::Strips;
 use crate::peel::large::{Large, Window};
 use crate::peel::tile::position::Position;
+use crate::settings::Settings;
 
 /// The time that a program which does nothing takes, when it is timed from a shell.
 pub const SHELL: Duration = Duration::from_micros(600);
+
+/// What the judge's clock is assumed to add to that, wherever the score chooses an effort.
+pub const ASSUMED_OVERHEAD: Duration = Duration::from_millis(2);
 
 /// The memory that a search may use unless it is told otherwise.
 pub const DEFAULT_MEMORY: usize = 1 << 30;
@@ -44,9 +47,9 @@ impl LargeEffort {
     /// The most that this much work for each step buys: first the target too, then a taller
     /// window, and once that covers the board, a beam.
     #[inline]
-    pub fn within(work: u64, size: usize, heuristics: &Heuristics) -> Self {
+    pub fn within(work: u64, size: usize, settings: &Settings) -> Self {
         let panes = (work.saturating_sub(SWEEP_WORK) / PANE_WORK).max(1) as usize;
-        let ends = panes.min(heuristics.ends as usize);
+        let ends = panes.min(settings.ends as usize);
         let window = Window { panes: (panes / ends).min(size.div_ceil(PANE)), ends };
         let width = (work / Self::node_work(size)).saturating_sub(BEAM_START) as usize;
         Self { window, width }
@@ -85,20 +88,20 @@ pub struct Level {
 
 impl Level {
     /// A beam of this width throughout.
-    pub fn beam(width: usize, heuristics: &Heuristics) -> Self {
+    pub fn beam(width: usize, settings: &Settings) -> Self {
         let window = Window {
-            panes: (heuristics.reach as usize).div_ceil(PANE),
-            ends: heuristics.ends as usize,
+            panes: (settings.reach as usize).div_ceil(PANE),
+            ends: settings.ends as usize,
         };
         Self { large: LargeEffort { window, width }, tile_width: width }
     }
 
     /// The most that this much work for each step buys.
     #[inline]
-    pub fn within(work: u64, size: usize, heuristics: &Heuristics) -> Self {
+    pub fn within(work: u64, size: usize, settings: &Settings) -> Self {
         // Hurrying saves about half of the greedy planner's work.
         let tile_width = (work / TILE_WORK).max((2 * work >= TILE_WORK).into()) as usize;
-        Self { large: LargeEffort::within(work, size, heuristics), tile_width }
+        Self { large: LargeEffort::within(work, size, settings), tile_width }
     }
 
     /// The effort with the least expected steps × time, if the judge's clock adds `overhead` to every run.
@@ -107,13 +110,13 @@ impl Level {
     /// share of the whole time. The saving dwindles, and the share with it: the best work was
     /// measured to grow as the time's power 7/8.
     #[inline]
-    pub fn for_score(overhead: Duration, size: usize, heuristics: &Heuristics) -> Self {
+    pub fn for_score(overhead: Duration, size: usize, settings: &Settings) -> Self {
         let unavoidable =
             (SHELL + overhead).as_micros() as u64 + (size * size) as u64 * CELL_WORK / 1000;
         // The eighth root of the time in milliseconds, in 64ths.
         let root = square_root(square_root(square_root((unavoidable << 18) / 1000) << 15));
-        let work = heuristics.planning_share as u64 * unavoidable * 64 / root;
-        Self::within(work / expected_steps(size) as u64, size, heuristics)
+        let work = settings.planning_share as u64 * unavoidable * 64 / root;
+        Self::within(work / expected_steps(size) as u64, size, settings)
             .at_most(widest(size, DEFAULT_MEMORY))
     }
 

@@ -1,4 +1,4 @@
-//! The grid kernel of gridlock: boards, moves, plans, the reader and the edge peel.
+//! The grid kernel of gridlock: boards, moves, plans, the reader, the edge peel and the exact solvers.
 //!
 //! **This crate is internal.** Anything in it may change in any release; the `gridlock` crate has
 //! the stable interface. It is `no_std`, and so is its one dependency, so that the timed program can
@@ -12,16 +12,18 @@ extern crate alloc;
 
 pub mod beam;
 pub mod board;
-pub mod case;
+pub mod checked;
 pub mod duration;
 pub mod effort;
-pub mod heuristics;
+pub mod error;
+pub mod exact;
 pub mod lanes;
 pub mod moves;
 pub mod peel;
 pub mod plan;
 pub mod planner;
 pub mod read;
+pub mod settings;
 pub mod step;
 mod swaps;
 pub mod symmetry;

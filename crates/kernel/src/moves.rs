@@ -74,20 +74,32 @@ impl Block {
 /// What a move does to its block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Op {
+    /// A quarter turn clockwise, of a square.
     RotateRight,
+    /// A quarter turn anticlockwise, of a square.
     RotateLeft,
+    /// A half turn.
     #[default]
     Rotate180,
+    /// Mirrors left and right.
     FlipHorizontal,
+    /// Mirrors top and bottom.
     FlipVertical,
+    /// Transposes a square.
     FlipDiagonal,
+    /// Mirrors a square in its other diagonal.
     FlipAntidiagonal,
+    /// Moves every row right by the amount, wrapping within the block.
     CycleRight,
+    /// The same, to the left.
     CycleLeft,
+    /// Moves every column down by the amount, wrapping within the block.
     CycleDown,
+    /// The same, upwards.
     CycleUp,
 }
 
+#[doc(hidden)]
 impl Op {
     pub const ALL: [Self; 11] = [
         Self::RotateRight,
@@ -197,29 +209,36 @@ impl Op {
     }
 }
 
-/// An operation on a block. Each step of a plan is one move.
+/// An operation on a block: one step of a plan. It prints as a plan's line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Move {
+    #[doc(hidden)]
     pub op: Op,
+    #[doc(hidden)]
     pub block: Block,
     /// How far a cycle moves, less than its length. 0 for every other operation.
+    #[doc(hidden)]
     pub amount: u16,
 }
 
 impl Move {
+    /// The move that undoes it.
+    #[inline]
+    pub const fn inverse(self) -> Self {
+        Self { op: self.op.inverse(), ..self }
+    }
+}
+
+#[doc(hidden)]
+impl Move {
     #[inline(always)]
-    pub const fn new(op: Op, block: Block) -> Self {
+    pub const fn of(op: Op, block: Block) -> Self {
         Self { op, block, amount: 0 }
     }
 
     #[inline(always)]
     pub const fn cycle(op: Op, block: Block, amount: usize) -> Self {
         Self { op, block, amount: amount as u16 }
-    }
-
-    #[inline]
-    pub const fn inverse(self) -> Self {
-        Self { op: self.op.inverse(), ..self }
     }
 
     /// The move that does to a view what this one does to the board.
@@ -291,7 +310,7 @@ impl Move {
         let cycles =
             move |op, length| (1..length).map(move |amount| Self::cycle(op, block, amount));
         symmetries
-            .map(move |op| Self::new(op, block))
+            .map(move |op| Self::of(op, block))
             .chain(cycles(Op::CycleLeft, width))
             .chain(cycles(Op::CycleUp, height))
     }

@@ -4,11 +4,10 @@
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
-use crate::beam::{Alone, Beam, Workers};
+use crate::beam::{Beam, Workers};
+use crate::board::Board;
 use crate::board::tile::TILE;
-use crate::case::Case;
 use crate::effort::{LargeEffort, Level};
-use crate::heuristics::Heuristics;
 use crate::lanes::sections::warm;
 use crate::lanes::{Backend, Lanes, WithLanes};
 use crate::peel::large::Large;
@@ -16,25 +15,22 @@ use crate::peel::large::rows::Rows;
 use crate::peel::large::sweep::{StallCounter, Sweep};
 use crate::peel::tile::position::Position;
 use crate::peel::tile::space::Tiles;
+use crate::settings::Settings;
 use crate::step::{Sink, Step};
 use crate::swaps::swaps;
 
 /// Sets the effort as the planner goes, from the cells that may still be disturbed.
-pub trait Scheduler {
-    fn workers(&self) -> &impl Workers;
+pub trait Scheduler: Workers {
     /// Asked before each row of a sweep, and each depth of a beam on rows.
     fn large(&mut self, cells_left: usize) -> LargeEffort;
     /// Asked before each depth on a tile, when `in_hand` positions are about to be expanded.
     fn tile_width(&mut self, cells_left: usize, in_hand: usize) -> usize;
 }
 
+impl Workers for Level {}
+
 /// A fixed effort, on the calling thread.
 impl Scheduler for Level {
-    #[inline(always)]
-    fn workers(&self) -> &impl Workers {
-        &Alone
-    }
-
     #[inline(always)]
     fn large(&mut self, _: usize) -> LargeEffort {
         self.large
@@ -49,52 +45,72 @@ impl Scheduler for Level {
 /// A type that always lends the same constant gets a planner compiled for those settings.
 #[derive(Clone, Copy)]
 pub struct Planner<H> {
-    pub heuristics: H,
+    pub settings: H,
     pub backend: Backend,
     /// For a restart, the salt of the noise that makes it choose differently.
     pub noise: Option<u64>,
 }
 
-impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
-    #[inline(always)]
-    pub fn new(heuristics: H, backend: Backend) -> Self {
-        Self { heuristics, backend, noise: None }
-    }
-
-    /// Steps that make the boards equal, at most two for each wrong cell, for any case, any effort
+impl Planner<Settings> {
+    /// Steps that make the boards equal, at most two for each wrong cell, for any lock, any effort
     /// and any settings within range.
-    pub fn steps(&self, case: &Case, scheduler: &mut impl Scheduler) -> Vec<Step> {
-        self.steps_within(case, scheduler, usize::MAX).expect("no limit")
+    pub fn steps(&self, boards: &[Board; 2], scheduler: &mut dyn Scheduler) -> Vec<Step> {
+        self.steps_within(boards, scheduler, usize::MAX).expect("no limit")
     }
 
-    /// As [`Self::steps`], handing each on as soon as it is certain.
+    /// As [`Self::steps`], if there are at most so many. It gives up as soon as it can tell.
+    // It is not generic, so that the planner is compiled once, and in this crate.
+    #[inline(never)]
+    pub fn steps_within(
+        &self,
+        boards: &[Board; 2],
+        scheduler: &mut dyn Scheduler,
+        most: usize,
+    ) -> Option<Vec<Step>> {
+        self.collect(boards, scheduler, most)
+    }
+}
+
+impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
+    #[inline(always)]
+    pub fn new(settings: H, backend: Backend) -> Self {
+        Self { settings, backend, noise: None }
+    }
+
+    /// As [`Planner::steps`], handing each on as soon as it is certain.
     ///
     /// A large lock with over a quarter of its cells wrong is not held back to be compared with the
     /// swaps. They may take half a step a cell, and the peel takes under a fifth with sound settings.
     #[inline(always)]
-    pub fn plan(&self, case: &Case, scheduler: &mut impl Scheduler, sink: &mut impl Sink) {
-        let wrong = case.wrong_cells();
-        if case.size() > TILE && 4 * wrong <= case.size().pow(2) {
-            return self.steps(case, scheduler).into_iter().for_each(|step| sink.take(step));
+    pub fn plan(
+        &self,
+        boards: &[Board; 2],
+        scheduler: &mut (impl Scheduler + ?Sized),
+        sink: &mut impl Sink,
+    ) {
+        let wrong = boards[0].distance(&boards[1]);
+        if boards[0].size() > TILE && 4 * wrong <= boards[0].size().pow(2) {
+            let steps = self.collect(boards, scheduler, usize::MAX).expect("no limit");
+            return steps.into_iter().for_each(|step| sink.take(step));
         }
-        let (mut steps, is_whole) = (self.peel(case, scheduler, sink), case.size() <= TILE);
+        let (mut steps, is_whole) = (self.peel(boards, scheduler, sink), boards[0].size() <= TILE);
         if is_whole && steps.len() > wrong {
-            steps = or_swaps(Some(steps), case);
+            steps = or_swaps(Some(steps), boards);
         }
         steps.into_iter().for_each(|step| sink.take(step));
     }
 
-    /// As [`Self::steps`], if there are at most so many. It gives up as soon as it can tell.
+    /// All the steps, if there are at most so many.
     #[inline(never)]
-    pub fn steps_within(
+    fn collect(
         &self,
-        case: &Case,
-        scheduler: &mut impl Scheduler,
+        boards: &[Board; 2],
+        scheduler: &mut (impl Scheduler + ?Sized),
         most: usize,
     ) -> Option<Vec<Step>> {
-        let wrong = case.wrong_cells();
+        let wrong = boards[0].distance(&boards[1]);
         let mut kept = Capped { steps: Vec::new(), most: most.min(2 * wrong) };
-        let last = self.peel(case, scheduler, &mut kept);
+        let last = self.peel(boards, scheduler, &mut kept);
         let peeled = (!kept.is_overrun_by(last.len())).then(|| {
             kept.steps.extend(last);
             kept.steps
@@ -103,7 +119,7 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
         let steps = match peeled {
             Some(steps) if steps.len() <= wrong => steps,
             None if wrong / 2 > most => return None,
-            _ => or_swaps(peeled, case),
+            _ => or_swaps(peeled, boards),
         };
         (steps.len() <= most).then_some(steps)
     }
@@ -111,22 +127,27 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
     /// Hands on the steps that leave a tile, and returns those that open it. Once the sink is
     /// overrun, there are none.
     #[inline(always)]
-    fn peel(&self, case: &Case, scheduler: &mut impl Scheduler, sink: &mut impl Sink) -> Vec<Step> {
-        let (tile, peeled) = match Position::of(case) {
+    fn peel(
+        &self,
+        boards: &[Board; 2],
+        scheduler: &mut (impl Scheduler + ?Sized),
+        sink: &mut impl Sink,
+    ) -> Vec<Step> {
+        let (tile, peeled) = match Position::of(boards) {
             Some(tile) => (tile, None),
             None => match warm(
                 #[inline(always)]
-                || self.peel_to_a_tile(case, scheduler, sink),
+                || self.peel_to_a_tile(boards, scheduler, sink),
             ) {
                 Some(large) => (large.tile(), Some(large)),
                 None => return Vec::new(),
             },
         };
-        let tiles = Tiles { heuristics: self.heuristics, backend: self.backend, noise: self.noise };
+        let tiles = Tiles { settings: self.settings, backend: self.backend, noise: self.noise };
         let mut beam = tiles.beam(tile);
         while beam.cells_left() > 0 && !sink.is_overrun_by(beam.depth()) {
             let width = scheduler.tile_width(beam.cells_left(), beam.layer().len());
-            beam.deepen(width, scheduler.workers());
+            beam.deepen(width, scheduler);
         }
         let (_, mut steps) = beam.finish();
         if let Some(large) = peeled {
@@ -138,11 +159,11 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
     #[inline(always)]
     fn peel_to_a_tile(
         &self,
-        case: &Case,
-        scheduler: &mut impl Scheduler,
+        boards: &[Board; 2],
+        scheduler: &mut (impl Scheduler + ?Sized),
         sink: &mut impl Sink,
     ) -> Option<Large> {
-        let (mut large, mut stalls) = (self.backend.run(Cut(case)), StallCounter::default());
+        let (mut large, mut stalls) = (self.backend.run(Cut(boards)), StallCounter::default());
         while !large.fits_a_tile() {
             let effort @ LargeEffort { window, width } = scheduler.large(large.cells_left());
             if sink.is_overrun_by(0) {
@@ -163,11 +184,11 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
         root: Large,
         mut effort: LargeEffort,
         stalls: &mut StallCounter,
-        scheduler: &mut impl Scheduler,
+        scheduler: &mut (impl Scheduler + ?Sized),
         sink: &mut impl Sink,
     ) -> Large {
         let rows =
-            Rows::new(&root, effort.window, self.heuristics.borrow(), self.backend, self.noise);
+            Rows::new(&root, effort.window, self.settings.borrow(), self.backend, self.noise);
         let mut beam = Beam::new(&rows, root, 0);
         while beam.cells_left() > 0
             && effort.width > 0
@@ -175,7 +196,7 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
             && !sink.is_overrun_by(beam.depth())
         {
             let before = beam.cells_left();
-            beam.deepen(effort.width, scheduler.workers());
+            beam.deepen(effort.width, scheduler);
             stalls.count(before.saturating_sub(beam.cells_left()));
             effort = scheduler.large(beam.layer()[0].position.cells_left());
         }
@@ -187,8 +208,8 @@ impl<H: Borrow<Heuristics> + Copy + Sync> Planner<H> {
 
 /// The shorter of the peel's steps, if it has any, and the swaps.
 #[cold]
-fn or_swaps(peeled: Option<Vec<Step>>, case: &Case) -> Vec<Step> {
-    let swaps = swaps(case);
+fn or_swaps(peeled: Option<Vec<Step>>, boards: &[Board; 2]) -> Vec<Step> {
+    let swaps = swaps(boards);
     peeled.filter(|peeled| peeled.len() <= swaps.len()).unwrap_or(swaps)
 }
 
@@ -209,7 +230,7 @@ impl Sink for Capped {
     }
 }
 
-struct Cut<'a>(&'a Case);
+struct Cut<'a>(&'a [Board; 2]);
 
 impl WithLanes for Cut<'_> {
     type Output = Large;

@@ -6,7 +6,6 @@
 use alloc::vec::Vec;
 
 use crate::board::{Board, chunks};
-use crate::case::Case;
 use crate::moves::{Block, Move, Op};
 use crate::step::{End, Step};
 
@@ -14,19 +13,18 @@ use crate::step::{End, Step};
 type Cell = (usize, usize);
 
 #[cold]
-pub fn swaps(case: &Case) -> Vec<Step> {
+pub fn swaps([start, target]: &[Board; 2]) -> Vec<Step> {
     let mut wrong = Vec::new();
-    for row in 0..case.size() {
-        for (column, count) in chunks(0..case.size()) {
-            let mut bits =
-                case.start().bits(row, column, count) ^ case.target().bits(row, column, count);
+    for row in 0..start.size() {
+        for (column, count) in chunks(0..start.size()) {
+            let mut bits = start.bits(row, column, count) ^ target.bits(row, column, count);
             while bits != 0 {
                 wrong.push((row, column + bits.trailing_zeros() as usize));
                 bits &= bits - 1;
             }
         }
     }
-    let mut swapper = Swapper { board: case.start().clone(), steps: Vec::new() };
+    let mut swapper = Swapper { board: start.clone(), steps: Vec::new() };
     // The cheapest pairs go first: those in a row, and then those in a column.
     let mut wrong = swapper.pair_up(wrong, |one, other| one.0 == other.0);
     wrong.sort_unstable_by_key(|&(row, column)| (column, row));
@@ -42,7 +40,7 @@ struct Swapper {
 
 impl Swapper {
     fn differ(&self, one: Cell, other: Cell) -> bool {
-        self.board.get(one.0, one.1) != self.board.get(other.0, other.1)
+        self.board.cell(one.0, one.1) != self.board.cell(other.0, other.1)
     }
 
     /// Matches 0s with 1s as brackets are matched, swaps the pairs that are allowed, and returns the rest.
@@ -66,7 +64,7 @@ impl Swapper {
             one.1.max(other.1),
         );
         let [top, left, bottom, right] = block.sides();
-        let mut make = |op, block| self.steps.push(Step::new(End::Start, Move::new(op, block)));
+        let mut make = |op, block| self.steps.push(Step::new(End::Start, Move::of(op, block)));
         if top == bottom || left == right {
             let (op, down, across) =
                 if top == bottom { (Op::FlipHorizontal, 0, 1) } else { (Op::FlipVertical, 1, 0) };

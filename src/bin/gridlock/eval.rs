@@ -1,111 +1,160 @@
-use std::path::PathBuf;
+//! Plans the same cases with each of some settings, and compares every setting with the first.
 
-use anyhow::{Error, Result, ensure};
-use gridlock::Heuristics;
-use gridlock_config as config;
-use gridlock_kernel::heuristics::SETTINGS;
-use gridlock_workbench::picture::plot;
-use gridlock_workbench::report::figures::Clock;
-use gridlock_workbench::report::table::Format;
-use gridlock_workbench::system::files;
-use gridlock_workbench::system::output::Output;
-use gridlock_workbench::system::streams::{note, print};
-use gridlock_workbench::tune::sweep;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use gridlock::Search;
+use gridlock::config;
+use gridlock_kernel::text::printable;
 use serde_json::{Value, json};
 
-use crate::flags::{self, CasesFlags};
-use crate::search_flags::{HeuristicFlags, SearchFlags};
-use crate::{Ending, Exit};
+use crate::cases::Cases;
+use crate::report::figures::{Clock, Figures};
+use crate::report::statistics::Estimate;
+use crate::report::table::{Figure, Format, Table};
+use crate::system::{progress, signals};
+use crate::trials::Trials;
 
-/// Plan many cases in one process, for each of some settings, and compare the steps
-///
-/// Each worker plans one case at a time, and every plan is verified. The score is steps ×
-/// (planning time + 600 µs for starting a process + --overhead). Differences are paired with the first row.
-#[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gridlock eval --seeds 1..10000 --beam 1 --sweep anchors=2,4,8\n  gridlock eval --cases suite --sweep beam=1,10,100 --sweep squares=0,1 --plot sweep.svg"
-)]
-pub struct Eval {
-    #[command(flatten)]
-    cases: CasesFlags,
-    /// A row for each value of a heuristic, or of config, beam, restarts, seed, time or overhead; several sweeps give their product
-    #[arg(long, value_name = "KEY=V,V,...")]
-    sweep: Vec<String>,
-    #[command(flatten)]
-    search: SearchFlags,
-    /// List the N longest plans of each row
-    #[arg(long, value_name = "N", num_args = 0..=1, default_value_t = 0, default_missing_value = "5")]
-    worst: usize,
-    /// Also draw steps against planning time, as an SVG
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-    /// How to print the table
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Print one JSON object, with the steps of every case
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    #[command(flatten)]
-    heuristics: HeuristicFlags,
-}
+const MOST_ROWS: usize = 10_000;
+/// Each is kept until the end.
+const MOST_TRIALS: usize = 10_000_000;
 
-/// A row's flags, the settings of its config, and those that override them.
-type Setting = (SearchFlags, Heuristics, HeuristicFlags);
+/// Each swept key as it was given, with its value.
+pub type Swept = Vec<(String, Value)>;
 
-/// Gives a swept key one of its values.
-fn set((flags, base, given): &mut Setting, key: &str, text: &str) -> Result<Value> {
-    let duration = || flags::duration(text).map(Some).map_err(Error::msg);
-    match key {
-        "beam" => flags.beam = Some(flags::positive(text).map_err(Error::msg)?),
-        "restarts" => flags.restarts = Some(text.parse()?),
-        "config" => *base = files::read_config(Some(flags.config.insert(text.into())))?,
-        "seed" => flags.seed = text.parse()?,
-        "time" => flags.time = duration()?,
-        "overhead" => flags.judge.overhead = duration()?,
-        _ => {
-            let index = config::find(key)?;
-            return Ok(json!(given.0[index].insert(config::value(&SETTINGS[index], text)?)));
+/// Every combination of the sweeps' values, with the last changing fastest. `set` changes one key.
+pub fn product<T: Clone>(
+    base: T,
+    sweeps: &[String],
+    set: impl Fn(&mut T, &str, &str) -> Result<Value>,
+) -> Result<Vec<(Swept, T)>> {
+    let extend = |settings: Vec<(Swept, T)>, sweep: &String| {
+        let (key, values) =
+            sweep.split_once('=').context("give KEY=V,V,..., such as anchors=2,4,8")?;
+        let (key, mut product) = (key.trim().trim_start_matches("--"), Vec::new());
+        let setting = config::find(key).ok();
+        let is_same = |(other, _): &(String, _)| {
+            other == key || (setting.is_some() && config::find(other).ok() == setting)
+        };
+        ensure!(!settings[0].0.iter().any(is_same), "that key is swept already");
+        for setting in &settings {
+            for text in values.split(',') {
+                let (mut swept, mut options) = setting.clone();
+                swept.push((key.to_owned(), set(&mut options, key, text.trim())?));
+                product.push((swept, options));
+                ensure!(product.len() <= MOST_ROWS, "the sweeps give over {MOST_ROWS} rows");
+            }
         }
-    }
-    let is_a_count = ["beam", "restarts", "seed"].contains(&key);
-    Ok(if is_a_count { json!(text.parse::<u64>()?) } else { json!(text) })
+        Ok(product)
+    };
+    sweeps.iter().try_fold(vec![(Vec::new(), base)], |settings, sweep| {
+        extend(settings, sweep).with_context(|| format!("--sweep {}", printable(sweep)))
+    })
 }
 
-impl Eval {
-    pub fn run(self) -> Ending {
-        let base = files::read_config(self.search.config.as_deref())?;
-        let settings =
-            sweep::product((self.search.clone(), base, self.heuristics), &self.sweep, set)?;
-        let configs = Vec::from_iter(settings.iter().filter_map(|(_, row)| row.0.config.clone()));
-        let settings = settings.into_iter().map(|(swept, (flags, base, given))| {
-            (swept, flags.search(given.over(base)), Clock::Planning { overhead: flags.overhead() })
+/// A setting's figures over the cases that were finished.
+pub struct Row {
+    swept: Swept,
+    source: Cases,
+    /// Each case's number and steps.
+    pub cases: Vec<(usize, usize)>,
+    pub figures: Figures,
+    /// From the first row: in steps, and in per cent of the score.
+    differences: [Option<Estimate>; 2],
+}
+
+/// A row for each setting. An interrupt leaves out the cases that were not finished.
+pub fn run(settings: Vec<(Swept, Search, Cases, Clock)>, trials: &Trials) -> Result<Vec<Row>> {
+    let (count, rows) = (settings[0].2.count(), settings.len());
+    ensure!(
+        count.saturating_mul(rows) <= MOST_TRIALS,
+        "{count} cases for each of {rows} rows are over the limit of {MOST_TRIALS} plans"
+    );
+    let folder = &settings[0].2;
+    let files =
+        (0..folder.paths().len()).map(|file| folder.case(file)).collect::<Result<Vec<_>>>()?;
+    let heat = |number| {
+        let case =
+            |cases: &Cases| files.get(number).cloned().map_or_else(|| cases.case(number), Ok);
+        settings.iter().map(|(_, search, cases, _)| Ok((search.clone(), case(cases)?))).collect()
+    };
+    let (monitor, began, bar) =
+        (signals::monitor(), Instant::now(), progress::bar(Some(count as u64)));
+    let tried = trials.run(count, heat, |done| {
+        if began.elapsed() > progress::QUIET_START {
+            bar.set_position(done as u64);
+        }
+        monitor.is_cancelled()
+    })?;
+    bar.finish_and_clear();
+
+    let figures = |index: usize| -> Vec<_> {
+        tried.iter().map(|(_, runs)| Figures::of_case(&[runs[index]], settings[index].3)).collect()
+    };
+    let first = figures(0);
+    let row = |index: usize| {
+        let ours = figures(index);
+        let pairs = || ours.iter().copied().zip(first.iter().copied()).filter(|_| index > 0);
+        Ok(Row {
+            swept: settings[index].0.clone(),
+            source: settings[index].2.clone(),
+            cases: tried.iter().map(|(number, runs)| (*number, runs[index].steps)).collect(),
+            figures: Figures::mean(&ours).context("interrupted before any case was finished")?,
+            differences: [Figures::steps_difference(pairs()), Figures::score_difference(pairs())],
+        })
+    };
+    (0..rows).map(row).collect()
+}
+
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+impl Row {
+    pub fn name(&self) -> String {
+        let pairs = self.swept.iter().map(|(key, value)| format!("{key}={}", as_text(value)));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    fn worst(&self, count: usize) -> Vec<(usize, usize)> {
+        let mut cases = self.cases.clone();
+        cases.sort_by_key(|&(_, steps)| std::cmp::Reverse(steps));
+        cases.into_iter().take(count).collect()
+    }
+
+    pub fn json(&self, worst: usize) -> Value {
+        let case = |&(number, steps): &(_, usize)| json!({ "name": self.source.name(number), "steps": steps });
+        let [steps, score] = self.differences.map(|difference| {
+            let [value, low, high] = Estimate::parts(difference);
+            value.map(|value| json!({ "value": value, "low": low, "high": high }))
         });
-        let (cases, target) = (self.cases.list()?, &self.cases.source.recipe.target);
-        let inputs = cases.paths().iter().chain(&self.search.config).chain(&configs).chain(target);
-        let plot = Output::beside_stdout(self.plot.as_deref(), inputs)?;
-
-        let rows =
-            sweep::run(settings.collect(), &cases, &self.search.resources.trials(usize::MAX)?)?;
-        if let Some(output) = plot {
-            let points: Vec<_> = rows.iter().map(|row| (row.name(), row.figures)).collect();
-            output.write(plot::draw(
-                "Steps against planning time",
-                "planning time, ms",
-                &points,
-            )?)?;
-        }
-        if self.json {
-            let rows: Value = rows.iter().map(|row| row.json(&cases, self.worst)).collect();
-            print(format!("{}\n", json!({ "version": 1, "rows": rows })))?;
-        } else {
-            print(sweep::table(&rows, &cases, self.worst, self.format))?;
-        }
-        cases.caveat().inspect(|caveat| note(caveat));
-        let finished = rows[0].cases.len();
-        ensure!(
-            finished == cases.count(),
-            "interrupted; the rows are of the {finished} cases that were finished"
-        );
-        Ok(Exit::Answered)
+        json!({
+            "settings": Value::from_iter(self.swept.clone()), "steps": self.figures.steps, "plan_seconds": self.figures.seconds,
+            "score": self.figures.score, "steps_difference": steps, "score_percent": score,
+            "worst": Value::from_iter(self.worst(worst).iter().map(case)), "cases": Value::from_iter(self.cases.iter().map(case)),
+        })
     }
+}
+
+pub fn table(rows: &[Row], worst: usize, format: Format) -> String {
+    let mut table = Table::new(rows, format);
+    for (index, (key, _)) in rows[0].swept.iter().enumerate() {
+        let value = |row: &Row| as_text(&row.swept[index].1);
+        table = match &**key {
+            "config" | "target" => table.users_text(key, value),
+            _ => table.number(key, |row| Some(value(row))),
+        };
+    }
+    table = table.number("cases", |row| Some(row.cases.len()));
+    for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
+        table = table.figure(figure, |row| Some(row.figures));
+    }
+    table = table.differences(|row| row.differences, |_| "");
+    if worst > 0 {
+        table = table.users_text("worst", |row| {
+            let case = |(number, steps)| format!("{} ({steps})", row.source.name(number));
+            Vec::from_iter(row.worst(worst).into_iter().map(case)).join(", ")
+        });
+    }
+    table.render()
 }

@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use gridlock_kernel::duration::{NOT_A_DURATION, duration};
+use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 
 use crate::system::{self, Argument};
 
@@ -12,7 +13,7 @@ Prints a plan that opens a lock, and nothing else. This is the program that a ju
 usage: gridlock-judge [--overhead D] [CASE]
 
   CASE           a file with the start and the target; standard input if it is - or left out
-  --overhead D   what the judge's clock adds to every run, such as 2ms; a slower clock buys a wider search
+  --overhead D   what the judge's clock adds to every run, 2ms unless given; a slower clock buys a wider search
 
 `gridlock solve` has the other flags.
 ";
@@ -32,14 +33,11 @@ pub enum Stop {
 
 impl Arguments {
     #[inline(always)]
-    pub fn parse(
-        mut words: impl Iterator<Item = Argument>,
-        overhead: Duration,
-    ) -> Result<Self, Stop> {
+    pub fn parse(mut words: impl Iterator<Item = Argument>) -> Result<Self, Stop> {
         const USAGE: Stop = Stop::Refusal(
             "usage: gridlock-judge [--overhead D] [CASE]; `gridlock solve` has the other flags",
         );
-        let (mut parsed, mut has_case) = (Self { overhead, file: None }, false);
+        let (mut parsed, mut has_case) = (Self { overhead: ASSUMED_OVERHEAD, file: None }, false);
         while let Some(word) = words.next() {
             let text = system::bytes(&word);
             if let Some(rest) = text.strip_prefix(b"--overhead") {

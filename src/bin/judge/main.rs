@@ -13,25 +13,22 @@ mod system;
 
 use core::borrow::Borrow;
 use core::fmt;
-use core::time::Duration;
 
 use arguments::{Arguments, Stop};
 use gridlock_kernel::effort::Level;
-use gridlock_kernel::heuristics::Heuristics;
 use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::{MAX_INPUT, read_case};
+use gridlock_kernel::settings::Settings;
 use printer::Printer;
-
-const DEFAULT_OVERHEAD: Duration = Duration::ZERO;
 
 /// The settings as a type, so that the planner is compiled for them.
 #[derive(Clone, Copy)]
-struct Settings;
+struct Narrow;
 
-impl Borrow<Heuristics> for Settings {
-    fn borrow(&self) -> &Heuristics {
-        &include!(concat!(env!("OUT_DIR"), "/heuristics.rs"))
+impl Borrow<Settings> for Narrow {
+    fn borrow(&self) -> &Settings {
+        &const { Settings::from_values(include!(concat!(env!("OUT_DIR"), "/narrow.rs"))) }
     }
 }
 
@@ -43,7 +40,7 @@ fn main() -> std::process::ExitCode {
 /// Returns the exit code.
 #[inline(always)]
 fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
-    let Arguments { overhead, file } = match Arguments::parse(words, DEFAULT_OVERHEAD) {
+    let Arguments { overhead, file } = match Arguments::parse(words) {
         Ok(arguments) => arguments,
         Err(Stop::Answer(text)) => return system::print(text.as_bytes()).map_or(2, |()| 0),
         Err(Stop::Refusal(cause)) => return refuse(format_args!("{cause}")),
@@ -55,15 +52,15 @@ fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
             return refuse(format_args!("cannot read {}: {error}", name.escape_ascii()));
         }
     };
-    let case = match read_case(&text) {
-        Ok((case, _)) => case,
+    let boards = match read_case(&text) {
+        Ok((boards, _)) => boards,
         Err(error) => return refuse(format_args!("{error}")),
     };
     // The planner reuses its room, and so stays within the first arena.
     drop(text);
-    let mut level = Level::for_score(overhead, case.size(), Settings.borrow());
-    let mut printer = Printer::new(case.size());
-    Planner::new(Settings, Backend::detect()).plan(&case, &mut level, &mut printer);
+    let mut level = Level::for_score(overhead, boards[0].size(), Narrow.borrow());
+    let mut printer = Printer::new(boards[0].size());
+    Planner::new(Narrow, Backend::detect()).plan(&boards, &mut level, &mut printer);
     match printer.finish() {
         Ok(()) => 0,
         Err(error) => refuse(format_args!("cannot write the plan: {error}")),

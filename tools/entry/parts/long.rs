@@ -26,10 +26,9 @@
 extern crate alloc;
 
 mod read {
-    use alloc::string::{String, ToString};
+    use alloc::string::{String};
 
     use crate::board::Board;
-    use crate::case::Case;
 
     mod layouts;
     mod plain;
@@ -37,9 +36,9 @@ mod read {
     pub const MAX_INPUT: usize = 64 << 20;
 
     #[inline(always)]
-    pub fn read_case(bytes: &[u8]) -> Result<(Case, ()), String> {
+    pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], ()), String> {
         let [start, target] = plain::read(bytes).map_or_else(|| read_other(bytes), Ok)?;
-        Case::new(start, target).map(|case| (case, ())).map_err(|cause| cause.to_string())
+        (start.ones() == target.ones()).then_some(([start, target], ())).ok_or_else(|| "the boards have unequal numbers of 1s".into())
     }
 
     #[cold]

@@ -61,7 +61,7 @@ fn open_large(size: usize, [mut start, target]: [Vec<u8>; 2]) -> Vec<Move> {
                     start.swap(one, other.max(one));
                 }
             }
-            plan.push(Move::new(Op::Rotate180, Block::new(top, left, bottom, right)));
+            plan.push(Move::of(Op::Rotate180, Block::new(top, left, bottom, right)));
         }
     }
     plan

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::{Settings, project, source};
+use crate::{Recipe, project, source};
 
 const BUILD: &str = "rustc --edition=2024 -O -Cpanic=abort -Clto -Ccodegen-units=1 \
     -Crelocation-model=static -Crelro-level=off -Clink-arg=-nostdlib -Clink-arg=-static \
     -Clink-arg=-Wl,-N entry.rs -o entry";
 
-pub fn entry(settings: &Settings) -> Result<String> {
+pub fn entry(recipe: &Recipe) -> Result<String> {
     let kernel = source("crates/kernel/src/lib.rs")?;
     // The entry has a small reader of its own.
     let is_needed =
-        |line: &&str| module(line).is_some_and(|name| !["read", "text"].contains(&name));
+        |line: &&str| module(line).is_some_and(|name| !["checked", "exact", "read", "text"].contains(&name));
     let kernel: Vec<_> = kernel.lines().filter(is_needed).collect();
     let judge = source("src/bin/judge/main.rs")?;
     let judge = &judge[judge.find("\nmod ").unwrap_or_default()..];
@@ -23,16 +23,16 @@ pub fn entry(settings: &Settings) -> Result<String> {
     code += &inline(&source("tools/entry/parts/long.rs")?, "crates/kernel/src/read".as_ref())?;
     code += &inline(&kernel.join("\n"), "crates/kernel/src".as_ref())?;
     code += &inline(judge, "src/bin/judge".as_ref())?;
-    let Settings { heuristics, overhead } = settings;
+    let Recipe { values, overhead } = recipe;
     for (old, new) in [
         ("gridlock_kernel::", "crate::".into()),
         ("pub use parse::{BadMove, PlanLine, checked_block, read_plan};\n", String::new()),
         ("#[cfg_attr(not(freestanding), path = \"hosted.rs\")]\n", String::new()),
         ("not(freestanding)", "false".into()),
-        (r#"include!(concat!(env!("OUT_DIR"), "/heuristics.rs"))"#, format!("{heuristics:#?}")),
+        (r#"include!(concat!(env!("OUT_DIR"), "/narrow.rs"))"#, format!("{values:?}")),
         (r#"env!("CARGO_PKG_VERSION")"#, "\"entry\"".into()),
         (
-            "OVERHEAD: Duration = Duration::ZERO",
+            "OVERHEAD: Duration = Duration::from_millis(2)",
             format!("OVERHEAD: Duration = Duration::from_nanos({})", overhead.as_nanos()),
         ),
     ] {

@@ -16,8 +16,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use gridlock::Heuristics;
+use gridlock::config::{NARROW, Values};
 use gridlock_kernel::duration::{NOT_A_DURATION, duration};
-use gridlock_kernel::heuristics::Heuristics;
+use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 use lexopt::Arg::{Long, Short};
 
 const HELP: &str = "\
@@ -27,13 +29,13 @@ usage: scripts/entry.sh [--short | --answer] [--config FILE] [--overhead D]
 
   --short        an entry that fits a post, and builds with Rust 1.75
   --answer       the whole post in Markdown, with that entry in it
-  --config FILE  the settings to compile in; judge.toml unless given
-  --overhead D   what the judge's clock adds to every run; 2ms for a post, and otherwise 0
+  --config FILE  changes to the settings of judge.toml
+  --overhead D   what the judge's clock adds to every run; 2ms unless given
 ";
 
 /// What is compiled into an entry.
-struct Settings {
-    heuristics: Heuristics,
+struct Recipe {
+    values: Values,
     overhead: Duration,
 }
 
@@ -49,30 +51,30 @@ fn source(path: impl AsRef<Path>) -> Result<String> {
 
 fn output() -> Result<String> {
     let (mut is_short, mut is_answer) = (false, false);
-    let (mut config, mut overhead) = (project("judge.toml"), None);
+    let (mut config, mut overhead) = (Heuristics::default(), ASSUMED_OVERHEAD);
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("short") => is_short = true,
             Long("answer") => is_answer = true,
-            Long("config") => config = parser.value()?.into(),
+            Long("config") => {
+                let path = PathBuf::from(parser.value()?);
+                let read = || anyhow::Ok(Heuristics::read(fs::read(&path)?)?);
+                config = read().with_context(|| path.display().to_string())?;
+            }
             Long("overhead") => {
                 overhead =
-                    Some(duration(parser.value()?.as_encoded_bytes()).context(NOT_A_DURATION)?)
+                    duration(parser.value()?.as_encoded_bytes()).context(NOT_A_DURATION)?
             }
             Long("help") | Short('h') => return Ok(HELP.into()),
             _ => return Err(argument.unexpected()).context("see scripts/entry.sh --help"),
         }
     }
-    let read = || anyhow::Ok(gridlock_config::read(&fs::read(&config)?)?);
-    let heuristics = read().with_context(|| config.display().to_string())?;
-    // A person's `time` is slower than our stopwatch.
-    let usual = Duration::from_millis(if is_short || is_answer { 2 } else { 0 });
-    let settings = Settings { heuristics, overhead: overhead.unwrap_or(usual) };
+    let recipe = Recipe { values: config.over(NARROW), overhead };
     match (is_answer, is_short) {
-        (true, _) => post::post(&settings),
-        (_, true) => short::entry(&settings),
-        _ => long::entry(&settings),
+        (true, _) => post::post(&recipe),
+        (_, true) => short::entry(&recipe),
+        _ => long::entry(&recipe),
     }
 }
 

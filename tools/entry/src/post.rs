@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use gridlock_core::{Case, Family};
+use gridlock::{Case, Family};
 
-use crate::{Settings, short, source};
+use crate::{Recipe, short, source};
 
 /// The characters that most Stack Exchange sites take in a post.
 pub const LONGEST: usize = 30_000;
@@ -15,8 +15,8 @@ pub const LONGEST: usize = 30_000;
 /// The stand-ins of each family. No seed from 5001 up was tuned on.
 const SEEDS: std::ops::Range<u64> = 5001..5201;
 
-pub fn post(settings: &Settings) -> Result<String> {
-    let (code, folder) = (short::entry(settings)?, tempfile::tempdir()?);
+pub fn post(recipe: &Recipe) -> Result<String> {
+    let (code, folder) = (short::entry(recipe)?, tempfile::tempdir()?);
     let folder = folder.path();
     fs::write(folder.join("entry.rs"), &code)?;
     let mut build = Command::new("rustc");
@@ -38,7 +38,7 @@ pub fn post(settings: &Settings) -> Result<String> {
         .replace("{steps}", &mean_steps(Family::Random)?)
         .replace("{designed}", &mean_steps(Family::Designed)?)
         .replace("{cases}", &SEEDS.count().to_string())
-        .replace("{width}", &short::width(settings, 16).max(1).to_string())
+        .replace("{width}", &short::width(recipe, 16).max(1).to_string())
         .replace("{examples}", &examples)
         .replace("{code}", &code);
     let length = post.chars().count();

@@ -3,8 +3,8 @@
 #[path = "../parts/read.rs"]
 mod read;
 
-use gridlock_core::Case;
-use gridlock_core::generate::Generator;
+use gridlock::Case;
+use gridlock::generate::Generator;
 
 /// The plain form of what the entries read.
 fn entries_read(text: &str) -> Option<String> {

@@ -9,21 +9,21 @@ use gridlock_kernel::read::read_case;
 fn main() -> anyhow::Result<()> {
     let mut text = Vec::new();
     std::io::stdin().read_to_end(&mut text)?;
-    let (case, _) = read_case(&text)?;
-    let (size, mut board, mut plan) = (case.size(), case.start().clone(), Vec::new());
+    let ([mut board, target], _) = read_case(&text)?;
+    let (size, mut plan) = (board.size(), Vec::new());
     let cells = |from: usize| (from..size * size).map(|index| (index / size, index % size));
     for (row, column) in cells(0) {
-        let wanted = case.target().get(row, column);
+        let wanted = target.cell(row, column);
         // The nearest later cell with that value, a wrong one if possible, comes by a half turn.
         // One to the left is first brought below.
-        while board.get(row, column) != wanted {
+        while board.cell(row, column) != wanted {
             let holders = cells(row * size + column)
-                .filter(|&(down, across)| board.get(down, across) == wanted);
+                .filter(|&(down, across)| board.cell(down, across) == wanted);
             let distance = |&(down, across): &(usize, usize)| {
                 {
                     (
                         across < column,
-                        case.target().get(down, across) == wanted,
+                        target.cell(down, across) == wanted,
                         down + across.abs_diff(column),
                     )
                 }
@@ -35,8 +35,8 @@ fn main() -> anyhow::Result<()> {
             } else {
                 Block::new(row, column, down, across)
             };
-            plan.push(Move::new(Op::Rotate180, block));
-            board.apply(Move::new(Op::Rotate180, block));
+            plan.push(Move::of(Op::Rotate180, block));
+            board.make(Move::of(Op::Rotate180, block));
         }
     }
     Ok(std::io::stdout().write_all(&write_plan(&plan))?)

@@ -42,13 +42,23 @@ enum Storage {
     Words(Words),
 }
 
-/// Rows and columns count from 0, and a cell given to any method must be on the board.
+/// One square board of 0s and 1s. Rows and columns count from 0. It prints in the plain form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     size: usize,
     storage: Storage,
 }
 
+impl Board {
+    /// The cells on each side.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+}
+
+/// A cell or a move that is given to any of these must be on the board.
+#[doc(hidden)]
 impl Board {
     /// One 0.
     pub const SMALLEST: Self = Self { size: 1, storage: Storage::Tile(Tile([0; TILE])) };
@@ -76,11 +86,6 @@ impl Board {
             }
         }
         board
-    }
-
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.size
     }
 
     /// The board as one value, if it is small enough.
@@ -123,7 +128,7 @@ impl Board {
     }
 
     #[inline]
-    pub fn get(&self, row: usize, column: usize) -> bool {
+    pub fn cell(&self, row: usize, column: usize) -> bool {
         self.bits(row, column, 1) == 1
     }
 
@@ -220,7 +225,7 @@ impl Board {
         }
     }
 
-    pub fn apply(&mut self, mv: Move) {
+    pub fn make(&mut self, mv: Move) {
         match &mut self.storage {
             Storage::Tile(Tile(rows)) => {
                 *rows = Views::new(Portable::load(rows))
@@ -237,7 +242,7 @@ impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..self.size {
             for column in 0..self.size {
-                out.write_char(if self.get(row, column) { '1' } else { '0' })?;
+                out.write_char(if self.cell(row, column) { '1' } else { '0' })?;
             }
             out.write_char('\n')?;
         }

@@ -31,5 +31,5 @@ pub fn fallback(bits: impl Fn(usize, usize, usize) -> u64, region: Block, first:
             Block::new(row, column, row, first)
         }
     };
-    Move::new(Op::Rotate180, block)
+    Move::of(Op::Rotate180, block)
 }

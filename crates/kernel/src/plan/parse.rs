@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::error::{Error, ErrorKind};
 use crate::moves::{Block, Move, Op};
 use crate::text::{Quote, is_blank, lines};
 
@@ -55,7 +56,11 @@ impl fmt::Display for BadMove {
     }
 }
 
-impl core::error::Error for BadMove {}
+impl From<BadMove> for Error {
+    fn from(cause: BadMove) -> Self {
+        Self::new(ErrorKind::BadMove, cause)
+    }
+}
 
 /// One line of a plan that holds a step.
 pub struct PlanLine<'a> {

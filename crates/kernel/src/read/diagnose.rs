@@ -3,7 +3,7 @@
 use super::rows::{Kind, Row, Sheet, side};
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
-use crate::case::Mismatch;
+use crate::error::Error;
 use crate::text::Quote;
 
 pub fn diagnose(sheet: &Sheet, boards: usize) -> ReadError {
@@ -62,7 +62,7 @@ fn bad_rows(sheet: &Sheet, rows: &[Row], usual: usize, boards: usize) -> ReadErr
         |rows: &[Row]| !rows.is_empty() && rows.iter().all(|row| row.length == rows.len());
     if boards == 2 && is_square(upper) && is_square(lower) {
         return sheet.fault_at(
-            Fault::NoLock { cause: Mismatch::SizesDiffer { first, second: lower.len() } },
+            Fault::NoLock { cause: Error::new(crate::error::ErrorKind::NoLock, alloc::format!("the boards' sizes differ: {first} and {} cells a side; give two of one size", lower.len())) },
             lower[0].text,
         );
     }

@@ -5,7 +5,7 @@ use core::fmt;
 use super::MAX_INPUT;
 use super::lex::offset_in;
 use crate::board::MAX_SIZE;
-use crate::case::Mismatch;
+use crate::error::Error;
 use crate::text::{Quote, lines};
 
 const MAX_MIB: usize = MAX_INPUT >> 20;
@@ -51,7 +51,7 @@ faults! {
     UnclearOrder { word: Quote } => "{word} may mean that the target comes first; write `Start:` and `Target:` directly above the boards",
     LabelAfterBoard { word: Quote } => "the label {word} follows a board; put each label directly above its board",
     TwoReadings => "there are two readings: two boards side by side, or one board after the other (one board a line); put `->` between the boards, or write one row a line",
-    NoLock { cause: Mismatch } => "{cause}",
+    NoLock { cause: Error } => "{cause}",
 }
 
 impl Fault {

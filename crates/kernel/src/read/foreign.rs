@@ -4,7 +4,6 @@ use super::cells::cells;
 use super::lex::words;
 use super::{Fault, ReadError};
 use crate::board::MAX_SIZE;
-use crate::case::Mismatch;
 use crate::text::{Quote, lines};
 
 const PICTURE: &str = "convert it to plain PBM, as with `magick FILE -compress none board.pbm`";
@@ -48,7 +47,7 @@ pub fn telltale(text: &str, fault: &Fault) -> Option<ReadError> {
         Some(Fault::Foreign { format, remedy }.at(text, word))
     });
     match fault {
-        Fault::NoLock { cause: Mismatch::UnequalOnes { .. } } | Fault::UnclearOrder { .. } => None,
+        Fault::NoLock { .. } | Fault::UnclearOrder { .. } => None,
         _ if foreign.is_some() => foreign,
         Fault::NoCells | Fault::NotACell { .. }
             if 2 * drawn().count() > filled().count().max(2) =>

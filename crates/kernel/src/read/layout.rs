@@ -5,7 +5,6 @@ use super::order::{self, Order};
 use super::rows::{Kind, Sheet, side};
 use super::{Fault, LoneBoard, ReadError, in_order};
 use crate::board::Board;
-use crate::case::Case;
 use crate::text::Quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +24,7 @@ struct Counted<'a> {
     size: usize,
 }
 
-pub fn case(sheet: &Sheet) -> Result<(Case, Order), ReadError> {
+pub fn case(sheet: &Sheet) -> Result<([Board; 2], Order), ReadError> {
     let counted = Counted::new(sheet, 2).ok_or_else(|| diagnose(sheet, 2))?;
     let [stacked, beside] = [Layout::Stacked, Layout::SideBySide].map(|layout| {
         counted.has_rows_of(layout).then(|| {
@@ -119,7 +118,7 @@ impl<'a> Counted<'a> {
             || length.abs_diff(self.size).min(length.abs_diff(last_row)) <= 1
     }
 
-    fn case(&self, layout: Layout) -> Result<(Case, Order), ReadError> {
+    fn case(&self, layout: Layout) -> Result<([Board; 2], Order), ReadError> {
         let are_beside = layout == Layout::SideBySide;
         let around = self.sheet.around(if are_beside { 0 } else { self.size * self.size });
         let order = order::decide(around, are_beside)

@@ -26,7 +26,8 @@ use alloc::format;
 use alloc::string::String;
 
 use crate::board::Board;
-use crate::case::Case;
+use crate::checked::check_lock;
+use crate::error::{Error, ErrorKind};
 use crate::text::decode;
 pub use error::{Fault, ReadError};
 pub use order::Order;
@@ -37,7 +38,7 @@ pub const MAX_INPUT: usize = 64 << 20;
 
 /// Reads a start and a target, and says how it told them apart.
 #[inline(always)]
-pub fn read_case(bytes: &[u8]) -> Result<(Case, Order), ReadError> {
+pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], Order), ReadError> {
     match plain::read(bytes) {
         Some(boards) => Ok(in_order(boards, Order::Plain)?),
         None => read_any(bytes, 2, layout::case),
@@ -54,7 +55,7 @@ pub struct LoneBoard {
 
 impl LoneBoard {
     /// The case of two files. The first is the start, unless their labels say otherwise.
-    pub fn join(self, second: Self) -> Result<(Case, Order), Fault> {
+    pub fn join(self, second: Self) -> Result<([Board; 2], Order), Fault> {
         let gap = format!("{}\n\n{}", self.around[1], second.around[0]);
         let order = order::decide([&self.around[0], &gap, &second.around[1]], false);
         in_order([self.board, second.board], order.map_err(|(fault, _)| fault)?)
@@ -62,9 +63,26 @@ impl LoneBoard {
 }
 
 #[inline(always)]
-fn in_order([first, second]: [Board; 2], order: Order) -> Result<(Case, Order), Fault> {
-    let (start, target) = if order == Order::Swapped { (second, first) } else { (first, second) };
-    Ok((Case::new(start, target).map_err(|cause| Fault::NoLock { cause })?, order))
+fn in_order([first, second]: [Board; 2], order: Order) -> Result<([Board; 2], Order), Fault> {
+    let boards = if order == Order::Swapped { [second, first] } else { [first, second] };
+    check_lock(&boards).map_err(|cause| Fault::NoLock { cause })?;
+    Ok((boards, order))
+}
+
+impl From<ReadError> for Error {
+    fn from(cause: ReadError) -> Self {
+        let is_no_lock = matches!(cause.fault, Fault::NoLock { .. });
+        let kind = if is_no_lock { ErrorKind::NoLock } else { ErrorKind::BadBoard };
+        let error = Self::new(kind, &cause);
+        cause.place.into_iter().fold(error, |error, (line, column)| error.at(line, Some(column)))
+    }
+}
+
+impl Board {
+    /// Reads one board, in any form that the programs read.
+    pub fn read(text: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(read_board(text.as_ref())?.board)
+    }
 }
 
 /// Reads one board.

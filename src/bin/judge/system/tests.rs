@@ -12,7 +12,7 @@ mod mem;
 use std::alloc::Layout;
 use std::mem::{MaybeUninit, transmute};
 
-use gridlock_core::generate::Generator;
+use gridlock::generate::Generator;
 
 #[test]
 fn blocks_are_aligned_and_never_overlap() {

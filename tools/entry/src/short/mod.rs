@@ -15,9 +15,10 @@ use std::collections::HashSet;
 use anyhow::{Result, ensure};
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::effort::Level;
+use gridlock_kernel::settings::Settings;
 use syn::{Item, parse_quote};
 
-use crate::{Settings, post, source};
+use crate::{Recipe, post, source};
 
 pub const BUILD: &str = "rustc --edition=2021 -Copt-level=3 -Cpanic=abort -Clto -Ccodegen-units=1 \
     -Crelocation-model=static -Ctarget-feature=+avx2,+bmi1,+bmi2,+popcnt -Clink-arg=-nostdlib \
@@ -35,14 +36,14 @@ const KERNEL: &str = "beam peel/tile/space peel/tile/expand peel/tile/anchors pe
     symmetry board/mod board/tile lanes/mod lanes/avx2";
 
 /// The beam's width for boards of this size. One group cannot be much wider and stay quick.
-pub fn width(settings: &Settings, size: usize) -> usize {
-    Level::for_score(settings.overhead, size, &settings.heuristics).tile_width.min(1000)
+pub fn width(recipe: &Recipe, size: usize) -> usize {
+    Level::for_score(recipe.overhead, size, &Settings::from_values(recipe.values)).tile_width.min(1000)
 }
 
-pub fn entry(settings: &Settings) -> Result<String> {
-    let widths = (1..=TILE).map(|size| syn::Index::from(width(settings, size)));
+pub fn entry(recipe: &Recipe) -> Result<String> {
+    let widths = (1..=TILE).map(|size| syn::Index::from(width(recipe, size)));
     let mut items = flatten(parse_quote!(const WIDTHS: [usize; TILE] = [#(#widths),*];))?;
-    specialise::specialise(&mut items, &settings.heuristics);
+    specialise::specialise(&mut items, &recipe.values);
     prune::prune(&mut items);
     fold::fold(&mut items);
     // A macro must be defined before it is used.

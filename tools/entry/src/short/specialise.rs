@@ -1,24 +1,24 @@
-//! Makes the planner one for these settings, one back end and one thread, and drops what only a
+//! Makes the planner one for these recipe, one back end and one thread, and drops what only a
 //! reader or a debug build needs.
 
-use gridlock_kernel::heuristics::{Heuristics, SETTINGS};
+use gridlock::config::{Values, find};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::*;
 
 /// Values that need not be passed around: the settings are put in as numbers, and there is one thread.
-const ERASED_VALUES: [&str; 2] = ["heuristics", "workers"];
+const ERASED_VALUES: [&str; 2] = ["settings", "workers"];
 /// Type parameters that have one value, and the back end that the entry lacks.
 const ERASED_TYPES: [&str; 3] = ["L", "H", "Portable"];
 const KEPT_ATTRIBUTES: [&str; 5] =
     ["derive", "repr", "default", "global_allocator", "panic_handler"];
 const KEPT_DERIVES: [&str; 4] = ["Clone", "Copy", "Default", "PartialEq"];
 
-pub fn specialise(items: &mut Vec<Item>, heuristics: &Heuristics) {
+pub fn specialise(items: &mut Vec<Item>, settings: &Values) {
     dissolve_lanes(items);
     for item in items {
-        Specialiser(heuristics).visit_item_mut(item);
+        Specialiser(settings).visit_item_mut(item);
         // A type's name can be shortened, and `Self` cannot.
         if let Item::Impl(block) = item
             && let Ok(name) = parse2::<Ident>(block.self_ty.to_token_stream())
@@ -50,17 +50,17 @@ fn dissolve_lanes(items: &mut Vec<Item>) {
     }
 }
 
-struct Specialiser<'a>(&'a Heuristics);
+struct Specialiser<'a>(&'a Values);
 
 impl Specialiser<'_> {
-    /// The number that `heuristics.NAME` or `heuristics.NAME as TYPE` stands for.
+    /// The number that `settings.NAME` or `settings.NAME as TYPE` stands for.
     fn setting(&self, expression: &Expr) -> Option<Expr> {
         match expression {
             Expr::Cast(cast) => self.setting(&cast.expr),
-            Expr::Field(field) if text(&field.base) == "heuristics" => {
+            Expr::Field(field) if text(&field.base) == "settings" => {
                 let place =
-                    SETTINGS.iter().position(|setting| setting.name == text(&field.member))?;
-                parse_str(&self.0.values()[place].to_string()).ok()
+                    find(&text(&field.member)).ok()?;
+                parse_str(&self.0[place].to_string()).ok()
             }
             _ => None,
         }

@@ -13,8 +13,7 @@ pub mod sweep;
 use core::ops::Range;
 
 use crate::board::tile::{TILE, Tile};
-use crate::board::{MAX_SIZE, WORD, low_bits};
-use crate::case::Case;
+use crate::board::{Board, MAX_SIZE, WORD, low_bits};
 use crate::lanes::Backend;
 use crate::lanes::sections::warm;
 use crate::moves::{Block, Move, Op};
@@ -75,12 +74,12 @@ pub struct Large {
 
 impl Large {
     #[inline(always)]
-    pub fn new(case: &Case) -> Self {
-        let wrong_box = case.start().wrong_box(case.target()).unwrap_or_default();
+    pub fn new(boards @ [start, target]: &[Board; 2]) -> Self {
+        let wrong_box = start.wrong_box(target).unwrap_or_default();
         let [top, left, ..] = wrong_box.sides();
         let strips =
             Strips::new(wrong_box.height(), wrong_box.width(), |end, row, column, count| {
-                case.boards()[end as usize].bits(top + row, left + column, count)
+                boards[end as usize].bits(top + row, left + column, count)
             });
         let mut large = Self {
             strips,
@@ -205,14 +204,14 @@ impl Large {
 }
 
 /// Replays a plan whose blocks are on the board. Long runs of half turns are made on strips.
-pub fn opens(case: &Case, plan: &[Move], backend: Backend) -> bool {
-    let mut board = case.start().clone();
+pub fn opens([start, target]: &[Board; 2], plan: &[Move], backend: Backend) -> bool {
+    let mut board = start.clone();
     for run in plan.chunk_by(|one, next| one.op == next.op) {
-        if run[0].op == Op::Rotate180 && run.len() > case.size() {
+        if run[0].op == Op::Rotate180 && run.len() > start.size() {
             Strips::replay(&mut board, run, backend);
         } else {
-            run.iter().for_each(|&mv| board.apply(mv));
+            run.iter().for_each(|&mv| board.make(mv));
         }
     }
-    board == *case.target()
+    board == *target
 }

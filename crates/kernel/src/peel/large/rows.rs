@@ -10,11 +10,11 @@ use super::pane::{PANE, Pane};
 use super::{Large, Window};
 use crate::beam::{Group, Node, Shortlist, Space};
 use crate::board::{WORD, low_bits};
-use crate::heuristics::Heuristics;
 use crate::lanes::{Backend, Lanes, Quad, WithLanes};
 use crate::moves::{Block, Move, Op};
 use crate::peel::tile::evaluate::{SCALE, log2};
 use crate::peel::tile::position::digest;
+use crate::settings::Settings;
 use crate::step::End;
 
 /// Children often gain equally, and the beam would take them for duplicates. So this many low bits
@@ -48,11 +48,11 @@ impl Rows {
     pub fn new(
         root: &Large,
         window: Window,
-        heuristics: &Heuristics,
+        settings: &Settings,
         backend: Backend,
         noise: Option<u64>,
     ) -> Self {
-        let (slack, salt) = (heuristics.slack as usize, noise.unwrap_or(0));
+        let (slack, salt) = (settings.slack as usize, noise.unwrap_or(0));
         Self { backend, window, prices: root.prices(), slack, salt }
     }
 
@@ -241,7 +241,7 @@ impl Expansion<'_, '_> {
                     let ones = (wanted & low_bits(run)).count_ones() as usize;
                     let left = if is_from_right { last + 1 - width } else { first };
                     let block = Block::new(top, left, row + down, left + width - 1);
-                    self.offer(end, Move::new(op, block), done + self.rows.worth(run, ones));
+                    self.offer(end, Move::of(op, block), done + self.rows.worth(run, ones));
                 }
             };
             let mut least = least;
@@ -277,7 +277,7 @@ impl Expansion<'_, '_> {
                     {
                         for down in ones(pane.rows_that_start_with(corners, source, width)) {
                             let mv =
-                                Move::new(op, Block::new(top, left, row + down, left + width - 1));
+                                Move::of(op, Block::new(top, left, row + down, left + width - 1));
                             let next = match self.next_span(end, mv) {
                                 Some(span) => rows.worth_outside(large, end.other(), top + 1, span),
                                 None => rows.worth_of_line(large, end.other(), top + 1),

@@ -112,7 +112,7 @@ fn follow_window<Q: Quad>(
         else {
             break Some(first);
         };
-        let half_turn = Move::new(Op::Rotate180, block);
+        let half_turn = Move::of(Op::Rotate180, block);
         if window.ends == 2 {
             balance.count(end);
         }
@@ -196,6 +196,6 @@ impl Large {
         let bottom = top + (random & 0xFFFF) % (self.height() - 1);
         let column = (random >> 16) % self.strips.width;
         let beyond = (first + WORD).min(self.strips.width) - 1;
-        Move::new(Op::Rotate180, Block::new(top, first.min(column), bottom, beyond.max(column)))
+        Move::of(Op::Rotate180, Block::new(top, first.min(column), bottom, beyond.max(column)))
     }
 }

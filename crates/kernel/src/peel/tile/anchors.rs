@@ -16,9 +16,9 @@
 use super::queue::Queue;
 use super::scan::Anchor;
 use crate::board::tile::{TILE, Views};
-use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::Block;
+use crate::settings::Settings;
 use crate::symmetry::Symmetry;
 
 /// Eight views, each with four slacks.
@@ -34,7 +34,7 @@ pub struct Anchors<L> {
 
 impl<L: Lanes> Anchors<L> {
     #[inline(always)]
-    pub fn new(views: &[Views; 2], wrong_box: Block, heuristics: &Heuristics) -> Self {
+    pub fn new(views: &[Views; 2], wrong_box: Block, settings: &Settings) -> Self {
         let (mut boxes, mut lines, mut widths) = ([wrong_box; 8], [[0; 16]; 2], [0; 16]);
         for index in 0..8 {
             let view = Symmetry::from_index(index);
@@ -54,8 +54,8 @@ impl<L: Lanes> Anchors<L> {
         let right_on_both = (edge | behind).smeared_up() ^ L::splat(u16::MAX);
         let (first, low_half) = (edge & zero.wrapping_sub(edge), L::first_lanes(8));
         // Lanes 0 to 7 are the eight views, and lanes 8 to 15 the same with one more cell of slack.
-        let in_use = (L::first_lanes(2 * heuristics.edges as usize) & low_half)
-            | L::first_lanes(8 + 2 * heuristics.edges as usize).and_not(low_half);
+        let in_use = (L::first_lanes(2 * settings.edges as usize) & low_half)
+            | L::first_lanes(8 + 2 * settings.edges as usize).and_not(low_half);
 
         let mut queue = Queue::empty();
         let mut cell = (first & low_half) | first.shr(1).and_not(low_half);
@@ -67,13 +67,13 @@ impl<L: Lanes> Anchors<L> {
             let held = right_on_both.and_not(before).count_ones();
             let likelihood = L::splat(256)
                 .wrapping_add(beyond_span)
-                .wrapping_add(is_open & L::splat(heuristics.open_worth as u16))
+                .wrapping_add(is_open & L::splat(settings.open_worth as u16))
                 .wrapping_add(cell.simd_eq(one) & L::splat(2))
-                .wrapping_sub(slack.mul_low(L::splat(heuristics.slack_cost as u16)))
-                .wrapping_sub(held.mul_low(L::splat(heuristics.held_cost as u16)));
+                .wrapping_sub(slack.mul_low(L::splat(settings.slack_cost as u16)))
+                .wrapping_sub(held.mul_low(L::splat(settings.held_cost as u16)));
             // A cell that is shifted out of its lane would stand outside the box.
             let is_allowed = slack
-                .min(L::splat(heuristics.slack as u16))
+                .min(L::splat(settings.slack as u16))
                 .simd_eq(slack)
                 .and_not(cell.simd_eq(zero));
             *keys = (likelihood.shl(MOST_ANCHORS.ilog2()) | numbers) & is_allowed & in_use;

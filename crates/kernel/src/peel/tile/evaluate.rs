@@ -14,8 +14,8 @@
 //! A board that is smoother or more regular than the other offers few different lines, so moves on
 //! it achieve little until it has been cut up.
 
-use crate::heuristics::{Heuristics, SETTINGS};
 use crate::lanes::Lanes;
+use crate::settings::Settings;
 
 /// Entropies and roots are kept in units of one over this.
 pub const SCALE: i32 = 32;
@@ -85,18 +85,11 @@ pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
     [one_across - other_across, one_down - other_down]
 }
 
-/// The features of a pair, each under the name of its weight. `None` if the tiles are equal.
-#[inline(always)]
-pub fn features<L: Lanes>(tile: L, goal: L) -> Option<[(&'static str, i32); 10]> {
-    let places = Heuristics::from_values(core::array::from_fn(|place| place as i32));
-    Some(terms(tile, goal, &places)?.map(|(place, value)| (SETTINGS[place as usize].name, value)))
-}
-
 /// The weight and the scaled value of each feature. `None` if the tiles are equal.
 #[inline(always)]
-fn terms<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> Option<[(i32, i32); 10]> {
+pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i32); 10]> {
     // The count of wrong cells takes a tenth of the time, so it is left at 0 if it has no weight.
-    let counts_wrong = heuristics.wrong_cells | heuristics.wrong_root != 0;
+    let counts_wrong = settings.wrong_cells | settings.wrong_root != 0;
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     // A row's hull runs between the columns that have wrong cells both above and below. The
@@ -121,22 +114,22 @@ fn terms<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> Option<[(i32, i
     let [across, down] = roughness_gap(tile, goal, hull);
     let squared_gap = (across * across + down * down) * 4 * SCALE / (hull_cells as i32 + 16);
     Some([
-        (heuristics.hull_bits, entropy(hull_cells, hull_ones)),
-        (heuristics.hull_cells, hull_cells as i32 * SCALE),
-        (heuristics.box_bits, box_bits),
-        (heuristics.box_cells, (height * width) as i32 * SCALE),
-        (heuristics.box_root, ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into()),
-        (heuristics.box_sides, (height + width) as i32 * SCALE),
-        (heuristics.wrong_cells, wrong_cells as i32 * SCALE),
-        (heuristics.wrong_root, ROOT[wrong_cells].into()),
-        (heuristics.rough_gap, (across.abs() + down.abs()) * SCALE),
-        (heuristics.rough_gap_squared, squared_gap),
+        (settings.hull_bits, entropy(hull_cells, hull_ones)),
+        (settings.hull_cells, hull_cells as i32 * SCALE),
+        (settings.box_bits, box_bits),
+        (settings.box_cells, (height * width) as i32 * SCALE),
+        (settings.box_root, ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into()),
+        (settings.box_sides, (height + width) as i32 * SCALE),
+        (settings.wrong_cells, wrong_cells as i32 * SCALE),
+        (settings.wrong_root, ROOT[wrong_cells].into()),
+        (settings.rough_gap, (across.abs() + down.abs()) * SCALE),
+        (settings.rough_gap_squared, squared_gap),
     ])
 }
 
 /// Lower is nearer. With the fitted weights, a step is about 20,000.
 #[inline(always)]
-pub fn cost<L: Lanes>(tile: L, goal: L, heuristics: &Heuristics) -> i32 {
-    let Some(terms) = terms(tile, goal, heuristics) else { return OPEN };
+pub fn cost<L: Lanes>(tile: L, goal: L, settings: &Settings) -> i32 {
+    let Some(terms) = terms(tile, goal, settings) else { return OPEN };
     terms.iter().map(|term| term.0 * term.1).sum::<i32>() >> SCALE.ilog2()
 }

@@ -10,9 +10,9 @@ use super::queue::Queue;
 use super::scan::{Anchor, Candidate, scan};
 use super::score::{Lines, MoveScorer, PROGRESS, Prices};
 use crate::board::tile::{TILE, Views, block_mask, bounding_box};
-use crate::heuristics::Heuristics;
 use crate::lanes::{LANES, Lanes};
 use crate::moves::{Block, Move};
+use crate::settings::Settings;
 use crate::step::{End, Step};
 use crate::symmetry::Symmetry;
 
@@ -52,17 +52,17 @@ impl Breadth {
     /// A good position has middling children that beat the best children of a poor one. So the
     /// breadth grows with its `merit`: the scaled logarithm of the beam's width over its rank.
     #[inline(always)]
-    pub fn new(heuristics: &Heuristics, merit: i32, box_cells: usize) -> Self {
+    pub fn new(settings: &Settings, merit: i32, box_cells: usize) -> Self {
         let by_merit = |eighths: i32| eighths * merit / (8 * SCALE);
         let by_box = |when_whole: i32| when_whole * box_cells as i32 / (TILE * TILE) as i32;
         Self {
-            candidates: times_two_to(heuristics.candidates, heuristics.rank_exponent * merit / 16),
-            scan_cutoff: heuristics.scan_cutoff
-                + by_box(heuristics.scan_cutoff_growth)
-                + by_merit(heuristics.scan_cutoff_lead),
-            futility_margin: heuristics.futility_margin + by_box(heuristics.futility_growth)
-                - by_merit(heuristics.futility_lead),
-            cost_per_score: heuristics.cost_per_score,
+            candidates: times_two_to(settings.candidates, settings.rank_exponent * merit / 16),
+            scan_cutoff: settings.scan_cutoff
+                + by_box(settings.scan_cutoff_growth)
+                + by_merit(settings.scan_cutoff_lead),
+            futility_margin: settings.futility_margin + by_box(settings.futility_growth)
+                - by_merit(settings.futility_lead),
+            cost_per_score: settings.cost_per_score,
         }
     }
 
@@ -90,10 +90,10 @@ fn times_two_to(count: i32, power: i32) -> usize {
 /// What a move is worth for cutting up a board that is so much smoother than the other. Later lanes
 /// mostly hold taller blocks, which cut more and do more to the other edges.
 #[inline(always)]
-fn cut_bonus<L: Lanes>(smoother_by: i32, heuristics: &Heuristics) -> L {
+fn cut_bonus<L: Lanes>(smoother_by: i32, settings: &Settings) -> L {
     let gap = smoother_by.max(0);
-    let slope = heuristics.height_worth + heuristics.smooth_height_worth * gap / 16;
-    let level = L::splat((heuristics.smooth_worth * gap / 128) as u16);
+    let slope = settings.height_worth + settings.smooth_height_worth * gap / 16;
+    let level = L::splat((settings.smooth_worth * gap / 128) as u16);
     let bonus = L::numbered().mul_low(L::splat(slope as u16)).shr(6).wrapping_add(level);
     bonus.min(L::splat(255)).shl(Candidate::TAG_BITS)
 }
@@ -115,8 +115,8 @@ pub struct Expander<L> {
 
 impl<L: Lanes> Expander<L> {
     #[inline(always)]
-    pub fn new(heuristics: &Heuristics) -> Self {
-        let scans = Vec::with_capacity(heuristics.anchors as usize);
+    pub fn new(settings: &Settings) -> Self {
+        let scans = Vec::with_capacity(settings.anchors as usize);
         Self { scans, leaders: Queue::empty(), bonuses: [L::splat(0); 2] }
     }
 
@@ -130,7 +130,7 @@ impl<L: Lanes> Expander<L> {
         &mut self,
         position: &Position,
         own_cost: i32,
-        heuristics: &Heuristics,
+        settings: &Settings,
         breadth: Breadth,
         mut ceiling: i32,
         mut visit: impl FnMut(i32, Child) -> i32,
@@ -141,10 +141,9 @@ impl<L: Lanes> Expander<L> {
         let inside = block_mask(wrong_box);
         let ones = L::sum_ones([start & inside; 4])[0];
         let [across, down] = roughness_gap(start, target, inside);
-        self.bonuses =
-            [cut_bonus(-across - down, heuristics), cut_bonus(across + down, heuristics)];
-        let prices = Prices::new(wrong_box.area(), ones.into(), heuristics);
-        let mut anchors = Anchors::<L>::new(&views, wrong_box, heuristics);
+        self.bonuses = [cut_bonus(-across - down, settings), cut_bonus(across + down, settings)];
+        let prices = Prices::new(wrong_box.area(), ones.into(), settings);
+        let mut anchors = Anchors::<L>::new(&views, wrong_box, settings);
         self.scans.clear();
         self.leaders = Queue::empty();
 
@@ -153,17 +152,16 @@ impl<L: Lanes> Expander<L> {
         loop {
             let leader = Candidate(if tries > 0 { self.leaders.greatest() } else { 0 });
             let score = i32::from(leader.score()) - i32::from(PROGRESS);
-            let cutoff =
-                breadth.scan_cutoff - heuristics.scan_cutoff_decay * self.scans.len() as i32;
+            let cutoff = breadth.scan_cutoff - settings.scan_cutoff_decay * self.scans.len() as i32;
             let cutoff = cutoff.max(0);
-            let may_scan = self.scans.len() < heuristics.anchors as usize
+            let may_scan = self.scans.len() < settings.anchors as usize
                 && cutoff > score
                 && breadth.is_enough(cutoff, own_cost, ceiling);
             if let Some(anchor) = if may_scan { anchors.take() } else { None } {
-                self.scan(&views, anchor, wrong_box, prices, heuristics);
+                self.scan(&views, anchor, wrong_box, prices, settings);
                 tries = breadth.candidates;
             } else if score >= LEAST_SCORE && breadth.is_enough(score, own_cost, ceiling) {
-                self.apply(&views, leader.tag().into(), heuristics, &mut ceiling, &mut visit);
+                self.apply(&views, leader.tag().into(), settings, &mut ceiling, &mut visit);
                 tries -= 1;
             } else {
                 return;
@@ -179,7 +177,7 @@ impl<L: Lanes> Expander<L> {
         anchor: Anchor,
         wrong_box: Block,
         prices: Prices,
-        heuristics: &Heuristics,
+        settings: &Settings,
     ) {
         let Anchor { view, room, .. } = anchor;
         let [top, left, ..] = room.sides();
@@ -189,17 +187,17 @@ impl<L: Lanes> Expander<L> {
         let extends_behind = (room.height() > 1) & (wrong[1].trailing_zeros() as usize >= left);
         let open_behind = if extends_behind { u16::MAX >> (TILE - room.width()) } else { 0 };
         let length = if view.transposes() { wrong_box.height() } else { wrong_box.width() };
-        let bonus = if room.width() == length { heuristics.corner_worth } else { 0 };
-        let finish = heuristics.finish_worth + heuristics.length_worth * length as i32 / 8;
+        let bonus = if room.width() == length { settings.corner_worth } else { 0 };
+        let finish = settings.finish_worth + settings.length_worth * length as i32 / 8;
         let wrong = wrong.map(|line| line >> left);
 
         let number = self.scans.len();
         self.scans.push(Scanned { found: [Queue::empty(); 2], anchor });
-        for &end in &End::BOTH[..heuristics.ends as usize] {
+        for &end in &End::BOTH[..settings.ends as usize] {
             let (end, other) = (end as usize, end.other() as usize);
             let lines = Lines { goal: lines(other).map(|line| line >> left), wrong, open_behind };
             let scorer = MoveScorer::new(&lines, prices, bonus as u16, finish as u16);
-            let mut found = Queue::<L, 2>(scan(&views[end], anchor, &scorer, heuristics));
+            let mut found = Queue::<L, 2>(scan(&views[end], anchor, &scorer, settings));
             for keys in &mut found.0 {
                 let is_useful = keys.max(L::splat(LEAST_KEY)).simd_eq(*keys);
                 *keys = keys.wrapping_add(self.bonuses[end] & is_useful);
@@ -221,7 +219,7 @@ impl<L: Lanes> Expander<L> {
         &mut self,
         views: &[Views; 2],
         number: usize,
-        heuristics: &Heuristics,
+        settings: &Settings,
         ceiling: &mut i32,
         visit: &mut impl FnMut(i32, Child) -> i32,
     ) {
@@ -240,18 +238,18 @@ impl<L: Lanes> Expander<L> {
         });
         let lowest = viewed.block.bottom;
         let heights =
-            1 + (room.bottom - lowest).min(heuristics.heights as u16 - 1) * u16::from(stretches);
+            1 + (room.bottom - lowest).min(settings.heights as u16 - 1) * u16::from(stretches);
         let (moving, goal) = (moved.moving::<L>(view, viewed), L::load(goal.rows(view)));
         let mut least = i32::MAX;
         for trial in 0..heights {
             // The tallest block comes second, as it does the most to the other edges. Those between
             // seldom do much better than both.
-            if trial == 2 && least - heuristics.height_margin > *ceiling {
+            if trial == 2 && least - settings.height_margin > *ceiling {
                 break;
             }
             viewed.block.bottom =
                 select_unpredictable(trial == 1, room.bottom, lowest + trial.saturating_sub(1));
-            let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, heuristics);
+            let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, settings);
             least = least.min(cost);
             if cost <= *ceiling {
                 *ceiling = visit(cost, Child { end, view, viewed });

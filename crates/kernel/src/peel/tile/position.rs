@@ -1,7 +1,7 @@
 //! A pair of tiles that the planner moves toward each other.
 
+use crate::board::Board;
 use crate::board::tile::{Tile, Views, block_mask, bounding_box};
-use crate::case::Case;
 use crate::lanes::Lanes;
 use crate::moves::Block;
 use crate::step::Step;
@@ -11,10 +11,10 @@ use crate::symmetry::Symmetry;
 pub struct Position(pub [Tile; 2]);
 
 impl Position {
-    /// The case's boards, if they are tiles.
+    /// The boards, if they are tiles.
     #[inline]
-    pub fn of(case: &Case) -> Option<Self> {
-        Some(Self([case.start().as_tile()?, case.target().as_tile()?]))
+    pub fn of([start, target]: &[Board; 2]) -> Option<Self> {
+        Some(Self([start.as_tile()?, target.as_tile()?]))
     }
 
     #[inline(always)]

@@ -14,9 +14,9 @@
 
 use super::score::MoveScorer;
 use crate::board::tile::{Below, TILE, Views, on_tile};
-use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
 use crate::moves::{Block, Move, Op};
+use crate::settings::Settings;
 use crate::symmetry::Symmetry;
 
 /// Where a scan's blocks start, and how far they may go.
@@ -164,7 +164,7 @@ pub fn scan<L: Lanes>(
     views: &Views,
     Anchor { view, room, span_width }: Anchor,
     scorer: &MoveScorer<L>,
-    heuristics: &Heuristics,
+    settings: &Settings,
 ) -> [L; 2] {
     let ([top, left, ..], span_width) = (room.sides(), usize::from(span_width));
     let mut scan = Scan {
@@ -178,21 +178,21 @@ pub fn scan<L: Lanes>(
         best: L::splat(0),
     };
     let mut half_turns = L::splat(0);
-    if heuristics.half_turns != 0 {
-        half_turns = scan.half_turns(span_width.min(heuristics.narrowest_half_turn as usize));
+    if settings.half_turns != 0 {
+        half_turns = scan.half_turns(span_width.min(settings.narrowest_half_turn as usize));
     }
     // Lane `i` has `i + 2` columns.
     let columns = L::load_at(&DOUBLING, 2).wrapping_sub(L::splat(1));
     // A high product with these brings the top `i + 2` bits of lane `i` down, which on a mirrored
     // line reverses its first cells. If the compiler saw them, it would use five shifts instead.
     let reversers = L::load_at(core::hint::black_box(&DOUBLING), 2);
-    if heuristics.flips != 0 {
+    if settings.flips != 0 {
         scan.flips(columns, reversers);
     }
-    if heuristics.squares != 0 {
+    if settings.squares != 0 {
         scan.squares(views, view.then(Symmetry::TRANSPOSE), columns, reversers);
     }
-    let widths = heuristics.cycle_widths as usize;
+    let widths = settings.cycle_widths as usize;
     scan.cycles(span_width.saturating_sub(widths / 3).max(3), widths);
     [half_turns, scan.best]
 }

@@ -14,8 +14,8 @@
 //! ```
 
 use super::evaluate::log2;
-use crate::heuristics::Heuristics;
 use crate::lanes::Lanes;
+use crate::settings::Settings;
 
 /// Multiplying the mask of a lane's lowest 1 and the 0s below it by this number leaves a
 /// different top nibble for each length of run. That nibble is the run's *slot*.
@@ -49,13 +49,13 @@ impl Prices {
 
     /// The prices in a region of at most 256 cells that holds both values.
     #[inline(always)]
-    pub fn new(cells: usize, ones: usize, heuristics: &Heuristics) -> Self {
-        let worths = [heuristics.edge_worth, heuristics.behind_worth];
+    pub fn new(cells: usize, ones: usize, settings: &Settings) -> Self {
+        let worths = [settings.edge_worth, settings.behind_worth];
         let mut prices = [[0; 2]; 2];
         for (value, count) in [cells - ones, ones].into_iter().enumerate() {
             let bits = u32::from(log2(cells).saturating_sub(log2(count)));
             for (line, worth) in prices.iter_mut().zip(worths) {
-                line[value] = ((bits + heuristics.cell_worth as u32) * worth as u32 / 16) as u16;
+                line[value] = ((bits + settings.cell_worth as u32) * worth as u32 / 16) as u16;
             }
         }
         Self(prices)

@@ -9,20 +9,20 @@ use super::expand::{Breadth, Child, Expander};
 use super::position::{Position, digest};
 use crate::beam::{Beam, Group, Node, Space};
 use crate::board::low_bits;
-use crate::heuristics::Heuristics;
 use crate::lanes::{Backend, Lanes, Portable, WithLanes};
 use crate::moves::Block;
 use crate::peel::fallback::fallback;
+use crate::settings::Settings;
 use crate::step::{End, Step};
 
 pub struct Tiles<H> {
-    pub heuristics: H,
+    pub settings: H,
     pub backend: Backend,
     #[cfg(not(short))]
     pub noise: Option<u64>,
 }
 
-impl<H: Borrow<Heuristics> + Sync> Tiles<H> {
+impl<H: Borrow<Settings> + Sync> Tiles<H> {
     #[inline(always)]
     pub fn beam(&self, root: Position) -> Beam<'_, Self> {
         Beam::new(self, root, self.cost(&root))
@@ -34,7 +34,7 @@ impl<H: Borrow<Heuristics> + Sync> Tiles<H> {
     }
 }
 
-impl<H: Borrow<Heuristics> + Sync> Space for Tiles<H> {
+impl<H: Borrow<Settings> + Sync> Space for Tiles<H> {
     type Position = Position;
 
     #[inline(always)]
@@ -76,14 +76,14 @@ impl WithLanes for WrongBox<'_> {
 
 struct Cost<'a, H>(&'a Position, &'a Tiles<H>);
 
-impl<H: Borrow<Heuristics>> WithLanes for Cost<'_, H> {
+impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
     const IS_HOT: bool = true;
     type Output = i32;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> i32 {
         let [start, target] = self.0.lanes::<L>();
-        cost(start, target, self.1.heuristics.borrow())
+        cost(start, target, self.1.settings.borrow())
     }
 }
 
@@ -95,45 +95,45 @@ const ENDGAME: usize = 128;
 const HURRIED: i32 = -5 * SCALE;
 
 #[inline(always)]
-fn margin(heuristics: &Heuristics, width: usize, box_cells: usize) -> i32 {
-    let level = heuristics.margin + heuristics.margin_growth * i32::from(log2(width)) / SCALE;
+fn margin(settings: &Settings, width: usize, box_cells: usize) -> i32 {
+    let level = settings.margin + settings.margin_growth * i32::from(log2(width)) / SCALE;
     let percent =
-        heuristics.margin_endgame * ENDGAME.saturating_sub(box_cells) as i32 / ENDGAME as i32;
+        settings.margin_endgame * ENDGAME.saturating_sub(box_cells) as i32 / ENDGAME as i32;
     level + level * percent / 100
 }
 
 struct Select<'a, H>(Group<'a, Position>, &'a Tiles<H>);
 
-impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
+impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
     const IS_HOT: bool = true;
     type Output = Vec<Node<Position>>;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Vec<Node<Position>> {
         let Self(group, tiles) = self;
-        let heuristics = tiles.heuristics.borrow();
+        let settings = tiles.settings.borrow();
         let box_cells = group.node(0).position.wrong_box::<L>().map_or(0, Block::area);
-        let mut shortlist = group.shortlist(margin(heuristics, group.width.max(1), box_cells));
+        let mut shortlist = group.shortlist(margin(settings, group.width.max(1), box_cells));
         let best_merit = if group.width == 0 { HURRIED } else { log2(group.width).into() };
-        let mut expander = Expander::<L>::new(heuristics);
+        let mut expander = Expander::<L>::new(settings);
         for (rank, parent) in group.parents() {
             let merit = best_merit - i32::from(log2(rank + 1)).min(best_merit.max(0));
             let (breadth, ceiling) =
-                (Breadth::new(heuristics, merit, box_cells), shortlist.ceiling());
+                (Breadth::new(settings, merit, box_cells), shortlist.ceiling());
             if !breadth.may_reach(parent.cost, ceiling) {
                 break;
             }
             expander.expand(
                 &parent.position,
                 parent.cost,
-                heuristics,
+                settings,
                 breadth,
                 ceiling,
                 #[inline(always)]
                 |cost, child| {
                     #[cfg(not(short))]
                     let cost =
-                        cost + tiles.noise.map_or(0, |salt| noise(salt, cost, heuristics.noise));
+                        cost + tiles.noise.map_or(0, |salt| noise(salt, cost, settings.noise));
                     shortlist.offer(
                         cost,
                         fingerprint::<L>(&group, rank, child),
@@ -142,11 +142,11 @@ impl<H: Borrow<Heuristics>> WithLanes for Select<'_, H> {
                 },
             );
             #[cfg(not(short))]
-            if (1..=group.width).contains(&((rank + 1) * heuristics.exhaustive_one_in as usize)) {
+            if (1..=group.width).contains(&((rank + 1) * settings.exhaustive_one_in as usize)) {
                 let ceiling = shortlist.ceiling();
                 expand_exhaustively::<L>(
                     &parent.position,
-                    heuristics,
+                    settings,
                     ceiling,
                     &mut |cost, child| {
                         shortlist.offer(

@@ -1,0 +1,96 @@
+//! Chessboard: the fewest swaps of rows or columns that leave no two neighbours equal.
+//!
+//! Swaps keep rows equal or complementary, as a chessboard's are, so the rows must be so already.
+//! The first column then orders the rows, and the first row the columns, each on its own.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::board::{Board, chunks, low_bits};
+use crate::error::{Error, ErrorKind};
+
+/// One swap. Rows and columns count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Swap {
+    /// Two rows trade places.
+    Rows(usize, usize),
+    /// Two columns trade places.
+    Columns(usize, usize),
+}
+
+impl Board {
+    /// The fewest swaps that make a chessboard, or the reason that none do.
+    ///
+    /// ```
+    /// use gridlock::{Board, Swap};
+    ///
+    /// assert_eq!(Board::read("110\n001\n001")?.chessboard()?, [Swap::Rows(0, 1), Swap::Columns(1, 2)]);
+    /// assert!(Board::read("01\n11")?.chessboard().is_err());
+    /// # Ok::<(), gridlock::Error>(())
+    /// ```
+    pub fn chessboard(&self) -> Result<Vec<Swap>, Error> {
+        solve(self).map_err(|reason| Error::new(ErrorKind::NoChessboard, reason))
+    }
+}
+
+fn solve(board: &Board) -> Result<Vec<Swap>, String> {
+    let size = board.size();
+    if let Some(row) =
+        (1..size).find(|&row| !follows_row_0(board, row, board.cell(row, 0) != board.cell(0, 0)))
+    {
+        return Err(format!("row {row} is neither row 0 nor its complement"));
+    }
+    let columns =
+        alternate("row", &(0..size).map(|column| board.cell(0, column)).collect::<Vec<_>>())?;
+    let rows = alternate("column", &(0..size).map(|row| board.cell(row, 0)).collect::<Vec<_>>())?;
+
+    let mut replayed = board.clone();
+    for swaps in [&rows, &columns] {
+        swaps.iter().for_each(|&(first, second)| replayed.swap_rows(first, second));
+        replayed = replayed.transposed();
+    }
+    assert!(is_chessboard(&replayed), "the swaps make a chessboard");
+    let rows = rows.into_iter().map(|(first, second)| Swap::Rows(first, second));
+    Ok(rows
+        .chain(columns.into_iter().map(|(first, second)| Swap::Columns(first, second)))
+        .collect())
+}
+
+/// Whether a row equals row 0, or its complement.
+fn follows_row_0(board: &Board, row: usize, complement: bool) -> bool {
+    let (first, this) = (board.row(0), board.row(row));
+    let flipped = |(_, count)| if complement { low_bits(count) } else { 0 };
+    let words = first.iter().zip(this.iter()).zip(chunks(0..board.size()).map(flipped));
+    words.fold(0, |differing, ((first, this), flipped)| differing | (first ^ this ^ flipped)) == 0
+}
+
+fn is_chessboard(board: &Board) -> bool {
+    (1..board.size()).all(|line| {
+        board.cell(0, line) != board.cell(0, line - 1) && follows_row_0(board, line, line % 2 == 1)
+    })
+}
+
+/// The fewest swaps that make a line alternate.
+fn alternate(line: &str, cells: &[bool]) -> Result<Vec<(usize, usize)>, String> {
+    let ones = cells.iter().filter(|&&cell| cell).count();
+    let swaps_to_start_with = |first: bool| {
+        let misplaced = |value| {
+            (0..cells.len())
+                .filter(move |&place| cells[place] == value && value != (first ^ (place % 2 == 1)))
+        };
+        // An odd length allows only the start that there is one more of.
+        let fits = ones == (cells.len() + usize::from(first)) / 2;
+        fits.then(|| {
+            misplaced(true)
+                .zip(misplaced(false))
+                .map(|(one, zero)| (one.min(zero), one.max(zero)))
+                .collect()
+        })
+    };
+    let options = [false, true].into_iter().filter_map(swaps_to_start_with);
+    options.min_by_key(Vec::len).ok_or_else(|| {
+        let zeros = cells.len() - ones;
+        format!("{line} 0 has {ones} ones and {zeros} zeros, too uneven to alternate")
+    })
+}

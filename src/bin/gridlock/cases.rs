@@ -1,0 +1,169 @@
+//! Cases for the commands that take many: drawn stand-ins, or the files of a folder.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use gridlock::{Board, Case, Family, Seed};
+
+use crate::seal::hashes::Algorithm;
+use crate::system::files;
+
+/// A case under its name, with the text that solvers are given.
+pub struct NamedCase {
+    pub name: String,
+    pub case: Case,
+    pub text: Vec<u8>,
+    /// Its file, if it has one that can be read again.
+    pub path: Option<PathBuf>,
+}
+
+impl NamedCase {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, files::read(path, "a case")?)
+    }
+
+    pub fn parse(path: &Path, text: Vec<u8>) -> Result<Self> {
+        let is_a_file =
+            |own: &PathBuf| !files::is_stdin(path) && own.is_file() && !own.starts_with("/dev");
+        let own = std::path::absolute(path).ok().filter(is_a_file);
+        Ok(Self {
+            name: files::file_name(path),
+            case: files::parse_case(path, &text)?,
+            text,
+            path: own,
+        })
+    }
+
+    pub fn drawn(name: String, case: Case) -> Self {
+        Self { name, text: case.to_string().into(), case, path: None }
+    }
+}
+
+/// The side of a case's boards, and the 1s on each.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Shape {
+    pub size: usize,
+    pub ones: usize,
+}
+
+impl Shape {
+    pub fn of(board: &Board) -> Self {
+        Self { size: board.size(), ones: board.ones() }
+    }
+}
+
+/// The start is random, and the target is:
+#[derive(Clone)]
+pub enum Target {
+    Family(Family),
+    Given(Board),
+    /// The start after so many random moves.
+    Scrambled(u32),
+}
+
+#[derive(Clone)]
+pub struct Recipe {
+    pub shape: Shape,
+    pub target: Target,
+}
+
+impl Recipe {
+    pub fn draw(&self, seed: impl Into<Seed>) -> Result<Case> {
+        let Shape { size, ones } = self.shape;
+        Ok(match &self.target {
+            &Target::Family(family) => Case::of_family(family, size, ones, seed)?,
+            Target::Given(target) => Case::for_target(target.clone(), seed),
+            &Target::Scrambled(moves) => Case::scrambled(size, ones, moves as usize, seed)?.0,
+        })
+    }
+
+    /// The family's name, `scramble K`, or `target` and a digest of the board.
+    pub fn family(&self) -> String {
+        match &self.target {
+            Target::Family(family) => family.name().to_owned(),
+            Target::Given(target) => {
+                format!("target {:.8}", Algorithm::Md5.hex(target.to_string()))
+            }
+            Target::Scrambled(moves) => format!("scramble {moves}"),
+        }
+    }
+
+    /// A case's name, from the flags that `gridlock gen` takes for it.
+    pub fn name(&self, seed: u64) -> String {
+        let family = match self.target {
+            Target::Family(Family::Random) => String::new(),
+            Target::Family(family) => format!(" family {}", family.name()),
+            _ => format!(" {}", self.family()),
+        };
+        format!("size {} ones {}{family} seed {seed}", self.shape.size, self.shape.ones)
+    }
+}
+
+/// The family of what was kept before there were others.
+pub fn first_family() -> String {
+    Family::Random.name().to_owned()
+}
+
+/// 256 bits from the system, so that no search of seeds can find its case.
+pub fn fresh_seed() -> Result<Seed> {
+    let mut key = [0; 32];
+    getrandom::fill(&mut key).ok().context("cannot get entropy from the system")?;
+    Ok(key.into())
+}
+
+/// Cases by their numbers, from 0. There is at least one.
+#[derive(Clone)]
+pub enum Cases {
+    Seeds(Recipe, RangeInclusive<u64>),
+    Files(Vec<PathBuf>),
+}
+
+impl Cases {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Seeds(_, seeds) => (seeds.end() - seeds.start()) as usize + 1,
+            Self::Files(paths) => paths.len(),
+        }
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        if let Self::Files(paths) = self { paths } else { &[] }
+    }
+
+    /// A file's name, or the shape and seed that `gridlock gen` takes.
+    pub fn name(&self, number: usize) -> String {
+        match self {
+            Self::Seeds(recipe, seeds) => recipe.name(seeds.start() + number as u64),
+            Self::Files(paths) => files::file_name(&paths[number]),
+        }
+    }
+
+    pub fn case(&self, number: usize) -> Result<Case> {
+        match self {
+            Self::Seeds(recipe, seeds) => recipe.draw(seeds.start() + number as u64),
+            Self::Files(paths) => files::read_case(&paths[number], None),
+        }
+    }
+
+    pub fn named(&self, number: usize) -> Result<NamedCase> {
+        match self.paths().get(number) {
+            Some(path) => NamedCase::read(path),
+            None => Ok(NamedCase::drawn(self.name(number), self.case(number)?)),
+        }
+    }
+
+    /// The family of drawn cases, or `file`.
+    pub fn family(&self) -> String {
+        if let Self::Seeds(recipe, _) = self { recipe.family() } else { "file".to_owned() }
+    }
+
+    /// What every report on drawn cases must say.
+    pub fn caveat(&self) -> Option<String> {
+        let caveat = format!(
+            "the cases are stand-ins of the family `{}`, not the judge's file",
+            self.family()
+        );
+        self.paths().is_empty().then_some(caveat)
+    }
+}

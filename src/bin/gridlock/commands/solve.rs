@@ -1,0 +1,177 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use crate::report::figures::{Figures, Run};
+use crate::report::table::{Format, Table};
+use crate::system::output::Output;
+use crate::system::streams::note;
+use crate::system::{files, progress, signals};
+use clap::{Args, FromArgMatches};
+use gridlock::search::Limit;
+use gridlock::{Heuristics, TracedStep};
+use serde_json::{Value, json};
+
+use super::{Ending, Exit};
+use crate::flags::CaseFlags;
+use crate::flags::search::{HeuristicFlags, SearchFlags};
+
+/// Find a plan that opens a lock
+///
+/// With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score. A given
+/// --overhead counts in the printed score. If --optimal cannot prove its plan, the exit code is 1.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gridlock solve case.txt\n  gridlock solve case.txt --time 1s --output plan.txt\n  gridlock solve small.txt --optimal"
+)]
+pub struct Solve {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    heuristics: HeuristicFlags,
+}
+
+#[derive(clap::Args)]
+struct Flags {
+    #[command(flatten)]
+    case: CaseFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+    /// Print the settings that the other flags would use as a config, and stop
+    #[arg(long)]
+    print_config: bool,
+    /// Print one JSON object in place of the plan
+    #[arg(long)]
+    json: bool,
+    /// Write to this file, whole or not at all
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Show what each step did, as a table on standard error or in the JSON
+    #[arg(long)]
+    trace: bool,
+    /// Leave out the report and the progress bar
+    #[arg(long)]
+    quiet: bool,
+}
+
+impl Solve {
+    /// The process's arguments, if they are a good `solve` that names no heuristic. Its start is
+    /// timed, and this builds a tenth of the flags that the full parser does.
+    pub fn parse_quickly() -> Option<Self> {
+        let mut words = std::env::args_os().skip(1).peekable();
+        words.peek().filter(|&word| word == "solve")?;
+        let matches =
+            Flags::augment_args(clap::Command::new("solve")).try_get_matches_from(words).ok()?;
+        Some(Self {
+            flags: Flags::from_arg_matches(&matches).ok()?,
+            heuristics: HeuristicFlags::default(),
+        })
+    }
+
+    pub fn run(self, began: Instant) -> Ending {
+        let heuristics =
+            self.heuristics.over(files::read_config(self.flags.search.config.as_deref())?);
+        self.flags.run(heuristics, began)
+    }
+}
+
+impl Flags {
+    fn run(self, heuristics: Heuristics, began: Instant) -> Ending {
+        let output =
+            Output::new(self.output.as_deref(), self.case.paths().chain(&self.search.config))?;
+        if self.print_config {
+            output.write(
+                Heuristics::from(heuristics.over(self.search.effort().base())).to_string(),
+            )?;
+            return Ok(Exit::Answered);
+        }
+        let case = self.case.read()?;
+        // The time that a user takes to paste a case is not the solver's.
+        let is_typed = files::is_stdin(&self.case.case) && std::io::stdin().is_terminal();
+        let began = if is_typed { Instant::now() } else { began };
+
+        let monitor = signals::monitor();
+        let search = self.search.search(heuristics).timed_from(began);
+        let search = || search.run_watched(&case, monitor);
+        let limit = self.search.effort().time_limit();
+        let plan = if self.quiet { search() } else { progress::watch(began, limit, search) }?;
+        let run @ Run { steps, seconds } =
+            Run { seconds: began.elapsed().as_secs_f64(), steps: plan.steps() };
+        let Figures { score, .. } = Figures::of_case(&[run], self.search.judge.clock());
+        let trace = self.trace.then(|| plan.trace(&case)).transpose()?;
+        if self.json {
+            let lines: Vec<_> = plan.moves().map(|mv| mv.to_string()).collect();
+            let mut report = json!({
+                "version": 1, "steps": steps, "plan": lines, "optimal": plan.is_optimal(), "at_least": plan.at_least(),
+                "wall_seconds": seconds, "score": score, "effort": plan.effort(),
+            });
+            if let Some(trace) = trace {
+                report["trace"] = trace.iter().map(step_as_json).collect();
+            }
+            output.write(format!("{report}\n"))?;
+        } else {
+            output.write(plan.to_string())?;
+            trace.inspect(|trace| note(trace_table(trace)));
+        }
+
+        if !self.quiet {
+            let proven = if plan.is_optimal() { " (proven shortest)" } else { "" };
+            let time = match self.search.judge.overhead {
+                Some(overhead) => format!("({seconds:.6} s wall time + {overhead:?} overhead)"),
+                None => format!("{seconds:.6} s wall time"),
+            };
+            note(format_args!(
+                "{steps} steps{proven} × {time} = score {score:.6}\neffort: {}\n\
+                 clock: from entering main to the replayed plan; `gridlock score` times the whole process",
+                plan.effort(),
+            ));
+        }
+        if monitor.is_cancelled() {
+            anyhow::bail!("interrupted; the plan is the best so far");
+        }
+        if self.search.optimal && !plan.is_optimal() {
+            let cause = match plan.proof_limit {
+                Limit::Time => "the next depth does not fit the time (--time)",
+                Limit::Memory => "the next depth does not fit the memory (--memory)",
+                Limit::Size => "proofs stop at 16x16",
+            };
+            note(format_args!(
+                "gridlock: not proven shortest: at least {}, at most {steps} steps; {cause}",
+                plan.at_least()
+            ));
+            return Ok(Exit::SaidNo);
+        }
+        Ok(Exit::Answered)
+    }
+}
+
+fn board(step: &TracedStep) -> &'static str {
+    if step.is_on_target { "target" } else { "start" }
+}
+
+/// Top, left, bottom and right, as a plan gives a block.
+fn sides(step: &TracedStep) -> Option<[usize; 4]> {
+    let [rows, columns] = step.wrong_box.as_ref()?;
+    Some([*rows.start(), *columns.start(), *rows.end(), *columns.end()])
+}
+
+fn step_as_json(step: &TracedStep) -> Value {
+    json!({
+        "board": board(step), "move": step.mv.to_string(), "box": sides(step), "wrong_cells": step.wrong_cells,
+        "bits_left": step.bits_left, "bits_gained": step.bits_gained, "fallback": step.is_fallback,
+    })
+}
+
+fn trace_table(trace: &[TracedStep]) -> String {
+    let in_words = |sides: [usize; 4]| sides.map(|side| side.to_string()).join(" ");
+    Table::new(&Vec::from_iter(trace.iter().zip(1..)), Format::Table)
+        .number("step", |&(_, number)| Some::<usize>(number))
+        .our_text("board", |(step, _)| board(step).to_owned())
+        .our_text("move", |(step, _)| step.mv.to_string())
+        .our_text("box after", |(step, _)| sides(step).map_or("none".to_owned(), in_words))
+        .number("wrong cells", |(step, _)| Some(step.wrong_cells))
+        .number("bits left", |(step, _)| Some(format!("{:.1}", step.bits_left)))
+        .number("bits gained", |(step, _)| Some(format!("{:.1}", step.bits_gained)))
+        .our_text("fallback", |(step, _)| if step.is_fallback { "yes" } else { "" }.to_owned())
+        .render()
+}

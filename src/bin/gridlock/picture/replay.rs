@@ -1,0 +1,101 @@
+//! A plan as every picture needs it: its steps in plain words, and how it ends.
+
+use gridlock::Case;
+use gridlock_kernel::board::Board;
+use gridlock_kernel::moves::{Move, Op};
+use gridlock_kernel::plan::read_plan;
+
+pub struct Replay<'a> {
+    pub case: &'a Case,
+    /// Each step up to any bad line, with its comment.
+    pub steps: Vec<(Move, &'a str)>,
+    /// The line that is no move, as it was written.
+    pub bad_line: Option<&'a str>,
+    /// Why the plan does not open the lock.
+    pub failure: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{steps} steps on a {size}x{size} board are too many to show this way, which takes up to {most_steps} steps \
+     and {largest}x{largest} cells; `gridlock verify` checks a plan of any size"
+)]
+pub struct TooLarge {
+    steps: usize,
+    size: usize,
+    most_steps: usize,
+    largest: usize,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(case: &'a Case, plan: &'a str) -> Self {
+        let mut replay = Self { case, steps: Vec::new(), bad_line: None, failure: None };
+        for line in read_plan(plan, case.size()) {
+            match line.mv {
+                Ok(mv) => replay.steps.push((mv, line.comment)),
+                Err(cause) => {
+                    replay.bad_line = Some(line.text);
+                    replay.failure =
+                        Some(format!("Line {} of the plan is bad: {cause}", line.number));
+                    return replay;
+                }
+            }
+        }
+        let last = replay.boards().last().expect("the start");
+        let wrong = last.distance(&case.target());
+        replay.failure =
+            (wrong > 0).then(|| format!("The plan ends with {wrong} cells still wrong"));
+        replay
+    }
+
+    /// The start, and the board after each step.
+    pub fn boards(&self) -> impl Iterator<Item = Board> {
+        let mut steps = self.steps.iter();
+        std::iter::successors(Some(self.case.start()), move |before| {
+            let mut board = before.clone();
+            board.make(steps.next()?.0);
+            Some(board)
+        })
+    }
+
+    pub fn ending(&self) -> String {
+        self.failure.clone().unwrap_or_else(|| {
+            format!(
+                "The lock is open after {} step{}",
+                self.steps.len(),
+                if self.steps.len() == 1 { "" } else { "s" }
+            )
+        })
+    }
+
+    pub fn fits(&self, largest: usize, most_steps: usize) -> Result<(), TooLarge> {
+        let (steps, size) = (self.steps.len(), self.case.size());
+        if size <= largest && steps <= most_steps {
+            Ok(())
+        } else {
+            Err(TooLarge { steps, size, most_steps, largest })
+        }
+    }
+}
+
+pub fn in_words(mv: Move) -> String {
+    let [top, left, bottom, right] = mv.block.sides();
+    let lines = |kind, first, last| {
+        if first == last { format!("{kind} {first}") } else { format!("{kind}s {first} to {last}") }
+    };
+    let block = format!("{}, {}", lines("row", top, bottom), lines("column", left, right));
+    let cycle = |way| format!("Cycle {block} {way} by {}", mv.amount);
+    match mv.op {
+        Op::RotateRight => format!("Turn {block} a quarter clockwise"),
+        Op::RotateLeft => format!("Turn {block} a quarter anticlockwise"),
+        Op::Rotate180 => format!("Turn {block} half way round"),
+        Op::FlipHorizontal => format!("Mirror {block} left to right"),
+        Op::FlipVertical => format!("Mirror {block} top to bottom"),
+        Op::FlipDiagonal => format!("Mirror {block} in the main diagonal"),
+        Op::FlipAntidiagonal => format!("Mirror {block} in the other diagonal"),
+        Op::CycleRight => cycle("right"),
+        Op::CycleLeft => cycle("left"),
+        Op::CycleDown => cycle("down"),
+        Op::CycleUp => cycle("up"),
+    }
+}

@@ -1,0 +1,152 @@
+//! Reading, with errors that name the file.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use gridlock_kernel::read::{self, MAX_INPUT, Order};
+use gridlock_kernel::text::{decode, printable};
+
+use super::signals;
+use super::streams::{Patient, Stream, note};
+use gridlock::{Board, Case, Heuristics};
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == "-"
+}
+
+pub fn name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".to_owned() } else { printable(&path.to_string_lossy()) }
+}
+
+/// A file's bytes, or for `-` those of standard input. `what` tells a user at a terminal what to type.
+pub fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
+    static STDIN_IS_USED: AtomicBool = AtomicBool::new(false);
+    if is_stdin(path) {
+        ensure!(
+            !STDIN_IS_USED.swap(true, Ordering::Relaxed),
+            "only one input can come from standard input; name a file for {what}"
+        );
+        if io::stdin().is_terminal() {
+            note(format_args!(
+                "gridlock: waiting for {what} on standard input; paste it and press Ctrl-D, or name a file"
+            ));
+        }
+    }
+    let open = || if is_stdin(path) { Stream::Input.file() } else { File::open(path) };
+    // Room for a small case saves system calls.
+    let mut bytes = Vec::with_capacity(2048);
+    signals::while_waiting(|| Patient(open()?).take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", name(path)))?;
+    ensure!(bytes.len() <= MAX_INPUT, "{}: {}", name(path), read::Fault::TooMuchInput);
+    Ok(bytes)
+}
+
+pub fn parse_case(path: &Path, bytes: &[u8]) -> Result<Case> {
+    let ([start, target], order) = read::read_case(bytes).with_context(|| name(path))?;
+    tell_order(
+        order,
+        ["first", "second"].map(|which| move || format!("the {which} board of {}", name(path))),
+    );
+    Ok(Case::new(start, target)?)
+}
+
+/// Says which board was taken as the start, unless that goes without saying.
+fn tell_order(order: Order, [first, second]: [impl Fn() -> String; 2]) {
+    match order {
+        Order::Plain => {}
+        Order::ByPosition => note(format_args!(
+            "gridlock: took {} as the start, by position; `Start:` and `Target:` would settle it",
+            first()
+        )),
+        Order::Swapped => {
+            note(format_args!("gridlock: took {} as the start, by the labels", second()))
+        }
+    }
+}
+
+/// A case from one file, or from one for each board.
+pub fn read_case(path: &Path, target: Option<&Path>) -> Result<Case> {
+    match target {
+        None => parse_case(path, &read(path, "a case (the start, then the target)")?),
+        Some(target) => {
+            let joined = read_lone(path, "the start")?.join(read_lone(target, "the target")?);
+            let ([start, goal], order) =
+                joined.with_context(|| format!("{} and {}", name(path), name(target)))?;
+            tell_order(order, [path, target].map(|path| move || name(path)));
+            Ok(Case::new(start, goal)?)
+        }
+    }
+}
+
+fn read_lone(path: &Path, what: &str) -> Result<read::LoneBoard> {
+    read::read_board(&read(path, what)?).with_context(|| name(path))
+}
+
+pub fn read_board(path: &Path) -> Result<Board> {
+    Board::read(read(path, "a board")?).with_context(|| name(path))
+}
+
+/// A board, or the target of a whole case.
+pub fn read_target(path: &Path) -> Result<Board> {
+    let text = read(path, "the target")?;
+    Case::read(&text)
+        .map(|case| case.target())
+        .or_else(|_| Board::read(&text))
+        .with_context(|| name(path))
+}
+
+/// The config in a file, or without one no changes.
+pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
+    let read = |path| Heuristics::read(read(path, "a config")?).with_context(|| name(path));
+    path.map_or(Ok(Heuristics::default()), read)
+}
+
+/// A plan's text, from that text or from what `solve --json` prints.
+pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
+    #[derive(serde::Deserialize)]
+    struct Report {
+        plan: Vec<String>,
+    }
+    let text = read(path, "a plan")?;
+    Ok(serde_json::from_str(&decode(&text)).map_or(text, |Report { plan }| plan.join("\n").into()))
+}
+
+/// Whether a file is not named as an answer, a backup, a note or a file of ours is.
+pub fn may_be_a_case(path: &Path) -> bool {
+    const STEMS: &str = "readme license licence notes makefile";
+    const ENDINGS: &str = "ans answer out output sol expected plan bak old orig swp tmp md rst pdf \
+        html svg log jsonl toml sh py asc sig md5 sha256";
+    let name = file_name(path).to_lowercase();
+    let parts: Vec<_> = name.split('.').collect();
+    !name.starts_with(['.', '#'])
+        && !name.ends_with('~')
+        && !STEMS.split(' ').any(|stem| stem == parts[0])
+        && !ENDINGS.split(' ').any(|ending| parts[1..].last() == Some(&ending))
+}
+
+/// The cases of a folder, by name. It says which other files it passes over.
+pub fn cases_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", name(folder)))?;
+    paths.retain(|path| path.is_file() && !file_name(path).ends_with("SUMS"));
+    paths.sort();
+    let (cases, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| may_be_a_case(path));
+    if !others.is_empty() {
+        let mut names =
+            Vec::from_iter(others.iter().take(5).map(|path| printable(&file_name(path))));
+        names.extend((others.len() > 5).then(|| format!("and {} more", others.len() - 5)));
+        note(format!(
+            "gridlock: passed over files that are not named as cases: {}",
+            names.join(", ")
+        ));
+    }
+    Ok(cases)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,155 @@
+//! Moves all the open settings downhill at once, by simultaneous perturbation (SPSA).
+//!
+//! A *nudge* moves each setting by its stride, up or down at random. Each case is planned with a
+//! nudge of its own, and with the opposite one. Over many cases, the other settings' parts in the
+//! difference cancel, which leaves the slope of each.
+
+use anyhow::Result;
+use gridlock::config::{KEYS, Key, Values};
+use gridlock::generate::Generator;
+use gridlock::{Case, Search};
+
+use super::job::Aim;
+use crate::report::figures::{Clock, Figures, Run};
+use crate::trials::Trials;
+
+/// The cases of one step.
+pub const BATCH: usize = 256;
+/// The strides that a setting moves at first, for each unit of relative difference on a case.
+const RATE: f64 = 0.06;
+/// At a fixed width, one case in so many also times the settings against the start.
+const TIMED_ONE_IN: usize = 8;
+/// The share by which they are kept quicker than the start, since that measure is noisy.
+const TIME_MARGIN: f64 = 0.02;
+/// The share of an excess of time that one step takes back.
+const CORRECTION: f64 = 0.25;
+
+pub struct Descent<'a> {
+    aim: &'a Aim,
+    start: Values,
+    /// Each open key's place in the table, and its value now.
+    centre: Vec<(usize, f64)>,
+}
+
+/// A switch is nudged by half of its range, and so can settle on one side.
+fn stride(key: &Key) -> f64 {
+    if key.max - key.min < 4 { 0.5 } else { key.stride.into() }
+}
+
+/// Their difference over their mean.
+fn relative([one, other]: [f64; 2]) -> f64 {
+    if one == other { 0.0 } else { 2.0 * (one - other) / (one + other) }
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+impl<'a> Descent<'a> {
+    /// The keys that are not open keep the start's values.
+    pub fn new(aim: &'a Aim, start: Values, from: Values) -> Self {
+        let centre = aim.open().into_iter().map(|place| (place, from[place].into())).collect();
+        Self { aim, start, centre }
+    }
+
+    pub fn champion(&self) -> Values {
+        self.rounded(|_, _| 0.5)
+    }
+
+    /// The settings, with an offset added to each open one before it is rounded down.
+    fn rounded(&self, mut offset: impl FnMut(usize, &Key) -> f64) -> Values {
+        let mut values = self.start;
+        for (index, &(place, value)) in self.centre.iter().enumerate() {
+            let key = &KEYS[place];
+            values[place] = ((value + offset(index, key)).floor() as i32).clamp(key.min, key.max);
+        }
+        values
+    }
+
+    /// For each open key: 1 or -1, and a fraction that rounds its value up with the right chance.
+    fn nudge(&self, seed: u64) -> Vec<[f64; 2]> {
+        let mut random = Generator::from_seed(!seed);
+        let mut draw = |_| [[1.0, -1.0][random.below(2)], random.below(1024) as f64 / 1024.0];
+        self.centre.iter().map(&mut draw).collect()
+    }
+
+    /// One step, on the cases with a batch of seeds from this one. `pace` falls from 1 to 0 over a
+    /// tuning, so that the noise dies down. If `is_due` cuts the batch short, the step is shorter.
+    pub fn step(
+        &mut self,
+        trials: &Trials,
+        (first_seed, case): (u64, impl Fn(u64) -> Result<Case> + Sync),
+        pace: f64,
+        is_due: impl Fn() -> bool,
+    ) -> Result<()> {
+        let heat = |number: usize| {
+            let seed = first_seed + number as u64;
+            let (nudge, case) = (self.nudge(seed), case(seed)?);
+            let mut field = Vec::from([1.0, -1.0].map(|way| {
+                self.rounded(|index, key| way * nudge[index][0] * stride(key) + nudge[index][1])
+            }));
+            if self.aim.beam.is_some() && number.is_multiple_of(TIMED_ONE_IN) {
+                field.extend([self.champion(), self.start]);
+            }
+            let search = |values: Values| Search::new(self.aim.effort()).heuristics(values.into());
+            Ok(field.into_iter().map(|values| (search(values), case.clone())).collect())
+        };
+        let tried = trials.run(BATCH, heat, |_| is_due())?;
+        let clock = Clock::Planning { overhead: self.aim.overhead };
+        // For each open key, the sum of a figure's relative rises from one side of it to the other.
+        let slopes = |figure: fn(Figures) -> f64| {
+            let mut sums = vec![0.0; self.centre.len()];
+            for (number, runs) in &tried {
+                let rise =
+                    relative([0, 1].map(|side| figure(Figures::of_case(&[runs[side]], clock))));
+                let nudge = self.nudge(first_seed + *number as u64);
+                sums.iter_mut().zip(nudge).for_each(|(sum, [sign, _])| *sum += sign * rise);
+            }
+            sums
+        };
+        let objective: fn(Figures) -> f64 =
+            if self.aim.beam.is_some() { |all| all.steps } else { |all| all.score };
+        let mut moves = Vec::from_iter(slopes(objective).iter().map(|sum| -RATE * pace * sum));
+        if self.aim.beam.is_some() && tried.len() == BATCH {
+            let timed = |place| tried.iter().filter_map(move |(_, runs)| runs.get(place));
+            let excess =
+                relative([2, 3].map(|place| timed(place).map(|run: &Run| run.seconds).sum()));
+            let slowing = slopes(|all| all.seconds).into_iter().map(|sum| sum / (2 * BATCH) as f64);
+            keep_within_time(&mut moves, &Vec::from_iter(slowing), excess);
+        }
+        for ((place, value), strides) in self.centre.iter_mut().zip(moves) {
+            let (key, stride) = (&KEYS[*place], stride(&KEYS[*place]));
+            // Just beyond its range, a setting is still tried inside it now and then.
+            let [least, most] = [f64::from(key.min) - 0.4, f64::from(key.max) + 0.4];
+            *value = (*value + strides.clamp(-1.0, 1.0) * stride).clamp(least, most);
+        }
+        Ok(())
+    }
+}
+
+/// Takes out of a step what would leave the settings slower than the start. `slowing` is the share
+/// of time that a stride of each key adds, and `excess` the share that they are slower by now.
+fn keep_within_time(moves: &mut [f64], slowing: &[f64], excess: f64) {
+    /// Slopes of time that are smaller than this are mostly noise, and are not followed far.
+    const FLAT: f64 = 0.02;
+    let too_slow = (dot(moves, slowing) + CORRECTION * (excess + TIME_MARGIN)).max(0.0);
+    let back = too_slow / dot(slowing, slowing).max(FLAT * FLAT);
+    moves.iter_mut().zip(slowing).for_each(|(strides, slowing)| *strides -= back * slowing);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_may_spend_only_the_time_that_it_saves() {
+        let kept = |mut moves: [f64; 2], excess: f64| {
+            keep_within_time(&mut moves, &[0.1, 0.0], excess - TIME_MARGIN);
+            moves.map(|strides| (strides * 1e6).round() / 1e6)
+        };
+        assert_eq!(kept([1.0, 1.0], 0.0), [0.0, 1.0]);
+        assert_eq!(kept([-1.0, 1.0], 0.0), [-1.0, 1.0]);
+        assert_eq!(kept([1.0, 1.0], -1.0), [1.0, 1.0]);
+        assert_eq!(kept([0.0, 0.0], 0.4), [-1.0, 0.0]);
+    }
+}

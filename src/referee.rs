@@ -1,0 +1,114 @@
+//! Checks a plan cell by cell. It shares no move code with the planner, so it can catch the planner out.
+
+use crate::Case;
+use crate::{Error, ErrorKind};
+use gridlock_kernel::board::Board;
+use gridlock_kernel::moves::{Move, Op};
+use gridlock_kernel::plan::{BadMove, read_plan};
+use gridlock_kernel::read::{Fault, MAX_INPUT};
+use gridlock_kernel::text::decode;
+
+/// A board with a byte for each cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cells {
+    size: usize,
+    cells: Vec<bool>,
+}
+
+impl Cells {
+    pub fn new(board: &Board) -> Self {
+        let size = board.size();
+        Self {
+            size,
+            cells: (0..size * size).map(|index| board.cell(index / size, index % size)).collect(),
+        }
+    }
+
+    pub fn apply(&mut self, mv: Move) {
+        let [top, left, ..] = mv.block.sides();
+        let (height, width, amount) = (mv.block.height(), mv.block.width(), usize::from(mv.amount));
+        let rows = self.cells.chunks_exact_mut(self.size).skip(top).take(height);
+        let mut rows: Vec<_> = rows.map(|row| &mut row[left..left + width]).collect();
+        let old = rows.concat();
+        let (last_row, last_column) = (height - 1, width - 1);
+        // Each arm names the cell that lands at row `r` and column `c` of the block.
+        match mv.op {
+            Op::RotateRight => fill(&mut rows, &old, |r, c| (last_row - c, r)),
+            Op::RotateLeft => fill(&mut rows, &old, |r, c| (c, last_column - r)),
+            Op::Rotate180 => fill(&mut rows, &old, |r, c| (last_row - r, last_column - c)),
+            Op::FlipHorizontal => fill(&mut rows, &old, |r, c| (r, last_column - c)),
+            Op::FlipVertical => fill(&mut rows, &old, |r, c| (last_row - r, c)),
+            Op::FlipDiagonal => fill(&mut rows, &old, |r, c| (c, r)),
+            Op::FlipAntidiagonal => fill(&mut rows, &old, |r, c| (last_column - c, last_row - r)),
+            Op::CycleRight => fill(&mut rows, &old, |r, c| (r, (c + width - amount) % width)),
+            Op::CycleLeft => fill(&mut rows, &old, |r, c| (r, (c + amount) % width)),
+            Op::CycleDown => fill(&mut rows, &old, |r, c| ((r + height - amount) % height, c)),
+            Op::CycleUp => fill(&mut rows, &old, |r, c| ((r + amount) % height, c)),
+        }
+    }
+}
+
+fn fill(rows: &mut [&mut [bool]], old: &[bool], source: impl Fn(usize, usize) -> (usize, usize)) {
+    for (r, row) in rows.iter_mut().enumerate() {
+        let width = row.len();
+        for (c, cell) in row.iter_mut().enumerate() {
+            let (from_row, from_column) = source(r, c);
+            *cell = old[from_row * width + from_column];
+        }
+    }
+}
+
+pub fn bad_line(cause: BadMove, line: usize, column: usize) -> Error {
+    Error::new(ErrorKind::BadMove, format!("line {line}: {cause}")).at(line, Some(column))
+}
+
+/// Lists the first of the wrong cells, and draws them all if the board is small.
+fn in_words(wrong: &[(usize, usize)], size: usize) -> String {
+    const LISTED: usize = 12;
+    const LARGEST_DRAWN: usize = 64;
+    let mut text = format!("{} cells are still wrong, at (row, column)", wrong.len());
+    text.extend(wrong.iter().take(LISTED).map(|cell| format!(" {cell:?}")));
+    text += if wrong.len() > LISTED { " and more" } else { "" };
+    for row in (0..size).filter(|_| size <= LARGEST_DRAWN) {
+        let mark = |column| if wrong.binary_search(&(row, column)).is_ok() { 'x' } else { '.' };
+        text += &format!("\n  {}", (0..size).map(mark).collect::<String>());
+    }
+    text
+}
+
+/// The steps of a plan that opens the lock.
+pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Error> {
+    if plan.len() > MAX_INPUT {
+        return Err(Error::new(ErrorKind::BadMove, Fault::TooMuchInput));
+    }
+    let text = decode(plan);
+    verify_moves(case, read_moves(&text, case.size()))
+}
+
+/// The moves of a plan's text, for a board of this size.
+pub fn read_moves(text: &str, size: usize) -> impl Iterator<Item = Result<Move, Error>> {
+    read_plan(text, size)
+        .map(|line| line.mv.clone().map_err(|cause| bad_line(cause, line.number, line.column())))
+}
+
+/// As [`verify`], for moves that are on the board.
+pub fn verify_moves(
+    case: &Case,
+    moves: impl Iterator<Item = Result<Move, Error>>,
+) -> Result<usize, Error> {
+    let size = case.size();
+    let [mut board, target] = case.boards().each_ref().map(Cells::new);
+    let mut steps = 0;
+    for mv in moves {
+        board.apply(mv?);
+        steps += 1;
+    }
+    let wrong = (0..size * size).filter(|&index| board.cells[index] != target.cells[index]);
+    let cells: Vec<_> = wrong.map(|index| (index / size, index % size)).collect();
+    if cells.is_empty() {
+        Ok(steps)
+    } else {
+        let wrong = in_words(&cells, size);
+        Err(Error::new(ErrorKind::NotOpen, format!("after {steps} steps, {wrong}")))
+    }
+}

@@ -1,0 +1,111 @@
+//! The full planner: as much search as the options call for.
+
+mod effort;
+mod meet;
+mod monitor;
+mod near;
+mod restarts;
+mod run;
+mod scheduler;
+mod workers;
+
+#[cfg(test)]
+mod tests;
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use crate::{Case, Error, Heuristics, Plan};
+pub use effort::Effort;
+pub use gridlock_kernel::effort::DEFAULT_MEMORY;
+pub use meet::Limit;
+pub use monitor::{Monitor, cancel_flag};
+
+/// No duration is longer, so that sums of them cannot overflow.
+pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
+
+/// A search's effort and settings, for any number of cases.
+///
+/// ```
+/// use gridlock::{Case, Effort, Search};
+///
+/// let case = Case::random(16, 64, 1)?;
+/// let plan = Search::new(Effort::Beam(20)).threads(1).memory(16 << 20).run(&case)?;
+/// assert_eq!(case.verify_plan(&plan)?, plan.steps());
+/// # Ok::<(), gridlock::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search {
+    effort: Effort,
+    heuristics: Heuristics,
+    threads: Option<NonZero<usize>>,
+    seed: u64,
+    memory: usize,
+    began: Option<Instant>,
+}
+
+impl Search {
+    /// A search with the default settings.
+    pub fn new(effort: Effort) -> Self {
+        Self {
+            effort,
+            heuristics: Heuristics::default(),
+            threads: None,
+            seed: 0,
+            memory: DEFAULT_MEMORY,
+            began: None,
+        }
+    }
+
+    /// The weights and switches.
+    pub fn heuristics(mut self, heuristics: Heuristics) -> Self {
+        self.heuristics = heuristics;
+        self
+    }
+
+    /// The most workers. The default is 0, for one a core. Only an effort with a time gives other
+    /// plans on other threads.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = NonZero::new(threads);
+        self
+    }
+
+    /// The seed of the restarts' noise, 0 by default.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// The most bytes that the search may use, 1 GiB by default.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// Counts the effort's time from then, and not from the start of each run.
+    pub fn timed_from(mut self, began: Instant) -> Self {
+        self.began = Some(began);
+        self
+    }
+
+    /// Finds a plan. It fails only for a beam of width 0, or one too wide for the memory.
+    pub fn run(&self, case: &Case) -> Result<Plan, Error> {
+        self.run_watched(case, &Monitor::default())
+    }
+
+    /// As [`Self::run`], while other threads watch or cancel it. A cancelled search still has a plan.
+    pub fn run_watched(&self, case: &Case, monitor: &Monitor) -> Result<Plan, Error> {
+        let began = self.began.unwrap_or_else(Instant::now);
+        effort::spend(run::Run::new(case, self, began, monitor))
+    }
+}
+
+/// Whether the system would give so much more memory. A failed allocation ends the process, so a
+/// search asks before it starts.
+fn is_granted(bytes: usize) -> bool {
+    let mut room = Vec::<u8>::new();
+    // The compiler would take an allocation that is not used to have succeeded.
+    bytes < 1 << 18
+        || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
+}

@@ -1,0 +1,201 @@
+//! The stage before the peel, which looks for structure in a lock that is nearly open.
+//!
+//! The peel takes all inside the box as free to disturb, and so would wreck such a lock. A small beam
+//! undoes moves by their `seams`. What is left is `one_move`, or `clusters` that are solved apart, or
+//! work for the planner.
+
+mod clusters;
+mod isometry;
+mod one_move;
+mod patches;
+mod seams;
+mod signs;
+#[cfg(test)]
+mod tests;
+
+use crate::Case;
+use gridlock_kernel::board::tile::TILE;
+use gridlock_kernel::effort::Level;
+use gridlock_kernel::moves::Block;
+use gridlock_kernel::planner::Planner;
+use gridlock_kernel::settings::Settings;
+use gridlock_kernel::step::{End, Step};
+use indexmap::IndexMap;
+
+use super::monitor::Deadline;
+use super::scheduler::Steady;
+use super::workers::map_indices;
+use clusters::{cluster, cut};
+pub use one_move::one_move;
+use patches::{FRAME, Patches};
+use seams::{Care, healing_steps};
+pub use signs::is_near;
+use signs::{is_smooth, moves_apart, patch_side};
+
+/// The most moves that are undone.
+const DEEPEST: usize = 16;
+/// About the longest outline that moves have on average, in sides of the board.
+const OUTLINE: usize = 3;
+/// Clusters are sought until the boards that were split add up to so many of the whole.
+const MOST_SPLIT: usize = 32;
+
+/// A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
+/// goes on only while the boards are at most so many moves apart. On a larger board fewer blocks
+/// are too thin to be seen, so more moves can be undone.
+fn most_moves_apart(size: usize) -> f64 {
+    3.0 + 0.6 * (size as f64).log2()
+}
+
+/// Each move of a thrifty search must heal this share of the seams.
+const LEAST_HEALED: f64 = 0.06;
+/// Within so many moves of the end, it looks again with more care before it gives up.
+const NEARLY_DONE: f64 = 3.0;
+
+/// The shapes of the patches: a square, and where that is small, perhaps a strip.
+fn shapes(case: &Case, care: Care) -> Vec<[i32; 2]> {
+    match patch_side(case) {
+        side @ ..=6 if care.has_strips => vec![[side; 2], [3, 8]],
+        side => vec![[side; 2]],
+    }
+}
+
+/// A generous estimate of the memory of a search of this width, on so many threads.
+pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
+    const BYTES_A_PLACE: usize = 200;
+    let corners = (case.size() + 2 * FRAME).pow(2);
+    let places = corners * (2 * shapes(case, Care::THOROUGH).len() - 1);
+    places * BYTES_A_PLACE * threads.min(width) + width * (corners + 4096)
+}
+
+/// Locks, each with the steps that led to it.
+type Layer = Vec<(Case, Vec<Step>)>;
+
+pub struct Near<'a> {
+    pub planner: &'a Planner<Settings>,
+    /// The planner's effort on what is left.
+    pub level: Level,
+    pub deadline: Deadline<'a>,
+    /// The width of the beam on seams. 0 looks at none.
+    pub width: usize,
+    /// Whether the score pays for the time, so that the beam gives up when it seems unlikely to finish.
+    pub is_thrifty: bool,
+}
+
+impl Near<'_> {
+    /// The shortest plan of at most so many steps that it finds, and whether it gave up on the seams.
+    pub fn search(&self, case: &Case, most: usize) -> (Option<Vec<Step>>, bool) {
+        let (mut layers, mut best) = (vec![vec![Vec::new()]], None::<Vec<Step>>);
+        let room = |best: &Option<Vec<Step>>| best.as_ref().map_or(most, |steps| steps.len() - 1);
+        let (mut layer, mut gave_up) = (vec![(case.clone(), Vec::new())], false);
+        while self.width > 0
+            && !(gave_up || layer.is_empty())
+            && layers.len() < room(&best).min(DEEPEST + 1)
+        {
+            (layer, gave_up) = self.deepen_if_it_pays(&layer, DEEPEST + 2 - layers.len());
+            let opened = |(case, steps): &(Case, Vec<Step>)| {
+                let last = one_move(case).map(|mv| Step::new(End::Start, mv));
+                (last.is_some() || case.wrong_cells() == 0)
+                    .then(|| [steps, last.as_slice()].concat())
+            };
+            best = layer.iter().find_map(opened).or(best);
+            let kept = layer.iter().take(1 + self.width / 2);
+            layers.push(kept.map(|(_, steps)| steps.clone()).collect());
+        }
+        gave_up &= best.is_none();
+        // The deepest are likely to be the best, and then the others are given up early.
+        for steps in layers.iter().rev().flatten() {
+            let Some(left) = room(&best).checked_sub(steps.len()) else { continue };
+            if let Some(rest) =
+                self.finish(&case.after(steps), left, &mut (MOST_SPLIT * case.size().pow(2)))
+            {
+                best = Some([&steps[..], &rest].concat());
+            }
+            if self.deadline.is_due() {
+                break;
+            }
+        }
+        (best, gave_up)
+    }
+
+    /// The next layer, and whether to stop there.
+    fn deepen_if_it_pays(&self, layer: &Layer, moves: usize) -> (Layer, bool) {
+        if !self.is_thrifty {
+            return (self.deepen(layer, moves, Care::THOROUGH).0, false);
+        }
+        let (apart, size) = (moves_apart(&layer[0].0), layer[0].0.size());
+        // The peel opens a tile in few steps anyway, and the patches of a design say little.
+        if apart > most_moves_apart(size) || size <= TILE && is_smooth(&layer[0].0) {
+            return (Vec::new(), true);
+        }
+        let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);
+        if healed < LEAST_HEALED && apart <= NEARLY_DONE {
+            (next, healed) = self.deepen(layer, moves, Care::THOROUGH);
+        }
+        (next, healed < LEAST_HEALED)
+    }
+
+    /// The distinct children with the fewest broken patches, fewest first, and the share of its
+    /// parent's seams that the first healed. A lock with more seams than so many moves could heal has none.
+    fn deepen(&self, layer: &Layer, moves: usize, care: Care) -> (Layer, f64) {
+        let children = |rank: usize| {
+            let case = &layer[rank].0;
+            let kinds = shapes(case, care)
+                .into_iter()
+                .map(|shape| Patches::new(case, shape, self.deadline))
+                .collect::<Option<Vec<_>>>()?;
+            // A seam breaks the patches that lie across it, on both boards.
+            let seams = kinds[0].broken() as i32 / (2 * (kinds[0].shape[0] - 1));
+            (seams as usize <= moves * OUTLINE * case.size()).then_some(())?;
+            let steps = healing_steps(&kinds, case.size(), care).into_iter();
+            Some(steps.map(|(gain, step)| (seams - gain, gain, rank, step)).collect::<Vec<_>>())
+        };
+        let mut children: Vec<_> =
+            map_indices(layer.len(), children).into_iter().flatten().flatten().collect();
+        children.sort_by_key(|&(seams, ..)| seams);
+        let share =
+            |&(seams, gain, ..): &(i32, i32, _, _)| f64::from(gain) / f64::from(seams + gain);
+        let healed = children.first().map_or(0.0, share);
+        let mut distinct = IndexMap::new();
+        for (.., rank, step) in children {
+            let (case, steps) = &layer[rank];
+            distinct.entry(case.after(&[step])).or_insert_with(|| [steps, &[step][..]].concat());
+            if distinct.len() == self.width || self.deadline.is_due() {
+                break;
+            }
+        }
+        (distinct.into_iter().collect(), healed)
+    }
+
+    /// The shortest of one move, a cluster and then the rest, and the planner, if it has at most so many
+    /// steps. `to_split` counts down the cells that may still be searched for clusters.
+    fn finish(&self, case: &Case, most: usize, to_split: &mut usize) -> Option<Vec<Step>> {
+        if let Some(mv) = one_move(case) {
+            return (most > 0).then(|| vec![Step::new(End::Start, mv)]);
+        }
+        *to_split = to_split.saturating_sub(case.size().pow(2));
+        let may_split = most >= 2 && *to_split > 0 && !self.deadline.is_due();
+        let apart = may_split.then(|| cluster(case)).flatten().and_then(|block| {
+            let mut alone = |case: &Case, block: Block, most: usize| {
+                let (part, (top, left)) = cut(case, block);
+                let steps = self.finish(&part, most, to_split)?.into_iter();
+                Some(
+                    steps
+                        .map(|step| Step { mv: step.mv.shifted(top, left), ..step })
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let (steps, last) = (alone(case, block, most - 1)?, case.size() - 1);
+            let rest =
+                alone(&case.after(&steps), Block::new(0, 0, last, last), most - steps.len())?;
+            Some([steps, rest].concat())
+        });
+        let mut scheduler = Steady { level: self.level, deadline: self.deadline };
+        self.planner
+            .steps_within(
+                case.boards(),
+                &mut scheduler,
+                apart.as_ref().map_or(most, |steps| steps.len() - 1),
+            )
+            .or(apart)
+    }
+}

@@ -1,0 +1,95 @@
+//! Cheap signs of whether a lock is nearly open, and of whether its seams can all be healed.
+
+use crate::Case;
+use gridlock_kernel::board::Board;
+use gridlock_kernel::symmetry::Symmetry;
+
+use super::patches::{Patch, in_view};
+
+/// The share of wrong cells in a random lock with as many 1s.
+fn usual_wrong_share(case: &Case) -> f64 {
+    let ones = case.boards()[0].ones() as f64 / case.size().pow(2) as f64;
+    2.0 * ones * (1.0 - ones)
+}
+
+/// Whether neighbouring cells of the start differ far less often than those of a random board.
+pub fn is_smooth(case: &Case) -> bool {
+    let ([start, _], size) = (case.boards(), case.size());
+    let pairs = (0..size).flat_map(|line| (1..size).map(move |along| (line, along)));
+    let differing = pairs.map(|(one, other)| {
+        usize::from(start.cell(one, other) != start.cell(one, other - 1))
+            + usize::from(start.cell(other, one) != start.cell(other - 1, one))
+    });
+    (differing.sum::<usize>() as f64)
+        < 0.85 * usual_wrong_share(case) * (2 * size * (size - 1)) as f64
+}
+
+/// The side of the least square patch that is seldom found on the other board by chance.
+pub fn patch_side(case: &Case) -> i32 {
+    let (views, agreement) = (8.0 * case.size().pow(2) as f64, 1.0 - usual_wrong_share(case));
+    (4..8).find(|side| agreement.powi(side * side) * views < 0.1).unwrap_or(8)
+}
+
+/// Whether so few cells are wrong, in all or on the border, which scrambles seldom reach, that about
+/// one random lock in a thousand has as few.
+pub fn is_near(case: &Case) -> bool {
+    const DEVIATIONS: f64 = 3.2;
+    let [start, target] = case.boards();
+    let (usual, last) = (usual_wrong_share(case), case.size() - 1);
+    let border =
+        (0..last).flat_map(|along| [(0, along), (along, last), (last, along + 1), (along + 1, 0)]);
+    let is_wrong =
+        |&(row, column): &(usize, usize)| start.cell(row, column) != target.cell(row, column);
+    // A design's border is often blank, so the border's own 1s say what is usual there.
+    let (cells, length) = (case.size().pow(2) as f64, 4.0 * last as f64);
+    let [ours, theirs] = case.boards().each_ref().map(|board| {
+        border.clone().filter(|&(row, column)| board.cell(row, column)).count() as f64 / length
+    });
+    let share = ours + theirs - 2.0 * ours * theirs;
+    (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt())
+        || (border.filter(is_wrong).count() as f64)
+            < length * share - DEVIATIONS * (length * share * (1.0 - share)).sqrt()
+}
+
+/// About how many random moves lie between the boards. Each breaks the patches along its outline,
+/// which is about two sides of the board long.
+pub fn moves_apart(case: &Case) -> f64 {
+    -whole_share(case).ln() * case.size() as f64 / f64::from(2 * (patch_side(case) - 1))
+}
+
+/// The share of the target's patches that the start has too, in any view, judged from a sample.
+fn whole_share(case: &Case) -> f64 {
+    const SAMPLES_ACROSS: usize = 16;
+    let side = patch_side(case) as usize;
+    let Some(last) = case.size().checked_sub(side) else { return 0.0 };
+    let row = |board: &Board, row, left| board.bits(row, left, side) << (8 * (side - 1));
+    let (mut wanted, mut filter) = (Vec::new(), vec![false; 1 << 14]);
+    let slot = |patch: Patch| (patch.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 50) as usize;
+    let mut is_whole = [false; SAMPLES_ACROSS * SAMPLES_ACROSS];
+    for (sample, is_whole) in is_whole.iter_mut().enumerate() {
+        let [top, left] = [sample / SAMPLES_ACROSS, sample % SAMPLES_ACROSS]
+            .map(|line| (2 * line + 1) * (last + 1) / (2 * SAMPLES_ACROSS));
+        let [own, patch] = case.boards().each_ref().map(|board| {
+            (top..top + side).fold(0, |patch, line| patch >> 8 | row(board, line, left))
+        });
+        *is_whole = own == patch;
+        for view in (0..8).filter(|_| own != patch).map(Symmetry::from_index) {
+            let form = in_view(patch, [side as i32; 2], view);
+            filter[slot(form)] = true;
+            wanted.push((form, sample));
+        }
+    }
+    wanted.sort_unstable();
+    let mut patches: Vec<Patch> = vec![0; last + 1];
+    for line in 0..case.size() {
+        for (left, patch) in patches.iter_mut().enumerate() {
+            *patch = *patch >> 8 | row(&case.boards()[0], line, left);
+            if line + 1 >= side && filter[slot(*patch)] {
+                let from = &wanted[wanted.partition_point(|(form, _)| form < patch)..];
+                let found = from.iter().take_while(|(form, _)| form == patch);
+                found.for_each(|&(_, sample)| is_whole[sample] = true);
+            }
+        }
+    }
+    is_whole.iter().filter(|&&is_whole| is_whole).count() as f64 / is_whole.len() as f64
+}

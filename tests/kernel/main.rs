@@ -1,0 +1,13 @@
+//! The kernel's fast paths against naive ones. Every property test is seeded.
+
+mod code;
+mod exact;
+mod labels;
+mod large;
+mod moves;
+mod naive;
+mod planner;
+mod queue;
+mod reader;
+mod tables;
+mod tile;
