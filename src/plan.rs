@@ -17,6 +17,9 @@ pub struct Plan {
     pub(crate) steps: Vec<Step>,
     pub(crate) at_least: usize,
     pub(crate) effort: String,
+    /// What last skipped a search or cut one short, as the effort says.
+    #[doc(hidden)]
+    pub limit: Option<Limit>,
     /// What kept a proof from going further.
     #[doc(hidden)]
     pub proof_limit: Limit,
@@ -66,7 +69,7 @@ impl Plan {
 impl FromIterator<Move> for Plan {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
         let steps = moves.into_iter().map(|mv| Step::new(End::Start, mv)).collect();
-        Self { steps, at_least: 0, effort: String::new(), proof_limit: Limit::Time }
+        Self { steps, at_least: 0, effort: String::new(), limit: None, proof_limit: Limit::Time }
     }
 }
 

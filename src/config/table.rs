@@ -9,8 +9,6 @@ pub enum ReadBy {
     Every,
     /// Those wider than the greedy planner.
     Beam,
-    /// Beams of hundreds or more.
-    WideBeam,
     /// Those whose effort the score chooses.
     Score,
     /// A beam of a given width, on a board over 16×16.
@@ -103,8 +101,6 @@ keys! {
         "box-cells" = 192 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
         "box-root" = 8849 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
         "box-sides" = -544 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
-        "wrong-cells" = -214 in -2000..=2000 by 60, Every, "Cost of a wrong cell";
-        "wrong-root" = 3463 in -20000..=20000 by 800, Every, "Cost of the square root of the count of wrong cells";
         "rough-gap" = 260 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull";
         "rough-gap-squared" = 240 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
     }
@@ -115,7 +111,6 @@ keys! {
         "rank-exponent" = 8 in 0..=15 by 2, Beam, "How many more moves the beam's better positions try: candidates is multiplied by (width / rank) to the power of this / 16";
         "scan-cutoff-lead" = 92 in 0..=400 by 30, Beam, "Eighths that are added to scan-cutoff each time a position's rank in the beam halves, so that better positions are scanned more";
         "futility-lead" = 29 in 0..=200 by 14, Beam, "Eighths that are taken off futility-margin each time a position's rank in the beam halves, so that better positions try more moves";
-        "exhaustive-one-in" = 1000 in 0..=100000 by 300, WideBeam, "A beam tries every move on the edges of its best (width / this) positions; 0 turns that off";
     }
     "Effort" {
         "planning-share" = 80 in 0..=1000 by 20, Score, "Microseconds of planning when the score sets the effort and a run takes 1 ms without it; longer runs get more, and so a wider beam";
@@ -124,14 +119,17 @@ keys! {
     }
 }
 
-/// The keys of stored configs that the table lacks, each with the key that took its place.
-pub const FORMER_KEYS: [(&str, Option<&str>); 8] = [
+/// The keys of stored configs that the table lacks, each with the key that took its place, if any.
+pub const FORMER_KEYS: [(&str, Option<&str>); 11] = [
     ("hope", Some("scan-cutoff")),
     ("hope-growth", Some("scan-cutoff-growth")),
     ("hope-decay", Some("scan-cutoff-decay")),
     ("doubt", Some("futility-margin")),
     ("promise-gain", Some("cost-per-score")),
     ("favour", Some("rank-exponent")),
-    ("comb-one-in", Some("exhaustive-one-in")),
+    ("comb-one-in", None),
+    ("exhaustive-one-in", None),
+    ("wrong-cells", None),
+    ("wrong-root", None),
     ("narrowest-turn", Some("narrowest-half-turn")),
 ];

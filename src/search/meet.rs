@@ -15,8 +15,9 @@ use gridlock_kernel::step::{End, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexMap;
 
-use super::is_granted;
-use super::monitor::Deadline;
+use super::Limit;
+use super::memory::is_granted;
+use super::timer::Deadline;
 use super::workers::map_indices;
 
 /// One thread's time to look a board up and to store one, for planning ahead.
@@ -46,14 +47,6 @@ impl Side {
     fn frontier(&self) -> Range<usize> {
         self.frontier..self.boards.len()
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Time,
-    Memory,
-    /// The boards are not tiles.
-    Size,
 }
 
 pub struct Meet {

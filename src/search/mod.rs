@@ -1,12 +1,16 @@
-//! The full planner: as much search as the options call for.
+//! The full planner: as many rungs of the `ladder` as the effort calls for.
 
+mod best;
+mod climb;
 mod effort;
+mod ladder;
 mod meet;
+mod memory;
 mod monitor;
 mod near;
 mod restarts;
-mod run;
 mod scheduler;
+mod timer;
 mod workers;
 
 #[cfg(test)]
@@ -18,11 +22,19 @@ use std::time::{Duration, Instant};
 use crate::{Case, Error, Heuristics, Plan};
 pub use effort::Effort;
 pub use gridlock_kernel::effort::DEFAULT_MEMORY;
-pub use meet::Limit;
 pub use monitor::{Monitor, cancel_flag};
 
 /// No duration is longer, so that sums of them cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
+
+/// What kept a search from going further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Time,
+    Memory,
+    /// Proofs are for tiles alone.
+    Size,
+}
 
 /// A search's effort and settings, for any number of cases.
 ///
@@ -96,16 +108,7 @@ impl Search {
 
     /// As [`Self::run`], while other threads watch or cancel it. A cancelled search still has a plan.
     pub fn run_watched(&self, case: &Case, monitor: &Monitor) -> Result<Plan, Error> {
-        let began = self.began.unwrap_or_else(Instant::now);
-        effort::spend(run::Run::new(case, self, began, monitor))
+        let timer = timer::Timer::Wall(self.began.unwrap_or_else(Instant::now));
+        ladder::climb(climb::Climb::new(case, self, &timer, monitor))
     }
-}
-
-/// Whether the system would give so much more memory. A failed allocation ends the process, so a
-/// search asks before it starts.
-fn is_granted(bytes: usize) -> bool {
-    let mut room = Vec::<u8>::new();
-    // The compiler would take an allocation that is not used to have succeeded.
-    bytes < 1 << 18
-        || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
 }

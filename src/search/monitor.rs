@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
 /// Lets other threads watch a search and cancel it. It serves one search at a time.
 #[derive(Debug, Default)]
@@ -47,27 +46,6 @@ impl Monitor {
 
     pub(super) fn proved(&self, at_least: usize) {
         self.at_least.fetch_max(at_least, Relaxed);
-    }
-}
-
-/// When a piece of the search must stop.
-#[derive(Clone, Copy)]
-pub struct Deadline<'a> {
-    pub monitor: &'a Monitor,
-    pub at: Option<Instant>,
-}
-
-impl Deadline<'_> {
-    pub fn time_left(&self) -> Duration {
-        match self.at {
-            _ if self.monitor.is_cancelled() => Duration::ZERO,
-            Some(deadline) => deadline.saturating_duration_since(Instant::now()),
-            None => Duration::MAX,
-        }
-    }
-
-    pub fn is_due(&self) -> bool {
-        self.monitor.is_cancelled() || self.at.is_some_and(|deadline| Instant::now() >= deadline)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Steers the planner on the workers: at a fixed effort, or at whatever the time left allows.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gridlock_kernel::beam::{Task, Workers};
 use gridlock_kernel::board::tile::TILE;
@@ -8,7 +8,7 @@ use gridlock_kernel::effort::{LargeEffort, Level, TILE_WORK};
 use gridlock_kernel::planner::Scheduler;
 use gridlock_kernel::settings::Settings;
 
-use super::monitor::Deadline;
+use super::timer::Deadline;
 use super::workers::for_each;
 
 /// Expands groups on the pool, if this thread is of one, and leaves them out once it must stop.
@@ -18,6 +18,11 @@ fn expand_until(deadline: Deadline, groups: &mut [Task]) {
             group();
         }
     });
+}
+
+/// The work until a scheduler is next asked: a depth of a beam, or the steps of a swept row.
+fn large_work(effort: LargeEffort, side: usize) -> u64 {
+    effort.work(side) * if effort.width == 0 { 1 + side as u64 / 12 } else { 1 }
 }
 
 /// One effort until it must stop, and then the least, which ends the plan in milliseconds.
@@ -33,25 +38,28 @@ impl Workers for Steady<'_> {
 }
 
 impl Scheduler for Steady<'_> {
-    fn large(&mut self, _: usize) -> LargeEffort {
-        if self.deadline.is_due() { LargeEffort::LEAST } else { self.level.large }
+    fn large(&mut self, cells_left: usize) -> LargeEffort {
+        let effort = if self.deadline.is_due() { LargeEffort::LEAST } else { self.level.large };
+        self.deadline.timer.count(large_work(effort, cells_left.isqrt()));
+        effort
     }
 
-    fn tile_width(&mut self, _: usize, _: usize) -> usize {
+    fn tile_width(&mut self, _: usize, in_hand: usize) -> usize {
+        self.deadline.timer.count(in_hand as u64 * TILE_WORK);
         if self.deadline.is_due() { 1 } else { self.level.tile_width }
     }
 }
 
 /// The seconds that a unit of work takes here and now.
 #[derive(Clone, Copy)]
-pub struct Pace {
+struct Pace {
     seconds: f64,
     work: f64,
 }
 
 impl Pace {
     /// That of the machine on which work was counted. Measures soon outweigh it.
-    pub const GUESS: Self = Self { seconds: 1e-5, work: 1e4 };
+    const GUESS: Self = Self { seconds: 1e-5, work: 1e4 };
 
     /// Adds a measure, and keeps this share of the earlier ones.
     fn note(&mut self, time: Duration, work: f64, memory: f64) {
@@ -66,21 +74,35 @@ impl Pace {
     }
 }
 
+/// What a search has learnt of the case and the machine.
+#[derive(Clone, Copy)]
+pub struct Pacing {
+    /// The steps that a searched plan is expected to take for each cell.
+    pub steps_a_cell: f64,
+    /// What a large plan took at the least effort, if one was made.
+    pub least_time: Duration,
+    tile: Pace,
+}
+
+impl Default for Pacing {
+    fn default() -> Self {
+        Self { steps_a_cell: 0.0, least_time: Duration::ZERO, tile: Pace::GUESS }
+    }
+}
+
 /// Spreads the time until its deadline evenly over the steps that remain.
 pub struct Timed<'a> {
     deadline: Deadline<'a>,
     settings: &'a Settings,
     size: usize,
-    /// The steps that a searched plan is expected to take for each cell.
-    steps_a_cell: f64,
     /// The widest beam that is allowed, and the widest so far.
     widest: usize,
     pub widest_used: usize,
     large_pace: Pace,
-    pub tile_pace: Pace,
+    pub pacing: Pacing,
     /// When it was last asked, with what it was told and what it chose.
-    last_large: Option<(Instant, usize, LargeEffort)>,
-    last_tile: Option<(Instant, usize)>,
+    last_large: Option<(Duration, usize, LargeEffort)>,
+    last_tile: Option<(Duration, usize)>,
 }
 
 impl<'a> Timed<'a> {
@@ -88,19 +110,17 @@ impl<'a> Timed<'a> {
         deadline: Deadline<'a>,
         settings: &'a Settings,
         size: usize,
-        steps_a_cell: f64,
         widest: usize,
-        tile_pace: Pace,
+        pacing: Pacing,
     ) -> Self {
         Self {
             deadline,
             settings,
             size,
-            steps_a_cell,
             widest,
             widest_used: 1,
             large_pace: Pace::GUESS,
-            tile_pace,
+            pacing,
             last_large: None,
             last_tile: None,
         }
@@ -115,36 +135,39 @@ impl Workers for Timed<'_> {
 
 impl Scheduler for Timed<'_> {
     fn large(&mut self, cells_left: usize) -> LargeEffort {
-        let now = Instant::now();
+        let now = self.deadline.timer.now();
         if let Some((then, cells, effort)) = self.last_large {
-            let steps = (cells as f64 - cells_left as f64) * self.steps_a_cell;
+            let steps = (cells as f64 - cells_left as f64) * self.pacing.steps_a_cell;
             self.large_pace.note(now - then, steps.max(0.0) * effort.work(self.size) as f64, 0.9);
         }
         let work = self.large_pace.work_in(self.deadline.time_left())
-            / (cells_left as f64 * self.steps_a_cell).max(8.0);
+            / (cells_left as f64 * self.pacing.steps_a_cell).max(8.0);
         let mut effort = LargeEffort::within(work as u64, self.size, self.settings);
         effort.width = effort.width.min(self.widest);
         self.widest_used = self.widest_used.max(effort.width);
         self.last_large = Some((now, cells_left, effort));
+        self.deadline.timer.count(large_work(effort, cells_left.isqrt()));
         effort
     }
 
     fn tile_width(&mut self, cells_left: usize, in_hand: usize) -> usize {
-        let now = Instant::now();
+        let now = self.deadline.timer.now();
         // A narrow depth mostly pays for the wider one after it, and says little of the pace.
         if let Some((then, expanded)) =
             self.last_tile.filter(|&(_, expanded)| 2 * expanded >= in_hand)
         {
-            self.tile_pace.note(now - then, (expanded as u64 * TILE_WORK) as f64, 0.5);
+            self.pacing.tile.note(now - then, (expanded as u64 * TILE_WORK) as f64, 0.5);
         }
         self.last_tile = Some((now, in_hand));
+        self.deadline.timer.count(in_hand as u64 * TILE_WORK);
         self.widest_used = self.widest_used.max(in_hand);
         let positions =
-            self.tile_pace.work_in(self.deadline.time_left()) / TILE_WORK as f64 - in_hand as f64;
+            self.pacing.tile.work_in(self.deadline.time_left()) / TILE_WORK as f64 - in_hand as f64;
         // Steps gain less as the box shrinks, so those that remain go as its cells to the power 3/4.
         // The last depth takes next to no time, and some is always held back for one more.
         let (cells, whole) = (cells_left as f64, self.size.min(TILE).pow(2) as f64);
-        let depths = (self.steps_a_cell * cells * (whole / cells).sqrt().sqrt() - 1.0).max(1.5);
+        let depths =
+            (self.pacing.steps_a_cell * cells * (whole / cells).sqrt().sqrt() - 1.0).max(1.5);
         ((positions / depths) as usize).clamp(1, self.widest)
     }
 }

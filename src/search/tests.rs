@@ -144,14 +144,56 @@ fn the_score_chooses_one_plan_on_any_threads_and_a_shorter_for_a_slower_clock() 
     }
 }
 
-#[test]
-fn the_exhaustive_expansion_needs_no_memory() {
-    let options = |one_in: i32| Search {
-        heuristics: Heuristics::read(format!("exhaustive-one-in = {one_in}\nheights = 1")).unwrap(),
-        memory: 3 << 20,
-        ..beam(2000, 0, 1)
+/// A lock of any kind: a scramble, a stand-in, or two patterns.
+fn any_lock(random: &mut Generator) -> Case {
+    let size = [16, 16, 24, 32, 48][random.below(5)];
+    let shape = Shape { size, ones: size * size / 4 };
+    let mut pattern = || {
+        let (period, [down, across]) =
+            (1 << random.below(3), [[0, 1], [1, 0], [1, 1]][random.below(3)]);
+        Board::from_fn(size, |row, column| {
+            (down * (row / period) + across * (column / period)) % 2 == 0
+        })
     };
-    assert_ne!(plan(&case(10, 1), &options(200)), plan(&case(10, 1), &options(0)));
+    let patterns = Case::new(pattern(), pattern()).unwrap();
+    match (random.below(3), 1 + random.below(12)) {
+        (0, moves) => random.scrambled(shape, moves).0,
+        (1, _) => random.case(shape, crate::Family::Mixed),
+        _ => patterns,
+    }
+}
+
+/// The steps of a search whose time is its counted work, and that time.
+fn counted(case: &Case, effort: Effort) -> (usize, Duration) {
+    let (search, timer) = (Search::new(effort).threads(1), timer::Timer::Counted(0.into()));
+    let plan =
+        ladder::climb(climb::Climb::new(case, &search, &timer, &Monitor::default())).unwrap();
+    (case.verify_plan(&plan).unwrap(), timer.now())
+}
+
+#[test]
+fn three_times_the_work_of_a_plain_search_never_gives_a_longer_plan() {
+    let (mut random, mut shorter) = (Generator::from_seed(11), 0);
+    for _ in 0..60 {
+        let case = any_lock(&mut random);
+        let (plain, work) =
+            counted(&case, Effort::Score(gridlock_kernel::effort::ASSUMED_OVERHEAD));
+        let (timed, _) = counted(&case, Effort::Time(work * (3 + random.below(6) as u32)));
+        assert!(timed <= plain, "{timed} against {plain} steps:\n{case}");
+        shorter += usize::from(timed < plain);
+    }
+    assert!(shorter > 10, "{shorter}");
+}
+
+#[test]
+fn a_slower_clock_gives_no_plan_that_is_much_longer() {
+    let mut random = Generator::from_seed(12);
+    for _ in 0..30 {
+        let case = any_lock(&mut random);
+        let steps = [0, 2, 20].map(|ms| counted(&case, Effort::Score(Duration::from_millis(ms))).0);
+        let is_close = |[less, more]: &[usize; 2]| *more <= (less + 2).max(less + less / 20);
+        assert!(steps.array_windows().all(is_close), "{steps:?}:\n{case}");
+    }
 }
 
 #[test]
@@ -190,7 +232,8 @@ fn assert_shortest(start: &Board, target: &Board, steps: usize) {
     if steps > 0 {
         let position = gridlock_kernel::peel::tile::position::Position::of(case.boards()).unwrap();
         let mut meet = meet::Meet::new(position, case.size(), Backend::detect());
-        let deadline = monitor::Deadline { monitor: &Monitor::default(), at: None };
+        let (monitor, timer) = (&Monitor::default(), &timer::Timer::Wall(Instant::now()));
+        let deadline = timer::Deadline { monitor, timer, at: None };
         let found = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, deadline).unwrap());
         let plan = gridlock_kernel::step::join(&found.unwrap());
         let mut cells = Cells::new(start);

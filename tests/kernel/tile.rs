@@ -1,18 +1,15 @@
-use std::collections::HashSet;
-
 use gridlock::Case;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::lanes::{Lanes, Portable, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::peel::tile::evaluate::{SCALE, cost, terms};
-use gridlock_kernel::peel::tile::exhaustive::{LEAST_RUN, expand_exhaustively};
 use gridlock_kernel::peel::tile::expand::{Breadth, Expander};
 use gridlock_kernel::peel::tile::position::Position;
 use gridlock_kernel::peel::tile::scan::{Anchor, Candidate, scan};
 use gridlock_kernel::peel::tile::score::{Lines, MoveScorer, Prices};
 use gridlock_kernel::settings::{NAMES, Settings};
-use gridlock_kernel::step::{End, Step};
+use gridlock_kernel::step::Step;
 use gridlock_kernel::symmetry::Symmetry;
 use proptest::prelude::*;
 
@@ -21,7 +18,7 @@ use crate::naive::{self, Grid, backends, case, grid, seeded};
 struct Measure(Position);
 
 impl WithLanes for Measure {
-    type Output = Option<[(&'static str, i32); 10]>;
+    type Output = Option<[(&'static str, i32); 8]>;
 
     fn run<L: Lanes>(self) -> Self::Output {
         let [start, target] = self.0.lanes::<L>();
@@ -78,14 +75,14 @@ impl WithLanes for Scan {
     }
 }
 
-/// The children that the scan finds, and those that the exhaustive expansion does, each with its cost.
+/// The children that the scan finds, each with its cost.
 struct Children(Position);
 
 impl WithLanes for Children {
-    type Output = [Vec<(i32, Step)>; 2];
+    type Output = Vec<(i32, Step)>;
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let (settings, mut scanned, mut exhaustive) = (&naive::WIDE, Vec::new(), Vec::new());
+        let (settings, mut scanned) = (&naive::WIDE, Vec::new());
         let breadth = Breadth::new(settings, 16 * SCALE, 256);
         Expander::<L>::new(settings).expand(
             &self.0,
@@ -98,11 +95,7 @@ impl WithLanes for Children {
                 i32::MAX
             },
         );
-        expand_exhaustively::<L>(&self.0, settings, i32::MAX, &mut |cost, child| {
-            exhaustive.push((cost, child.step()));
-            i32::MAX
-        });
-        [scanned, exhaustive]
+        scanned
     }
 }
 
@@ -142,7 +135,7 @@ proptest! {
         prop_assert_eq!(found[0], found[1]);
         prop_assert_eq!(found[0].is_none(), wrong.is_empty());
         if let Some(found) = found[0] {
-            let [hull_bits, hull_cells, box_cells, box_sides, wrong_cells, rough_gap] = ["hull_bits", "hull_cells", "box_cells", "box_sides", "wrong_cells", "rough_gap"]
+            let [hull_bits, hull_cells, box_cells, box_sides, rough_gap] = ["hull_bits", "hull_cells", "box_cells", "box_sides", "rough_gap"]
                 .map(|name| found.iter().find(|feature| feature.0 == name).unwrap().1);
             let toward = |from: usize, to: usize, back: bool| if back { to <= from } else { to >= from };
             let hemmed_in = |&&(row, column): &&(usize, usize)| {
@@ -152,8 +145,8 @@ proptest! {
             let ones = hull.iter().filter(|cell| case.start().cell(cell.0, cell.1)).count();
             let bits: f64 = (0..ones).map(|taken| ((hull.len() - taken) as f64 / (taken + 1) as f64).log2()).sum();
             let wrong_box = case.start().wrong_box(&case.target()).unwrap();
-            let counts = [hull.len(), wrong_box.area(), wrong_box.height() + wrong_box.width(), wrong.len()];
-            prop_assert_eq!([hull_cells, box_cells, box_sides, wrong_cells], counts.map(|count| count as i32 * SCALE));
+            let counts = [hull.len(), wrong_box.area(), wrong_box.height() + wrong_box.width()];
+            prop_assert_eq!([hull_cells, box_cells, box_sides], counts.map(|count| count as i32 * SCALE));
             let gap = |(down, across): (usize, usize)| {
                 let pairs = hull.iter().filter(|cell| hull.contains(&&(cell.0 + down, cell.1 + across)));
                 let differs = |board: &Board, &&(row, column): &&(usize, usize)| i32::from(board.cell(row, column) != board.cell(row + down, column + across));
@@ -172,30 +165,8 @@ proptest! {
     fn a_child_costs_what_its_step_leaves(case in (2usize..=16).prop_flat_map(case)) {
         let [portable, fastest] = backends().map(|backend| backend.run(Children(Position::of(case.boards()).unwrap())));
         prop_assert_eq!(&portable, &fastest);
-        for children in portable {
-            for &(cost, step) in children.iter().step_by(1 + children.len() / 500) {
-                prop_assert_eq!(cost, cost_of(&after(&case, step)));
-            }
-        }
-    }
-
-    #[test]
-    fn the_exhaustive_expansion_finds_every_gain_that_rights_the_start_of_the_top_span(case in (2usize..=7).prop_flat_map(case)) {
-        let Some(wrong_box) = case.start().wrong_box(&case.target()) else { return Ok(()) };
-        let [_, exhaustive] = backends()[1].run(Children(Position::of(case.boards()).unwrap()));
-        let exhaustive: HashSet<_> = exhaustive.into_iter().map(|(_, step)| after(&case, step)).collect();
-        let [top, left, bottom, right] = wrong_box.sides();
-        let run = case.start().span(&case.target(), top).unwrap().0 + LEAST_RUN as usize;
-        let own_cost = cost_of(&[grid(&case.start()), grid(&case.target())]);
-        let inside = Move::distinct(case.size()).filter(|mv| {
-            let sides = mv.block.sides();
-            sides[0] == top && sides[1] >= left && sides[2] <= bottom && sides[3] <= right
-        });
-        for step in inside.flat_map(|mv| End::BOTH.map(|end| Step::new(end, mv))) {
-            let boards = after(&case, step);
-            if boards[0][top].iter().take(run).eq(boards[1][top].iter().take(run)) && cost_of(&boards) < own_cost {
-                prop_assert!(exhaustive.contains(&boards), "{step:?}");
-            }
+        for &(cost, step) in portable.iter().step_by(1 + portable.len() / 500) {
+            prop_assert_eq!(cost, cost_of(&after(&case, step)));
         }
     }
 }

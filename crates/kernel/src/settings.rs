@@ -32,11 +32,9 @@ settings! {
     scan_cutoff scan_cutoff_growth scan_cutoff_decay cost_per_score futility_margin futility_growth
     candidates heights height_margin
     // Evaluation
-    hull_bits hull_cells box_bits box_cells box_root box_sides wrong_cells wrong_root rough_gap
-    rough_gap_squared
+    hull_bits hull_cells box_bits box_cells box_root box_sides rough_gap rough_gap_squared
     // Beam
     margin margin_growth margin_endgame rank_exponent scan_cutoff_lead futility_lead
-    exhaustive_one_in
     // Effort
     planning_share reach noise
 }

@@ -23,7 +23,11 @@ fn main() -> ExitCode {
     signals::install();
     let code = commands::run(began).map_or_else(
         |error| {
-            streams::note(format_args!("gridlock: {error:#}"));
+            let kind = error.downcast_ref().map(gridlock::Error::kind);
+            let is_too_wide = kind == Some(gridlock::ErrorKind::OutOfMemory);
+            let remedy =
+                if is_too_wide { "; use a narrower --beam, or raise --memory" } else { "" };
+            streams::note(format_args!("gridlock: {error:#}{remedy}"));
             2
         },
         |exit| exit as u8,

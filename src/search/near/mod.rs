@@ -15,23 +15,24 @@ mod tests;
 
 use crate::Case;
 use gridlock_kernel::board::tile::TILE;
-use gridlock_kernel::effort::Level;
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::settings::Settings;
 use gridlock_kernel::step::{End, Step};
 use indexmap::IndexMap;
 
-use super::monitor::Deadline;
 use super::scheduler::Steady;
+use super::timer::Deadline;
 use super::workers::map_indices;
 use clusters::{cluster, cut};
 pub use one_move::one_move;
 use patches::{FRAME, Patches};
 use seams::{Care, healing_steps};
-pub use signs::is_near;
-use signs::{is_smooth, moves_apart, patch_side};
+pub use signs::{is_near, is_patterned};
+use signs::{moves_apart, patch_side};
 
+/// About the work of finding a lock's seams, for each of its cells.
+const WORK_A_CELL: u64 = 300;
 /// The most moves that are undone.
 const DEEPEST: usize = 16;
 /// About the longest outline that moves have on average, in sides of the board.
@@ -70,51 +71,29 @@ pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
 /// Locks, each with the steps that led to it.
 type Layer = Vec<(Case, Vec<Step>)>;
 
-pub struct Near<'a> {
-    pub planner: &'a Planner<Settings>,
-    /// The planner's effort on what is left.
-    pub level: Level,
+/// A beam that undoes moves by their seams.
+pub struct Seams<'a> {
     pub deadline: Deadline<'a>,
-    /// The width of the beam on seams. 0 looks at none.
     pub width: usize,
     /// Whether the score pays for the time, so that the beam gives up when it seems unlikely to finish.
     pub is_thrifty: bool,
 }
 
-impl Near<'_> {
-    /// The shortest plan of at most so many steps that it finds, and whether it gave up on the seams.
-    pub fn search(&self, case: &Case, most: usize) -> (Option<Vec<Step>>, bool) {
-        let (mut layers, mut best) = (vec![vec![Vec::new()]], None::<Vec<Step>>);
-        let room = |best: &Option<Vec<Step>>| best.as_ref().map_or(most, |steps| steps.len() - 1);
-        let (mut layer, mut gave_up) = (vec![(case.clone(), Vec::new())], false);
-        while self.width > 0
-            && !(gave_up || layer.is_empty())
-            && layers.len() < room(&best).min(DEEPEST + 1)
-        {
+impl Seams<'_> {
+    /// The ways to begin a plan of at most so many steps, and whether it gave up on the seams.
+    /// The deepest come first: they are likely to be the best, and then the others are given up early.
+    pub fn undo(&self, case: &Case, most: usize) -> (Vec<Vec<Step>>, bool) {
+        let (mut layer, mut layers) = (vec![(case.clone(), Vec::new())], vec![vec![Vec::new()]]);
+        let (mut gave_up, mut is_opened) = (false, false);
+        while !(gave_up || is_opened || layer.is_empty()) && layers.len() < most.min(DEEPEST + 1) {
             (layer, gave_up) = self.deepen_if_it_pays(&layer, DEEPEST + 2 - layers.len());
-            let opened = |(case, steps): &(Case, Vec<Step>)| {
-                let last = one_move(case).map(|mv| Step::new(End::Start, mv));
-                (last.is_some() || case.wrong_cells() == 0)
-                    .then(|| [steps, last.as_slice()].concat())
-            };
-            best = layer.iter().find_map(opened).or(best);
-            let kept = layer.iter().take(1 + self.width / 2);
+            let opened =
+                layer.iter().find(|(case, _)| case.wrong_cells() == 0 || one_move(case).is_some());
+            is_opened = opened.is_some();
+            let kept = opened.into_iter().chain(layer.iter().take(1 + self.width / 2));
             layers.push(kept.map(|(_, steps)| steps.clone()).collect());
         }
-        gave_up &= best.is_none();
-        // The deepest are likely to be the best, and then the others are given up early.
-        for steps in layers.iter().rev().flatten() {
-            let Some(left) = room(&best).checked_sub(steps.len()) else { continue };
-            if let Some(rest) =
-                self.finish(&case.after(steps), left, &mut (MOST_SPLIT * case.size().pow(2)))
-            {
-                best = Some([&steps[..], &rest].concat());
-            }
-            if self.deadline.is_due() {
-                break;
-            }
-        }
-        (best, gave_up)
+        (layers.into_iter().rev().flatten().collect(), gave_up && !is_opened)
     }
 
     /// The next layer, and whether to stop there.
@@ -124,7 +103,7 @@ impl Near<'_> {
         }
         let (apart, size) = (moves_apart(&layer[0].0), layer[0].0.size());
         // The peel opens a tile in few steps anyway, and the patches of a design say little.
-        if apart > most_moves_apart(size) || size <= TILE && is_smooth(&layer[0].0) {
+        if apart > most_moves_apart(size) || size <= TILE && is_patterned(&layer[0].0.boards()[0]) {
             return (Vec::new(), true);
         }
         let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);
@@ -139,6 +118,7 @@ impl Near<'_> {
     fn deepen(&self, layer: &Layer, moves: usize, care: Care) -> (Layer, f64) {
         let children = |rank: usize| {
             let case = &layer[rank].0;
+            self.deadline.timer.count(WORK_A_CELL * case.size().pow(2) as u64);
             let kinds = shapes(case, care)
                 .into_iter()
                 .map(|shape| Patches::new(case, shape, self.deadline))
@@ -165,37 +145,46 @@ impl Near<'_> {
         }
         (distinct.into_iter().collect(), healed)
     }
+}
 
-    /// The shortest of one move, a cluster and then the rest, and the planner, if it has at most so many
-    /// steps. `to_split` counts down the cells that may still be searched for clusters.
-    fn finish(&self, case: &Case, most: usize, to_split: &mut usize) -> Option<Vec<Step>> {
+/// The shortest of one move, clusters apart, and the peel, if it has at most so many steps.
+pub fn finish(
+    case: &Case,
+    most: usize,
+    planner: &Planner<Settings>,
+    scheduler: &mut Steady,
+) -> Option<Vec<Step>> {
+    Finisher { planner, scheduler, to_split: MOST_SPLIT * case.size().pow(2) }.finish(case, most)
+}
+
+struct Finisher<'a, 'b> {
+    planner: &'a Planner<Settings>,
+    scheduler: &'a mut Steady<'b>,
+    /// The cells that may still be searched for clusters.
+    to_split: usize,
+}
+
+impl Finisher<'_, '_> {
+    fn finish(&mut self, case: &Case, most: usize) -> Option<Vec<Step>> {
         if let Some(mv) = one_move(case) {
             return (most > 0).then(|| vec![Step::new(End::Start, mv)]);
         }
-        *to_split = to_split.saturating_sub(case.size().pow(2));
-        let may_split = most >= 2 && *to_split > 0 && !self.deadline.is_due();
+        self.to_split = self.to_split.saturating_sub(case.size().pow(2));
+        let may_split = most >= 2 && self.to_split > 0 && !self.scheduler.deadline.is_due();
         let apart = may_split.then(|| cluster(case)).flatten().and_then(|block| {
-            let mut alone = |case: &Case, block: Block, most: usize| {
-                let (part, (top, left)) = cut(case, block);
-                let steps = self.finish(&part, most, to_split)?.into_iter();
-                Some(
-                    steps
-                        .map(|step| Step { mv: step.mv.shifted(top, left), ..step })
-                        .collect::<Vec<_>>(),
-                )
-            };
-            let (steps, last) = (alone(case, block, most - 1)?, case.size() - 1);
-            let rest =
-                alone(&case.after(&steps), Block::new(0, 0, last, last), most - steps.len())?;
-            Some([steps, rest].concat())
+            let (first, last) = (self.alone(case, block, most - 1)?, case.size() - 1);
+            let whole = Block::new(0, 0, last, last);
+            let rest = self.alone(&case.after(&first), whole, most - first.len())?;
+            Some([first, rest].concat())
         });
-        let mut scheduler = Steady { level: self.level, deadline: self.deadline };
-        self.planner
-            .steps_within(
-                case.boards(),
-                &mut scheduler,
-                apart.as_ref().map_or(most, |steps| steps.len() - 1),
-            )
-            .or(apart)
+        let most = apart.as_ref().map_or(most, |steps| steps.len() - 1);
+        self.planner.steps_within(case.boards(), self.scheduler, most).or(apart)
+    }
+
+    /// Rights the wrong cells of a block, as a lock of their own.
+    fn alone(&mut self, case: &Case, block: Block, most: usize) -> Option<Vec<Step>> {
+        let (part, (top, left)) = cut(case, block);
+        let in_place = |step: Step| Step { mv: step.mv.shifted(top, left), ..step };
+        Some(self.finish(&part, most)?.into_iter().map(in_place).collect())
     }
 }

@@ -13,7 +13,7 @@ use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexMap;
 
 use super::isometry::{Isometry, Point, Rectangle};
-use crate::search::monitor::Deadline;
+use crate::search::timer::Deadline;
 
 /// The frame's width, and the longest side of a patch.
 pub const FRAME: usize = 8;

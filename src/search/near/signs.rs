@@ -12,16 +12,18 @@ fn usual_wrong_share(case: &Case) -> f64 {
     2.0 * ones * (1.0 - ones)
 }
 
-/// Whether neighbouring cells of the start differ far less often than those of a random board.
-pub fn is_smooth(case: &Case) -> bool {
-    let ([start, _], size) = (case.boards(), case.size());
-    let pairs = (0..size).flat_map(|line| (1..size).map(move |along| (line, along)));
-    let differing = pairs.map(|(one, other)| {
-        usize::from(start.cell(one, other) != start.cell(one, other - 1))
-            + usize::from(start.cell(other, one) != start.cell(other - 1, one))
-    });
-    (differing.sum::<usize>() as f64)
-        < 0.85 * usual_wrong_share(case) * (2 * size * (size - 1)) as f64
+/// Whether a board is smooth or repeats itself: at some distance, its rows differ far less than a
+/// random board's would. It looks at a sample, in the middle.
+pub fn is_patterned(board: &Board) -> bool {
+    const LAGS: usize = 16;
+    let size = board.size();
+    let (side, ones) = (size.min(64), board.ones() as f64 / size.pow(2) as f64);
+    let first = (size - side) / 2;
+    let row = |row: usize| board.bits(first + row, first, side);
+    (1..=LAGS.min(side / 2)).any(|lag| {
+        let differing: u32 = (lag..side).map(|at| (row(at) ^ row(at - lag)).count_ones()).sum();
+        f64::from(differing) < ones * (1.0 - ones) * ((side - lag) * side) as f64
+    })
 }
 
 /// The side of the least square patch that is seldom found on the other board by chance.

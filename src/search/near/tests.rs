@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use gridlock_kernel::board::Board;
+use gridlock_kernel::effort::Level;
 use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::moves::{Block, Move, Op};
 
@@ -8,7 +9,9 @@ use super::isometry::{parts, square};
 use super::*;
 use crate::Family;
 use crate::generate::{Generator, Shape};
-use crate::search::run::{Budget, Run};
+use crate::search::Limit;
+use crate::search::climb::{Budget, Climb};
+use crate::search::timer::Timer;
 use crate::{Effort, Monitor, Search};
 
 fn steps(case: &Case) -> usize {
@@ -105,17 +108,10 @@ fn clusters_are_solved_apart_and_without_seams() {
             .map(|(top, left)| Move::of(Op::RotateLeft, Block::new(top, left, top + 3, left + 3))),
     );
     let planner = Planner::new(Settings::from_values(crate::config::WIDE), Backend::detect());
-    let deadline = Deadline { monitor: &Monitor::default(), at: None };
-    let found = Near {
-        planner: &planner,
-        level: Level::beam(1, &planner.settings),
-        deadline,
-        width: 0,
-        is_thrifty: false,
-    }
-    .search(&case, usize::MAX)
-    .0
-    .unwrap();
+    let deadline =
+        Deadline { monitor: &Monitor::default(), timer: &Timer::Wall(Instant::now()), at: None };
+    let mut scheduler = Steady { level: Level::beam(1, &planner.settings), deadline };
+    let found = finish(&case, usize::MAX, &planner, &mut scheduler).unwrap();
     assert_eq!((found.len(), case.after(&found).wrong_cells()), (5, 0));
 }
 
@@ -136,7 +132,7 @@ fn seams_are_left_alone_without_the_memory_for_them() {
     let [roomy, tight] = [1 << 30, 1 << 20].map(|memory| within(memory).unwrap());
     assert!(roomy.steps() <= 4 && roomy.effort().starts_with("seams and clusters"));
     assert!(tight.steps() > 100 && !tight.effort().starts_with("seams"));
-    assert!(tight.effort().ends_with("raise --memory"), "{}", tight.effort());
+    assert_eq!(tight.limit, Some(Limit::Memory));
 }
 
 #[test]
@@ -146,10 +142,10 @@ fn workers_do_not_count_on_memory_that_the_calling_thread_freed() {
     let (hour, monitor) = (Duration::from_secs(3600), Monitor::default());
     let mut options = Search::new(Effort::Time(hour));
     (options.threads, options.memory) = (threads.try_into().ok(), bytes(&case, 3, threads));
-    let mut run = Run::new(&case, &options, Instant::now(), &monitor);
-    let level = Level::beam(1, &run.planner.settings);
+    let timer = Timer::Wall(Instant::now());
+    let mut climb = Climb::new(&case, &options, &timer, &monitor);
     // Width 1 stays on the calling thread.
-    let held = [3, 1, 3].map(|width| run.run_near(width, level, Budget::Time(hour)));
+    let held = [3, 1, 3].map(|width| climb.undo_seams(width, Budget::Until(hour)));
     assert_eq!(held, [true, true, threads == 1]);
 }
 
@@ -158,7 +154,7 @@ fn a_plain_solve_leaves_a_deep_scramble_to_the_peel_and_says_so() {
     for seed in 0..5 {
         let (lock, _) = Case::scrambled(300, 22_500, 20, seed).unwrap();
         let plan = lock.plan(Effort::Score(Duration::from_millis(1))).unwrap();
-        assert_eq!(plan.effort().ends_with("give --time"), is_near(&lock), "{}", plan.effort());
+        assert_eq!(plan.limit == Some(Limit::Time), is_near(&lock), "{}", plan.effort());
     }
 }
 
@@ -177,5 +173,6 @@ fn a_lock_with_a_random_start_is_seldom_taken_for_near() {
         let case =
             |seed| Generator::from_seed(seed).case(Shape { size, ones: size * size / 4 }, family);
         assert!((0..1000).filter(|&seed| is_near(&case(seed))).count() <= 4);
+        assert!(!(0..1000).any(|seed| is_patterned(&case(seed).start())));
     }
 }

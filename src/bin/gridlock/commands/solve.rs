@@ -99,11 +99,17 @@ impl Flags {
             Run { seconds: began.elapsed().as_secs_f64(), steps: plan.steps() };
         let Figures { score, .. } = Figures::of_case(&[run], self.search.judge.clock());
         let trace = self.trace.then(|| plan.trace(&case)).transpose()?;
+        let effort = match plan.limit {
+            Some(Limit::Memory) => format!("{}: raise --memory", plan.effort()),
+            Some(_) if limit.is_some() => format!("{}: raise --time", plan.effort()),
+            Some(_) => format!("{}: give --time", plan.effort()),
+            None => plan.effort().to_owned(),
+        };
         if self.json {
             let lines: Vec<_> = plan.moves().map(|mv| mv.to_string()).collect();
             let mut report = json!({
                 "version": 1, "steps": steps, "plan": lines, "optimal": plan.is_optimal(), "at_least": plan.at_least(),
-                "wall_seconds": seconds, "score": score, "effort": plan.effort(),
+                "wall_seconds": seconds, "score": score, "effort": effort,
             });
             if let Some(trace) = trace {
                 report["trace"] = trace.iter().map(step_as_json).collect();
@@ -121,9 +127,8 @@ impl Flags {
                 None => format!("{seconds:.6} s wall time"),
             };
             note(format_args!(
-                "{steps} steps{proven} × {time} = score {score:.6}\neffort: {}\n\
+                "{steps} steps{proven} × {time} = score {score:.6}\neffort: {effort}\n\
                  clock: from entering main to the replayed plan; `gridlock score` times the whole process",
-                plan.effort(),
             ));
         }
         if monitor.is_cancelled() {

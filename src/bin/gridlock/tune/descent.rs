@@ -82,11 +82,15 @@ impl<'a> Descent<'a> {
         pace: f64,
         is_due: impl Fn() -> bool,
     ) -> Result<()> {
+        // A long nudge finds the best place for a blurred setting, which may not be that for the sharp one.
+        let reach = 0.5 + 0.5 * pace;
         let heat = |number: usize| {
             let seed = first_seed + number as u64;
             let (nudge, case) = (self.nudge(seed), case(seed)?);
             let mut field = Vec::from([1.0, -1.0].map(|way| {
-                self.rounded(|index, key| way * nudge[index][0] * stride(key) + nudge[index][1])
+                self.rounded(|index, key| {
+                    way * nudge[index][0] * stride(key) * reach + nudge[index][1]
+                })
             }));
             if self.aim.beam.is_some() && number.is_multiple_of(TIMED_ONE_IN) {
                 field.extend([self.champion(), self.start]);
@@ -114,7 +118,8 @@ impl<'a> Descent<'a> {
             let timed = |place| tried.iter().filter_map(move |(_, runs)| runs.get(place));
             let excess =
                 relative([2, 3].map(|place| timed(place).map(|run: &Run| run.seconds).sum()));
-            let slowing = slopes(|all| all.seconds).into_iter().map(|sum| sum / (2 * BATCH) as f64);
+            let slowing =
+                slopes(|all| all.seconds).into_iter().map(|sum| sum / (2 * BATCH) as f64 / reach);
             keep_within_time(&mut moves, &Vec::from_iter(slowing), excess);
         }
         for ((place, value), strides) in self.centre.iter_mut().zip(moves) {

@@ -69,7 +69,6 @@ impl Aim {
         match KEYS[place].read_by {
             ReadBy::Every => true,
             ReadBy::Beam => self.beam.is_none_or(|width| width.get() > 1),
-            ReadBy::WideBeam => self.beam.is_some_and(|width| width.get() >= 100),
             ReadBy::Score => self.beam.is_none(),
             ReadBy::Rows => self.beam.is_some() && size > TILE,
             ReadBy::Restarts => false,

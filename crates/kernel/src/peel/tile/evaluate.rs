@@ -87,9 +87,7 @@ pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
 
 /// The weight and the scaled value of each feature. `None` if the tiles are equal.
 #[inline(always)]
-pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i32); 10]> {
-    // The count of wrong cells takes a tenth of the time, so it is left at 0 if it has no weight.
-    let counts_wrong = settings.wrong_cells | settings.wrong_root != 0;
+pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i32); 8]> {
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     // A row's hull runs between the columns that have wrong cells both above and below. The
@@ -100,13 +98,8 @@ pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i
     let (right, left) = (wrong_columns.checked_ilog2()?, wrong_columns.trailing_zeros());
     let rows_outside = narrower.simd_eq(L::splat(0));
     let in_box = L::splat(((2 << right) - (1 << left)) as u16).and_not(rows_outside);
-    let [hull_cells, hull_ones, box_ones, wrong_cells] = L::sum_ones([
-        hull,
-        hull & goal,
-        in_box & goal,
-        if counts_wrong { wrong } else { L::splat(0) },
-    ])
-    .map(usize::from);
+    let [hull_cells, hull_ones, box_ones, _] =
+        L::sum_ones([hull, hull & goal, in_box & goal, L::splat(0)]).map(usize::from);
     let height = rows_outside.to_bitmask().count_zeros() as usize;
     let width = (right + 1 - left) as usize;
     let box_bits = entropy(height * width, box_ones);
@@ -120,8 +113,6 @@ pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i
         (settings.box_cells, (height * width) as i32 * SCALE),
         (settings.box_root, ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into()),
         (settings.box_sides, (height + width) as i32 * SCALE),
-        (settings.wrong_cells, wrong_cells as i32 * SCALE),
-        (settings.wrong_root, ROOT[wrong_cells].into()),
         (settings.rough_gap, (across.abs() + down.abs()) * SCALE),
         (settings.rough_gap_squared, squared_gap),
     ])

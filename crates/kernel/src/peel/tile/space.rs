@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 use core::borrow::Borrow;
 
 use super::evaluate::{SCALE, cost, log2};
-use super::exhaustive::expand_exhaustively;
 use super::expand::{Breadth, Child, Expander};
 use super::position::{Position, digest};
 use crate::beam::{Beam, Group, Node, Space};
@@ -141,22 +140,6 @@ impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
                     )
                 },
             );
-            #[cfg(not(short))]
-            if (1..=group.width).contains(&((rank + 1) * settings.exhaustive_one_in as usize)) {
-                let ceiling = shortlist.ceiling();
-                expand_exhaustively::<L>(
-                    &parent.position,
-                    settings,
-                    ceiling,
-                    &mut |cost, child| {
-                        shortlist.offer(
-                            cost,
-                            fingerprint::<L>(&group, rank, child),
-                            (rank as u32, child),
-                        )
-                    },
-                );
-            }
         }
         drop(expander);
         let best = shortlist.best();

@@ -1,0 +1,63 @@
+//! How much of a search fits its memory, and whether the system would give that much.
+
+use gridlock_kernel::effort::{bytes_a_width, widest};
+
+use crate::{Error, ErrorKind};
+
+pub struct Memory {
+    /// The side of the boards.
+    size: usize,
+    pub limit: usize,
+    /// What a proof keeps between its turns.
+    pub held: usize,
+    /// The most that the calling thread has used. The allocator gives no worker what that has freed.
+    pub used_by_caller: usize,
+}
+
+impl Memory {
+    pub fn new(size: usize, limit: usize) -> Self {
+        Self { size, limit, held: 0, used_by_caller: 0 }
+    }
+
+    /// The bytes that so many threads may use.
+    pub fn left_for(&self, threads: usize) -> usize {
+        self.limit.saturating_sub(self.held + if threads > 1 { self.used_by_caller } else { 0 })
+    }
+
+    /// The wanted width, or as much of it as fits these bytes, and as the system would give so many
+    /// times over.
+    pub fn width(&self, wanted: usize, bytes: usize, times: usize) -> usize {
+        let is_given =
+            |width: &usize| is_granted(width.saturating_mul(times * bytes_a_width(self.size)));
+        let first = wanted.min(widest(self.size, bytes));
+        let mut halves = std::iter::successors(Some(first), |width| Some(width / 2));
+        halves.find(is_given).unwrap_or(0).max(1)
+    }
+
+    /// A width that was asked for is refused, and never narrowed.
+    pub fn check_beam(&self, width: usize) -> Result<(), Error> {
+        let most = widest(self.size, self.limit);
+        let cause = match width {
+            0 => return Err(Error::new(ErrorKind::BadSetting, "a beam's width is 1 or more")),
+            _ if width > most => {
+                format!("over the limit of {} MiB, which holds width {most}", self.limit >> 20)
+            }
+            _ if self.width(width, self.limit, 1) < width => {
+                "which the system will not give".into()
+            }
+            _ => return Ok(()),
+        };
+        let needed = bytes_a_width(self.size).saturating_mul(width).div_ceil(1 << 20);
+        let message = format!("a beam of width {width} may need {needed} MiB, {cause}");
+        Err(Error::new(ErrorKind::OutOfMemory, message))
+    }
+}
+
+/// Whether the system would give so much more memory. A failed allocation ends the process, so a
+/// search asks before it starts.
+pub fn is_granted(bytes: usize) -> bool {
+    let mut room = Vec::<u8>::new();
+    // The compiler would take an allocation that is not used to have succeeded.
+    bytes < 1 << 18
+        || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
+}

@@ -1,0 +1,57 @@
+//! The time that a search has taken, and when a piece of it must stop.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::Monitor;
+
+pub enum Timer {
+    /// The wall time since then.
+    Wall(Instant),
+    /// Nanoseconds of counted work, so that a test of a timed search is the same on any machine.
+    #[cfg_attr(not(test), expect(dead_code))]
+    Counted(AtomicU64),
+}
+
+impl Timer {
+    pub fn now(&self) -> Duration {
+        match self {
+            Self::Wall(began) => began.elapsed(),
+            Self::Counted(work) => Duration::from_nanos(work.load(Relaxed)),
+        }
+    }
+
+    pub fn count(&self, more: u64) {
+        if let Self::Counted(work) = self {
+            work.fetch_add(more, Relaxed);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Deadline<'a> {
+    pub monitor: &'a Monitor,
+    pub timer: &'a Timer,
+    /// By the timer.
+    pub at: Option<Duration>,
+}
+
+impl Deadline<'_> {
+    pub fn time_left(&self) -> Duration {
+        match self.at {
+            _ if self.monitor.is_cancelled() => Duration::ZERO,
+            Some(at) => at.saturating_sub(self.timer.now()),
+            None => Duration::MAX,
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.time_left().is_zero()
+    }
+
+    /// The time at which so much is left.
+    pub fn less(&self, kept: Duration) -> Duration {
+        self.at.map_or(Duration::MAX, |at| at.saturating_sub(kept))
+    }
+}
