@@ -3,9 +3,8 @@ use std::fmt;
 use gridlock_kernel::board::MAX_SIZE;
 use gridlock_kernel::plan::{checked_block, write_plan};
 use gridlock_kernel::step::{End, Step, join};
-use gridlock_kernel::text::decode;
 
-use crate::referee::read_moves;
+use crate::referee::{plan_text, read_moves};
 use crate::search::Limit;
 use crate::trace::{TracedStep, trace};
 use crate::{Case, Error, Move};
@@ -28,7 +27,7 @@ pub struct Plan {
 impl Plan {
     /// Reads a plan's text. [`Case::verify_plan`] says whether it fits a lock and opens it.
     pub fn read(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        read_moves(&decode(text.as_ref()), MAX_SIZE).collect()
+        read_moves(&plan_text(text.as_ref())?, MAX_SIZE).collect()
     }
 
     /// The number of steps.

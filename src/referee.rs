@@ -1,11 +1,12 @@
 //! Checks a plan cell by cell. It shares no move code with the planner, so it can catch the planner out.
 
-use crate::Case;
-use crate::{Error, ErrorKind};
+use std::borrow::Cow;
+
+use crate::{Case, Error, ErrorKind};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadMove, read_plan};
-use gridlock_kernel::read::{Fault, MAX_INPUT};
+use gridlock_kernel::read::{MAX_INPUT, TOO_MUCH_INPUT};
 use gridlock_kernel::text::decode;
 
 /// A board with a byte for each cell.
@@ -78,11 +79,14 @@ fn in_words(wrong: &[(usize, usize)], size: usize) -> String {
 
 /// The steps of a plan that opens the lock.
 pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Error> {
+    verify_moves(case, read_moves(&plan_text(plan)?, case.size()))
+}
+
+pub fn plan_text(plan: &[u8]) -> Result<Cow<'_, str>, Error> {
     if plan.len() > MAX_INPUT {
-        return Err(Error::new(ErrorKind::BadMove, Fault::TooMuchInput));
+        return Err(Error::new(ErrorKind::BadMove, TOO_MUCH_INPUT));
     }
-    let text = decode(plan);
-    verify_moves(case, read_moves(&text, case.size()))
+    decode(plan).map_err(|cause| Error::new(ErrorKind::BadMove, cause))
 }
 
 /// The moves of a plan's text, for a board of this size.

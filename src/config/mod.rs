@@ -38,7 +38,9 @@ pub struct Heuristics {
 impl Heuristics {
     /// Reads a config. Keys that it leaves out are not set.
     pub fn read(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(Self { given: parse::read(&decode(text.as_ref()))? })
+        let text =
+            decode(text.as_ref()).map_err(|cause| Error::new(ErrorKind::BadSetting, cause))?;
+        Ok(Self { given: parse::read(&text)? })
     }
 
     /// The value of a key. If it is not set, that is its value in a narrow search.

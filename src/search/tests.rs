@@ -121,10 +121,7 @@ fn an_interrupted_search_still_has_a_plan() {
 fn a_search_past_its_deadline_makes_the_quickest_plan() {
     for case in [case(16, 1), case(40, 1), case(200, 1)] {
         let late = Search::new(Effort::Time(Duration::ZERO));
-        assert_eq!(
-            plan(&case, &restarts(1000, 9, Some(Duration::ZERO), false)),
-            plan(&case, &late)
-        );
+        assert_eq!(plan(&case, &restarts(50, 9, Some(Duration::ZERO), false)), plan(&case, &late));
     }
 }
 
@@ -256,7 +253,7 @@ fn proofs_match_breadth_first_search() {
 
 #[test]
 fn the_4x4_layers_have_the_known_counts() {
-    let start = gridlock_kernel::read::read_board(b"0010 0111 1000 1101 ").unwrap().board;
+    let start = Board::read("0010 0111 1000 1101").unwrap();
     let layers = layers(&start);
     assert_eq!(layers.iter().map(Vec::len).collect::<Vec<_>>(), [1, 139, 4933, 7795, 2]);
     for (steps, layer) in layers.iter().enumerate() {

@@ -1,40 +1,32 @@
 //! Code around a board. In each form, `N` is a name, `ROWS` a list of rows and `FLAT` a list of cells.
 
-use gridlock::Case;
-use gridlock_kernel::read::{Fault, ReadError, read_case};
+use gridlock::{Case, Error};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::naive::{case, grid, seeded};
 
-const HARMLESS: [&str; 24] = [
+const DATA: [&str; 13] = [
     "N = [ROWS]",
-    "N = np.array([ROWS], dtype=np.uint8).astype(bool)",
-    "N = numpy.asarray([FLAT]).reshape(SIDE, SIDE)",
-    "N = np.array([FLAT]).reshape((n, n), order='C').tolist()  # by rows",
+    "N = array([ROWS])  # by rows",
+    "N = np.array([ROWS], dtype=np.uint8)",
     "N: np.ndarray = np.array(\n    [ROWS],\n    dtype=\"int64\",\n)",
-    "N = torch.tensor([FLAT], dtype=torch.int64, device='cpu').view(-1, SIDE)",
-    "N = pd.DataFrame([ROWS]).values",
-    "N = [SCALARS]",
+    "import numpy as np\nN = tensor([ROWS], dtype=torch.int64)",
     "N: list[list[int]] = [ROWS]",
-    "final int[][] N = new int[][]{BRACES};",
     "static final int[][] N = {\nBRACES\n};",
-    "List<List<Integer>> N = List.of(LISTS);",
-    "std::vector<std::vector<int>> N{BRACES};",
     "std::array<std::array<uint8_t, SIDE>, SIDE> N = {{BRACES}};",
-    "const int N[SIDE][SIDE] = {BRACES};",
-    "int main() {\n  auto N = std::vector<std::vector<int>>{BRACES};\n}",
+    "#include <stdio.h>\nconst int N[SIDE][SIDE] = {BRACES};",
     "let N: [[u8; SIDE]; SIDE] = [ROWS];",
-    "let mut N: Vec<Vec<u8>> = vec![VECS];",
-    "const N: &[[u8; SIDE]] = &[ROWS];",
-    "let N = ndarray::arr2(&[ROWS]);",
-    "N := [][]int{BRACES}",
-    "N <- matrix(nrow = SIDE, data = c(FLAT), byrow = TRUE)",
-    "const N = [ROWS] as const;",
+    "use grid::Grid;\nlet mut N: Vec<Vec<u8>> = vec![VECS];",
+    "N =\n[ROWS]",
     "N [ROWS]",
 ];
 
-const CALLS: [&str; 12] = [
+const CALLS: [&str; 16] = [
+    "mat3(_)",
+    "Matrix3::from(_)",
+    "matrix(rbind(_), byrow=TRUE)",
+    "pd.DataFrame(_, columns=[2, 1, 0])",
     "np.transpose(_)",
     "reshape(_, n, n)",
     "list(zip(*_))",
@@ -49,7 +41,10 @@ const CALLS: [&str; 12] = [
     "np.array(reversed(_))",
 ];
 
-const SUFFIXES: [&str; 14] = [
+const SUFFIXES: [&str; 17] = [
+    "\nN = N.T",
+    "; N.reverse()",
+    "\nnp.random.shuffle(N)",
     ".T",
     "'",
     ".'",
@@ -67,17 +62,12 @@ const SUFFIXES: [&str; 14] = [
 ];
 
 /// Reads the target and then the start, each written in a form.
-fn read(case: &Case, forms: [&str; 2]) -> Result<Case, ReadError> {
+fn read(case: &Case, forms: [&str; 2]) -> Result<Case, Error> {
     let write = |form: &str, name: &str, board| {
-        let cells = |cell: &dyn Fn(u8) -> String| {
-            Vec::from_iter(
-                grid(board)
-                    .iter()
-                    .map(|row| Vec::from_iter(row.iter().map(|&it| cell(it.into()))).join(", ")),
-            )
+        let line = |row: &Vec<bool>| {
+            Vec::from_iter(row.iter().map(|&cell| u8::from(cell).to_string())).join(", ")
         };
-        let (plain, scalars) =
-            (cells(&|cell| cell.to_string()), cells(&|cell| format!("np.int64({cell})")));
+        let plain = Vec::from_iter(grid(board).iter().map(line));
         let rows = |rows: &[String], open: &str, close: &str| {
             format!("{open}{}{close}", rows.join(&format!("{close}, {open}")))
         };
@@ -86,20 +76,18 @@ fn read(case: &Case, forms: [&str; 2]) -> Result<Case, ReadError> {
             .replace("FLAT", &plain.join(", "))
             .replace("ROWS", &rows(&plain, "[", "]"))
             .replace("BRACES", &rows(&plain, "{", "}"))
-            .replace("LISTS", &rows(&plain, "Arrays.asList(", ")"))
             .replace("VECS", &rows(&plain, "vec![", "]"))
-            .replace("SCALARS", &rows(&scalars, "[", "]"))
     };
     let text = [write(forms[0], "target", &case.target()), write(forms[1], "start", &case.start())]
         .join("\n");
-    read_case(text.as_bytes()).map(|([start, target], _)| Case::new(start, target).unwrap())
+    Case::read(text)
 }
 
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn known_constructors_are_passed_over(case in (2usize..=12).prop_flat_map(case), form in select(&HARMLESS)) {
+    fn data_is_read(case in (2usize..=12).prop_flat_map(case), form in select(&DATA)) {
         prop_assert_eq!(read(&case, [form; 2]), Ok(case), "{}", form);
     }
 
@@ -116,7 +104,8 @@ proptest! {
         is_first: bool,
     ) {
         let form = format!("N = {}", code.replace('_', value));
-        let refusal = read(&case, if is_first { [&form, HARMLESS[0]] } else { [HARMLESS[0], &form] });
-        prop_assert!(matches!(refusal, Err(ReadError { fault: Fault::UnknownCode { .. }, place: Some(_) })), "{form}: {refusal:?}");
+        let refusal = read(&case, if is_first { [&form, DATA[0]] } else { [DATA[0], &form] });
+        let is_named = |error: &Error| error.line().is_some() && error.to_string().ends_with("print the boards and give that");
+        prop_assert!(refusal.as_ref().is_err_and(is_named), "{form}: {refusal:?}");
     }
 }

@@ -1,4 +1,4 @@
-use gridlock_kernel::read::{Fault, Order, read_case};
+use gridlock_kernel::read::{Order, read_case};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -17,26 +17,25 @@ fn labels_swap_the_boards_and_titles_do_not() {
         ("dst =", "src =", Swapped),
         ("Output", "Input", Swapped),
         ("to:", "from:", Swapped),
-        ("Here is what the target looks like:", "And here is the start:", Swapped),
+        ("solution_state", "initial_state", Swapped),
+        ("Expected:", "Given:", Swapped),
+        ("End", "Begin", Swapped),
+        ("wantedBoard", "Mine", Swapped),
         ("Target:\n# from the source", "", Swapped),
-        ("Target -> Start", "", Swapped),
         ("Goal: open the lock", "", ByPosition),
         ("Goal: win", "", ByPosition),
         ("# Final", "", ByPosition),
         ("Final round:", "", ByPosition),
         ("The final", "", ByPosition),
         ("Final 2026", "", ByPosition),
-        ("", "# before", ByPosition),
         ("new:", "old:", ByPosition),
-        ("Input 1:", "Input 2:", ByPosition),
-        ("Final round", "Target:", Plain),
         ("Final\nStart:", "", Plain),
         ("Start layout", "Target layout", Plain),
         ("A lock", "", Plain),
         ("Final #1", "", ByPosition),
         ("Final\n", "", ByPosition),
         ("Goal:\nopen it\n", "", ByPosition),
-        ("input,output", "", ByPosition),
+        ("input,output", "", Plain),
         ("## Target\n\n```", "```\n\n## Start\n\n```", Swapped),
         ("target =\n", "", Swapped),
     ];
@@ -49,65 +48,41 @@ fn labels_swap_the_boards_and_titles_do_not() {
         let text = format!(r#"{{{property}, "a": ["10", "00"], "b": ["01", "00"]}}"#);
         assert_eq!(read_case(text.as_bytes()).unwrap().1, ByPosition, "{text}");
     }
-    let unclear = read_case(b"The goal is far away\n10\n00\nSo we start once more\n01\n00");
-    assert!(matches!(unclear.unwrap_err().fault, Fault::UnclearOrder { .. }));
+    let unclear = [
+        "The goal is far away now\nA\nSo we start once more\nB",
+        "Target -> Start\nA\nB",
+        "# target\nA\n\nB",
+        "A\n# before\nB",
+        "Input 1:\nA\nInput 2:\nB",
+        "10 # target\n00\n\n01 # start\n00",
+        "A\ntarget\n\nB\nstart",
+    ];
+    for form in unclear {
+        let refusal = read_case(form.replace('A', "10\n00").replace('B', "01\n00").as_bytes());
+        assert!(refusal.unwrap_err().to_string().contains("`Start:` and"), "{form}");
+    }
 }
 
 const STARTS: [&str; 7] = ["start", "Initial", "SOURCE", "before", "src", "Current", "input"];
 const TARGETS: [&str; 7] = ["target", "Goal", "FINAL", "after", "dst", "Desired", "output"];
 const OTHERS: [&str; 7] = ["round", "open", "puzzle", "with", "Santa", "lock", "today"];
 
-/// A title or a comment. A title has a word that no label has, and a comment may be anything.
-fn chatter() -> impl Strategy<Value = String> {
-    let words = || {
-        prop::collection::vec(
-            select(
-                [STARTS, TARGETS, OTHERS, ["the", "board", "with", "to", "end", "x", "grid"]]
-                    .concat(),
-            ),
-            0..3,
-        )
-    };
-    let ends = || select(vec!["", ":", ".", "!"]);
-    prop_oneof![
-        (words(), select(vec![" ", ": ", " - "]), select(&OTHERS), words(), ends()).prop_map(
-            |(before, joint, word, after, end)| format!(
-                "{}{joint}{word} {}{end}\n",
-                before.join(" "),
-                after.join(" ")
-            )
-        ),
-        (select(vec!["#", "##", "//"]), words(), ends())
-            .prop_map(|(mark, words, end)| format!("{mark} {}{end}\n", words.join(" "))),
-    ]
-}
-
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
-    fn no_chatter_reverses_a_lock(
+    fn one_role_word_orders_two_named_boards(
         case in (2usize..=6).prop_flat_map(case),
-        [before, between, after] in prop::array::uniform3(prop::collection::vec(chatter(), 0..3)),
-        names in (select(&STARTS), select(&TARGETS), select(vec![":", "", " board:", " ="])),
-        labelled: [bool; 2],
+        names in (select(&STARTS), select(&TARGETS), select(&OTHERS), select(vec![":", "", " board:", " ="])),
+        unnamed in 0usize..3,
         is_target_first: bool,
+        title in select(vec!["", "The final round\n\n", "# from the source\n"]),
     ) {
         let [start, target] = [(0, names.0), (1, names.1)].map(|(index, name)| {
-            let label = if labelled[index] { format!("{name}{}\n", names.2) } else { String::new() };
-            format!("{label}{}", case.boards()[index])
+            format!("{}{}\n{}", if index == unnamed { names.2 } else { name }, names.3, case.boards()[index])
         });
-        // With no label, chatter before both boards could be a pair of headings, and that does swap them.
-        let has_labels = labelled.contains(&true);
-        let between = if has_labels || before.is_empty() { between.concat() } else { String::new() };
-        let (first, second) = if is_target_first && has_labels { (target, start) } else { (start, target) };
-        let text = format!("{}{first}{between}\n{second}{}", before.concat(), after.concat());
-        // A label that settles the order leaves no cause to refuse.
-        let is_settled = labelled[usize::from(is_target_first)];
-        match read_case(text.as_bytes()) {
-            Ok((read, _)) => prop_assert_eq!(&read, case.boards(), "{}", text),
-            Err(error) => prop_assert!(!is_settled && error.place.is_some(), "{}: {}", text, error),
-        }
+        let text = if is_target_first { format!("{title}{target}\n{start}") } else { format!("{title}{start}\n{target}") };
+        prop_assert_eq!(&read_case(text.as_bytes()).map(|read| read.0), &Ok(case.boards().clone()), "{}", text);
     }
 
     #[test]

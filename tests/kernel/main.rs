@@ -2,6 +2,7 @@
 
 mod code;
 mod exact;
+mod forms;
 mod labels;
 mod large;
 mod moves;

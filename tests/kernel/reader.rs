@@ -1,14 +1,8 @@
-use gridlock::Case;
-use gridlock_kernel::board::Board;
-use gridlock_kernel::read::{Fault, ReadError, read_board};
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use gridlock::{Board, Case};
+use gridlock_kernel::read::LoneBoard;
 
-use crate::naive::{case, grid, seeded};
-
-fn read_case(bytes: &[u8]) -> Result<Case, ReadError> {
-    gridlock_kernel::read::read_case(bytes)
-        .map(|([start, target], _)| Case::new(start, target).unwrap())
+fn read_case(bytes: &[u8]) -> Result<Case, gridlock::Error> {
+    Case::read(bytes)
 }
 
 const CLEAN: &str = "100\n011\n000\n\n001\n000\n110\n";
@@ -35,7 +29,14 @@ fn every_form_reads_as_the_clean_file() {
         "a = np.array([[1., 0., 0.],\n [0., 1., 1.],\n [0., 0., 0.]], dtype=float64)\nb = array([[0, 0, 1], [0, 0, 0], [1, 1, 0]])",
         "[1 0 0; 0 1 1; 0 0 0]\n[0 0 1; 0 0 0; 1 1 0]",
         "P1\n3 3\n1 0 0 0\n1 1 0 0 0\nP1 3 3 001000110",
-        "matrix(c(1,0,0,0,1,1,0,0,0), nrow = 3, byrow = TRUE)\nmatrix(c(0,0,1,0,0,0,1,1,0), byrow=T, ncol=3)",
+        "1,,\n,1,1\n,,\n,,\n,,1\n,,\n1,1,",
+        "1\t\t\t\t\t\t1\n\t1\t1\t\t\t\t\n\t\t\t\t1\t1\t",
+        ";;;;\n;1;0;0;\n;0;1;1;\n;0;;0;\n;;;;\n;;0;0;1\n;;0;0;0\n;;1;1;0",
+        "1,0;0,0;0,0\n0,0;1,0;1,0\n0,0;0,0;0,0\n\n0,0 0,0 1,0\n0,0 0,0 0,0\n\"1,0\",\"1,0\",\"0,0\"",
+        "Target:\n,A,B,C\nA,0,0,1\nB,0,0,0\nC,1,1,0\nStart:\n,A,B,C\nA,1,0,0\nB,0,1,1\nC,0,0,0",
+        "1: 100\n2: 011\n3: 000\nrow 0: 001\nrow 1: 000\nrow 2: 110",
+        "１００\n０１１\n０００\n\n\x1b[1;31m0\x1b[0m01\n000\n110",
+        "start,1,0,0,0,1,1,0,0,0\ntarget,0,0,1,0,0,0,1,1,0",
         "[[True, false, FALSE], [False, true, TRUE], [False, False, False]]\n001\n000\n110",
         "id,c0,c1,c2\n0,1,0,0\n1,0,1,1\n2,0,0,0\n0,0,0,1\n1,0,0,0\n2,1,1,0",
         "0.0,1.0,0,0\n1.0,0,1,1\n2.0,0,0,0\n\n001\n000\n110",
@@ -60,15 +61,13 @@ fn every_form_reads_as_the_clean_file() {
 }
 
 #[test]
-fn an_arrow_survives_a_stray_byte_and_a_missing_mark() {
-    let text = "100 001\n011 → 000\n000 110";
-    let sixteen = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    for bytes in [
-        [b"# caf\xE9\n", text.as_bytes()].concat(),
-        sixteen(u16::to_le_bytes),
-        sixteen(u16::to_be_bytes),
-    ] {
-        assert_eq!(read_case(&bytes).unwrap().to_string(), CLEAN);
+fn one_board_is_read_beside_its_answer_and_with_only_its_ones() {
+    let texts = [
+        "Input: board = [[0,0,0],[0,1,0],[0,0,0]]\nOutput: 1\nExplanation: Swap two rows.",
+        ",,\n,1,\n,,",
+    ];
+    for text in texts {
+        assert_eq!(Board::read(text).unwrap().to_string(), "000\n010\n000\n");
     }
 }
 
@@ -94,19 +93,18 @@ fn a_refusal_names_its_cause_and_place() {
         ("1010\n0101", "two readings"),
         ("99999999999\n10\n01\n\n01\n10", "line 1, column 1: `99999999999` is neither"),
         ("4\n10\n01\n\n01\n10", "`4` is neither"),
-        ("Start:\n10\n01\nSTART:\n01\n10", "same label"),
-        ("10\n00\nStart\n01\n00\nTarget", "the label `Target` follows a board"),
+        ("Start:\n10\n01\nSTART:\n01\n10", "claim the same role"),
+        ("10\n00\nStart\n01\n00\nTarget", "line 6, column 1: `Target` leaves doubt"),
         (
             "100\nsome words\n011\n000\n001\n000\n110",
             "line 2, column 1: `some words` stands inside a board",
         ),
-        ("[1 0 0 0 0 1; 0 1 1 0 0 0; 0 0 0 1 1 0]", "not grouped in whole rows"),
-        ("[100 001\n011 000\n000 110]", "not grouped in whole rows"),
-        ("[100001\n011000\n000110]", "not grouped in whole rows"),
+        ("[1 0 0 0 0 1; 0 1 1 0 0 0; 0 0 0 1 1 0]", "3 row(s) of 6 cells"),
+        ("1000 11000 001000110", "not grouped in whole rows"),
         ("10\n0\x1b[2J1", "line 2, column 2: `\\u{1b}` is not a cell"),
         (
             "matrix(c(1,0,0,0), nrow=2)\nmatrix(c(0,1,0,0), 2, byrow=TRUE)",
-            "line 1, column 1: R fills a flat list by columns",
+            "line 1, column 1: `matrix(` is part of a program",
         ),
         ("matrix(data = c(1,0,0,0), 2, byrow=FALSE)", "by columns"),
         ("structure(c(1L,\n0L, 0L, 0L), dim = c(2L, 2L))", "by columns"),
@@ -121,10 +119,10 @@ fn a_refusal_names_its_cause_and_place() {
             ",0,1,2\n0,1,0,0\n1,0,2,1\n2,0,0,0\n\n001\n000\n110",
             "line 3, column 5: `2` is not a cell",
         ),
-        (
-            ",0,1,2\n0,1,0,0\n1,0,,1\n2,0,0,0\n\n001\n000\n110",
-            "line 3, column 3: this row has 2 cells",
-        ),
+        ("1,,0\n0,,1\n0,,0\n\n1,,0\n0,,1\n0,,0", "line 1, column 1: this table has empty cells"),
+        (",,,\n,1,1,\n,,,\n,1,1,\n,,,\n,,,", "this table has empty cells"),
+        ("1,0;0,0\n0,0;1,0", "only one 2x2 board"),
+        ("1\x000\x00\n\x00", "save it as UTF-8"),
         ("0,1\n0,1", "only one 2x2 board"),
         ("#.\n.#\n\n##\n..", "picture whose cells are not 0 and 1"),
         ("Start:\n■ □\n□ ■\nTarget:\n□ □\n■ ■", "line 2, column 1: this is a picture"),
@@ -139,206 +137,32 @@ fn a_refusal_names_its_cause_and_place() {
         let message = read_case(text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{text:?}: {message}");
     }
-    assert!(read_board(b"P1\n8 2\n0101 0101 1010 1010").is_err());
+    assert!(Board::read("P1\n8 2\n0101 0101 1010 1010").is_err());
 }
 
 #[test]
 fn the_limits_hold() {
-    let fault = |text: String| read_case(text.as_bytes()).unwrap_err().fault;
-    assert_eq!(fault("[".repeat(1_000_000)), Fault::TooDeep);
-    assert_eq!(fault(("0".repeat(1025) + "\n").repeat(2050)), Fault::TooLarge);
-    assert_eq!(fault("a = [1, 0];".repeat(20_000)), Fault::TooLarge);
-    assert_eq!(fault("a title\n".repeat(100_000)), Fault::TooMuchText);
-    assert_eq!(fault(" ".repeat((64 << 20) + 1)), Fault::TooMuchInput);
-    assert_eq!(
-        read_board(("0".repeat(1025) + "\n").repeat(1025).as_bytes()).unwrap_err().fault,
-        Fault::TooLarge
-    );
-    assert_eq!(
-        read_case(("1024\n".to_owned() + &("0".repeat(1024) + "\n").repeat(2048)).as_bytes())
-            .unwrap()
-            .size(),
-        1024
-    );
+    let limits = [
+        ("[".repeat(1_000_000), "nest too deeply"),
+        (("0".repeat(1025) + "\n").repeat(2050), "side is at most 1024"),
+        ("a = [1, 0];".repeat(40_000), "too many rows"),
+        ("a title\n".repeat(70_000), "too much text"),
+        (" ".repeat((64 << 20) + 1), "limit of 64 MiB"),
+    ];
+    for (text, cause) in limits {
+        let message = Case::read(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    let largest = "1024\n".to_owned() + &("0".repeat(1024) + "\n").repeat(2048);
+    assert_eq!(Case::read(largest).unwrap().size(), 1024);
 }
 
 #[test]
 fn labels_order_two_files() {
     let [target, start] =
-        ["Target:\n01\n00", "10\n00"].map(|text| read_board(text.as_bytes()).unwrap());
+        ["Target:\n01\n00", "10\n00"].map(|text| LoneBoard::read(text.as_bytes()).unwrap());
     assert_eq!(
         target.join(start).unwrap().0.map(|board| board.to_string()),
         ["10\n00\n", "01\n00\n"]
     );
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Arrangement {
-    Stacked,
-    Labelled,
-    TargetFirst,
-    SideBySide,
-    OneLine,
-    Lists,
-    Object,
-}
-
-/// One mixture of the ways in which people write boards.
-#[derive(Clone, Debug)]
-struct Form {
-    arrangement: Arrangement,
-    /// What stands before and after each digit, and between cells.
-    cells: (&'static str, &'static str, &'static str),
-    heading: &'static str,
-    states_size: bool,
-    indent: &'static str,
-    line_end: &'static str,
-    arrows: u64,
-    encoding: usize,
-}
-
-fn form() -> impl Strategy<Value = Form> {
-    use Arrangement::*;
-    let cells = [
-        ("", "", ""),
-        ("", "", " "),
-        ("", "", "\t"),
-        ("", "", "\u{A0}"),
-        ("", "", ","),
-        ("", "", ", "),
-        ("", "", ";"),
-        ("\"", "\"", ","),
-        ("", ".0", " "),
-        ("", ".000000e+00", " "),
-    ];
-    (
-        select(vec![Stacked, Labelled, TargetFirst, SideBySide, OneLine, Lists, Object]),
-        select(cells.to_vec()),
-        select(vec!["", "Test case 1\n", "Lock 10 of 11, 2026\n\n", "# 0 1 0\n", "```\n"]),
-        any::<bool>(),
-        select(vec!["", "  ", "\t"]),
-        select(vec!["\n", "\r\n", "\r", " \n", "\n\n"]),
-        prop_oneof![Just(0), Just(u64::MAX), any::<u64>()],
-        0usize..8,
-    )
-        .prop_map(
-            |(arrangement, cells, heading, states_size, indent, line_end, arrows, encoding)| Form {
-                arrangement,
-                cells,
-                heading,
-                states_size,
-                indent,
-                line_end,
-                arrows,
-                encoding,
-            },
-        )
-}
-
-impl Form {
-    /// Writes a case, with one of its cells perhaps replaced.
-    fn write(&self, case: &Case, damage: Option<(usize, &str)>) -> Vec<u8> {
-        let (size, (before, after, between)) = (case.size(), self.cells);
-        let mut digits: Vec<_> = case
-            .boards()
-            .iter()
-            .flat_map(grid)
-            .flatten()
-            .map(|cell| format!("{before}{}{after}", u8::from(cell)))
-            .collect();
-        if let Some((cell, typo)) = damage {
-            digits[cell] = typo.to_owned();
-        }
-        let rows: Vec<_> = digits.chunks(size).map(|row| row.join(between)).collect();
-        let (start, target) = rows.split_at(size);
-        let list = |rows: &[String]| format!("[[{}]]", rows.join("],\n["));
-        let body = match self.arrangement {
-            Arrangement::Stacked if self.states_size && size > 1 && self.arrows & 1 == 1 => {
-                format!("{}\n{size}\n{}", start.join("\n"), target.join("\n"))
-            }
-            Arrangement::Stacked => rows.join("\n"),
-            Arrangement::Labelled => {
-                format!("start:\n{}\n\nTARGET:\n{}\n", start.join("\n"), target.join("\n"))
-            }
-            Arrangement::TargetFirst => {
-                format!("Target\n{}\nStart\n{}", target.join("\n"), start.join("\n"))
-            }
-            Arrangement::SideBySide => {
-                // Two rows without an arrow could also be one board a line.
-                let arrow = |row: usize| {
-                    if self.arrows >> row & 1 == 1 || size == 2 { " -> " } else { "    " }
-                };
-                (0..size)
-                    .map(|row| format!("{}{}{}\n", start[row], arrow(row), target[row]))
-                    .collect()
-            }
-            Arrangement::OneLine => rows.join(" "),
-            Arrangement::Lists => format!("board = {}\n{}\n", list(start), list(target)),
-            Arrangement::Object => {
-                format!("{{\"target\": {}, \"start\": {}}}", list(target), list(start))
-            }
-        };
-        let size_end = if self.arrangement == Arrangement::OneLine && self.arrows & 1 == 1 {
-            " "
-        } else {
-            "\n"
-        };
-        let stated = if self.states_size { format!("{size}{size_end}") } else { String::new() };
-        let text = format!("{}{stated}{body}", self.heading)
-            .replace('\n', &format!("{}{}", self.line_end, self.indent));
-        match self.encoding {
-            0 => format!("\u{FEFF}{text}").into(),
-            1 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            2 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            3 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            4 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            5 => format!("# caf\u{E9}\n{text}").chars().map(|latin| latin as u8).collect(),
-            _ => text.into(),
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(2500))]
-
-    #[test]
-    fn any_mixture_of_forms_reads_back(case in (1usize..=18).prop_flat_map(case), form in form()) {
-        let text = form.write(&case, None);
-        prop_assert_eq!(read_case(&text), Ok(case), "{}", String::from_utf8_lossy(&text));
-    }
-
-    #[test]
-    fn a_damaged_cell_is_refused(
-        case in (2usize..=12).prop_flat_map(case),
-        form in form(),
-        cell: Index,
-        typo in select(vec!["", "2", "O", "l", "x", "-1", "0.5", "NaN", "00", "?"]),
-    ) {
-        let text = form.write(&case, Some((cell.index(2 * case.size() * case.size()), typo)));
-        prop_assert!(read_case(&text).is_err(), "{}", String::from_utf8_lossy(&text));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(800))]
-
-    #[test]
-    fn the_fast_path_agrees_with_the_general_reader(
-        size in prop_oneof![9 => 1usize..20, 1 => 20usize..140],
-        cells: [u64; 4],
-        separator in select(vec!["", " ", ",", "\t"]),
-        place: Index,
-        stray in select(b"012 ,.-:\nx".to_vec()),
-    ) {
-        let board = Board::from_fn(size, |row, column| cells[(row + column / 64) % 4] >> ((row + column) % 64) & 1 == 1);
-        let rows = grid(&board).into_iter().map(|row| row.iter().map(|&cell| u8::from(cell).to_string()).collect::<Vec<_>>().join(separator));
-        let mut text = rows.map(|row| row + "\n").collect::<String>().into_bytes();
-        // A leading blank sends a text to the general reader.
-        let both = |text: &[u8]| [text, &[b" ", text].concat()].map(|text| read_board(text).ok().map(|lone| lone.board));
-        prop_assert_eq!(both(&text), [Some(board.clone()), Some(board)]);
-        let place = place.index(text.len());
-        text[place] = stray;
-        let [fast, general] = both(&text);
-        prop_assert_eq!(fast, general);
-    }
 }

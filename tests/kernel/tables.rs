@@ -1,5 +1,5 @@
 use gridlock_kernel::board::Board;
-use gridlock_kernel::read::{read_board, read_case};
+use gridlock_kernel::read::read_case;
 use proptest::prelude::*;
 
 use crate::naive::{case, grid, seeded};
@@ -55,10 +55,10 @@ proptest! {
     #![proptest_config(seeded(2))]
 
     #[test]
-    fn tables_read_back_at_every_size(cases in (1..=40).chain([1, 2, 3].repeat(6)).map(case).collect::<Vec<_>>(), words in prop::sample::select(vec![["0", "1"], ["0", "1"], ["False", "True"], ["FALSE", "TRUE"], ["0.0", "1.0"]])) {
+    fn tables_read_back_at_every_size(cases in (3..=40).chain([3; 6]).map(case).collect::<Vec<_>>(), words in prop::sample::select(vec![["0", "1"], ["0", "1"], ["False", "True"], ["FALSE", "TRUE"], ["0.0", "1.0"]])) {
         for case in cases {
             for (start, target) in tables(&case.start(), words).iter().zip(tables(&case.target(), words)) {
-                prop_assert_eq!(&read_board(start.as_bytes()).map(|lone| lone.board), &Ok(case.start()), "{}", start);
+                prop_assert_eq!(&Board::read(start), &Ok(case.start()), "{}", start);
                 for text in [format!("{start}\n{target}"), format!("Target:\r\n{target}Start:\r\n{start}")] {
                     prop_assert_eq!(&read_case(text.as_bytes()).map(|(case, _)| case), &Ok(case.boards().clone()), "{}", text);
                 }

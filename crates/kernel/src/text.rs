@@ -5,11 +5,21 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use core::fmt;
 
-/// UTF-8, or UTF-16 after a byte-order mark. NUL is no character of ours, which makes UTF-16
-/// without a mark read as well; and any other stray byte becomes [a blank](is_blank).
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if text.contains('\0') { text.replace('\0', "").into() } else { text }
+/// The bytes have a NUL, as UTF-16 has without its byte-order mark.
+#[derive(Clone, Copy, Debug)]
+pub struct NotText;
+
+impl fmt::Display for NotText {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+    }
+}
+
+impl core::error::Error for NotText {}
+
+/// UTF-8, or UTF-16 after a byte-order mark. A stray byte becomes [a blank](is_blank).
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    Some(encoding_rs::UTF_8.decode(bytes).0).filter(|text| !text.contains('\0')).ok_or(NotText)
 }
 
 /// White space, and what stands for a byte that is not UTF-8, such as Latin-1's no-break space.

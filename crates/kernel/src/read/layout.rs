@@ -1,35 +1,39 @@
-//! Finds the boards: holds each way to lay them out against the rows and marks of the text.
+//! Finds the boards. The count of cells gives their size, and each way to lay them out is held
+//! against the rows and the text among them. Exactly one reading must remain.
 
-use super::diagnose::diagnose;
+use alloc::vec::Vec;
+
+use super::fault::Fault;
 use super::order::{self, Order};
-use super::rows::{Kind, Sheet, side};
-use super::{Fault, LoneBoard, ReadError, in_order};
-use crate::board::Board;
+use super::sheet::{Kind, Sheet, is_length_for};
+use super::words::{cells, words};
+use super::{LoneBoard, in_order};
+use crate::board::{Board, MAX_SIZE};
+use crate::checked::check_lock;
+use crate::error::Error;
 use crate::text::Quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+pub enum Layout {
     /// All of one board's cells come before the other's.
     Stacked,
     SideBySide,
 }
 
-/// A line of so many digits is no title, whatever the size of the boards.
-const LONGER_THAN_A_DATE: usize = 32;
-
 /// A sheet whose count of cells is right for its boards.
 struct Counted<'a> {
     sheet: &'a Sheet<'a>,
-    boards: usize,
+    cells: Vec<u8>,
     size: usize,
 }
 
-pub fn case(sheet: &Sheet) -> Result<([Board; 2], Order), ReadError> {
-    let counted = Counted::new(sheet, 2).ok_or_else(|| diagnose(sheet, 2))?;
+pub fn case(sheet: &Sheet) -> Result<([Board; 2], Order), Error> {
+    let counted = Counted::new(sheet, 2)?;
     let [stacked, beside] = [Layout::Stacked, Layout::SideBySide].map(|layout| {
         counted.has_rows_of(layout).then(|| {
-            counted.check_marks(layout)?;
-            counted.case(layout)
+            counted.check_text(layout)?;
+            let order = order::decide(sheet, layout, counted.size)?;
+            in_order([0, 1].map(|index| counted.board(layout, index)), order)
         })
     });
     match (stacked, beside) {
@@ -40,90 +44,82 @@ pub fn case(sheet: &Sheet) -> Result<([Board; 2], Order), ReadError> {
     }
 }
 
-pub fn board(sheet: &Sheet) -> Result<LoneBoard, ReadError> {
-    let counted = Counted::new(sheet, 1).filter(|counted| counted.has_rows_of(Layout::Stacked));
-    let counted = counted.ok_or_else(|| diagnose(sheet, 1))?;
-    counted.check_marks(Layout::Stacked)?;
-    let [before, _, after] = sheet.around(0);
-    Ok(LoneBoard {
-        board: counted.board(Layout::Stacked, 0),
-        around: [before.into(), after.into()],
-    })
+pub fn board(sheet: &Sheet) -> Result<LoneBoard, Error> {
+    let counted = Counted::new(sheet, 1)?;
+    if !counted.has_rows_of(Layout::Stacked) {
+        return Err(diagnose(sheet, 1));
+    }
+    counted.check_text(Layout::Stacked)?;
+    let label = order::label_of_lone(sheet, counted.size);
+    Ok(LoneBoard { board: counted.board(Layout::Stacked, 0), label })
+}
+
+/// The side of these many boards that have so many cells together.
+fn side(cells: usize, boards: usize) -> Option<usize> {
+    let size = (cells / boards).isqrt();
+    (cells == boards * size * size && (1..=MAX_SIZE).contains(&size)).then_some(size)
 }
 
 impl<'a> Counted<'a> {
-    fn new(sheet: &'a Sheet<'a>, boards: usize) -> Option<Self> {
-        Some(Self { sheet, boards, size: side(sheet.cells.len(), boards)? })
+    fn new(sheet: &'a Sheet<'a>, boards: usize) -> Result<Self, Error> {
+        let cells = Vec::from_iter(sheet.rows().flat_map(|(cells, _)| cells).copied());
+        let size = side(cells.len(), boards).ok_or_else(|| diagnose(sheet, boards))?;
+        Ok(Self { sheet, cells, size })
     }
 
     fn has_rows_of(&self, layout: Layout) -> bool {
-        let (size, rows) = (self.size, &self.sheet.rows);
-        let all_of = |wanted| rows.iter().all(|row| row.length == wanted);
+        let (size, rows) = (self.size, Vec::from_iter(self.sheet.rows()));
+        let all_of = |wanted| rows.iter().all(|(row, _)| row.len() == wanted);
+        // On one line, runs of digits must not suggest rows of another length.
+        let is_even = |&(_, text): &(&[u8], &str)| {
+            let mut runs = words(text).filter_map(cells).map(<[u8]>::len);
+            let first = runs.next().unwrap_or(1);
+            (size % first == 0 || first % (size * size) == 0) && runs.all(|run| run == first)
+        };
         match layout {
             Layout::Stacked => {
-                let flat = all_of(size * size) || all_of(self.boards * size * size);
-                all_of(size) || (flat && self.is_evenly_grouped())
+                all_of(size) || (all_of(size * size) || rows.len() == 1) && rows.iter().all(is_even)
             }
             Layout::SideBySide => {
-                let same_line = rows.windows(2).map(|pair| pair[0].line == pair[1].line);
-                let in_pairs = same_line.enumerate().all(|(index, same)| same == (index % 2 == 0));
-                all_of(2 * size) || (all_of(size) && in_pairs)
+                let lines = rows.chunk_by(|one, next| {
+                    self.sheet.is_one_line(one.1, next.1) && !one.1.is_empty()
+                });
+                let is_full = |line: &[(&[u8], &str)]| {
+                    line.iter().map(|(row, _)| row.len()).eq([2 * size])
+                        || line.iter().map(|(row, _)| row.len()).eq([size; 2])
+                };
+                lines.into_iter().all(is_full)
             }
         }
     }
 
-    /// Whether a board on one line has no groups of cells that suggest rows of another length.
-    fn is_evenly_grouped(&self) -> bool {
-        let size = self.size;
-        self.sheet.breaks.iter().all(|breaks| {
-            let ends = breaks.iter().map(|&end| end as usize).chain([self.sheet.cells.len()]);
-            let mut start = 0;
-            let mut lengths = ends
-                .map(|end| end - core::mem::replace(&mut start, end))
-                .filter(|&length| length > 0);
-            let first = lengths.next().unwrap_or(size);
-            (size.is_multiple_of(first) || first.is_multiple_of(size * size))
-                && lengths.all(|length| length == first)
-        })
-    }
-
-    fn check_marks(&self, layout: Layout) -> Result<(), ReadError> {
-        let (size, all) = (self.size, self.boards * self.size * self.size);
-        for mark in &self.sheet.marks {
-            let offset = mark.offset;
-            let between =
-                offset.is_multiple_of(if layout == Layout::Stacked { size * size } else { all });
-            let word = || Quote::new(mark.text);
-            let fault = match mark.kind {
-                Kind::Size(stated) if stated != size || !between => {
-                    Fault::NotTheSize { word: word() }
-                }
-                Kind::Typo(length) if !between || self.is_like_a_row(length) => {
-                    Fault::NotACell { word: word() }
-                }
-                Kind::Arrow if layout == Layout::SideBySide && offset % (2 * size) == size => {
+    /// Only comments and blank lines may stand inside a board.
+    fn check_text(&self, layout: Layout) -> Result<(), Error> {
+        let (size, mut passed) = (self.size, 0);
+        let whole = if layout == Layout::Stacked { size * size } else { self.cells.len() };
+        let row_length = self.sheet.rows().next().map_or(0, |(row, _)| row.len());
+        for item in &self.sheet.items {
+            passed += item.row().map_or(0, <[u8]>::len);
+            let (is_between, word) = (passed % whole == 0, || Quote::new(item.text));
+            let fault = match item.kind {
+                Kind::Row(_) | Kind::Gap | Kind::Comment | Kind::Aside => continue,
+                Kind::Key(_) if item.text.is_empty() => continue,
+                Kind::Arrow if layout == Layout::SideBySide && passed % (2 * size) == size => {
                     continue;
                 }
-                _ if between => continue,
+                Kind::Size(stated) if stated != size || !is_between => {
+                    Fault::NotTheSize { word: word() }
+                }
+                Kind::Typo(length) if !is_between || length.abs_diff(row_length) <= 1 => {
+                    Fault::NotACell { word: word() }
+                }
+                _ if is_between => continue,
+                Kind::End => Fault::ShortList,
                 _ => Fault::TextInBoard { word: word() },
             };
-            return Err(self.sheet.fault_at(fault, mark.text));
+            return Err(self.sheet.fault(fault, item.text));
         }
         Ok(())
-    }
-
-    fn is_like_a_row(&self, length: usize) -> bool {
-        let last_row = self.sheet.rows.last().map_or(0, |row| row.length);
-        length >= LONGER_THAN_A_DATE
-            || length.abs_diff(self.size).min(length.abs_diff(last_row)) <= 1
-    }
-
-    fn case(&self, layout: Layout) -> Result<([Board; 2], Order), ReadError> {
-        let are_beside = layout == Layout::SideBySide;
-        let around = self.sheet.around(if are_beside { 0 } else { self.size * self.size });
-        let order = order::decide(around, are_beside)
-            .map_err(|(fault, text)| self.sheet.fault_at(fault, text))?;
-        Ok(in_order([0, 1].map(|index| self.board(layout, index)), order)?)
     }
 
     fn board(&self, layout: Layout, index: usize) -> Board {
@@ -132,7 +128,52 @@ impl<'a> Counted<'a> {
             Layout::Stacked => (index * size * size, size),
             Layout::SideBySide => (index * size, 2 * size),
         };
-        let cells = &self.sheet.cells[first..];
-        Board::from_fn(size, |row, column| cells[row * stride + column] == b'1')
+        Board::from_fn(size, |row, column| self.cells[first + row * stride + column] == b'1')
     }
+}
+
+/// Why the rows make no boards, with the likeliest cause first.
+fn diagnose(sheet: &Sheet, boards: usize) -> Error {
+    let rows = Vec::from_iter(sheet.rows().map(|(cells, text)| (cells.len(), text)));
+    let mut lengths = Vec::from_iter(rows.iter().map(|row| row.0));
+    lengths.sort_unstable();
+    let usual = lengths.chunk_by(usize::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0]);
+    for item in &sheet.items {
+        let word = Quote::new(item.text);
+        match item.kind {
+            Kind::Typo(length) if 2 * length >= usual => {
+                return sheet.fault(Fault::NotACell { word }, item.text);
+            }
+            Kind::Size(size) if !is_length_for(usual, size) => {
+                return sheet.fault(Fault::NotTheSize { word }, item.text);
+            }
+            _ => {}
+        }
+    }
+    let Some(&(first, place)) = rows.first() else { return Fault::NoCells.into() };
+    let (upper, lower) = rows.split_at(first.min(rows.len()));
+    let is_square = |rows: &[(usize, &str)]| {
+        (1..=MAX_SIZE).contains(&rows.len()) && rows.iter().all(|row| row.0 == rows.len())
+    };
+    if boards == 2
+        && is_square(upper)
+        && is_square(lower)
+        && let Err(sizes_differ) = check_lock(&[first, lower.len()].map(Board::new))
+    {
+        return sizes_differ;
+    } else if let Some(&(found, text)) = rows.iter().find(|row| row.0 != usual) {
+        return sheet.fault(Fault::RowLength { found, usual }, text);
+    }
+    let (height, count) = (rows.len(), rows.len() * usual);
+    let wanted = if boards == 1 { "one square board" } else { "two square boards of one size" };
+    let fault = match side(count, 1) {
+        _ if usual.min(height) > MAX_SIZE => Fault::TooLarge,
+        Some(size) if boards == 2 && (size == usual || height == 1) => Fault::OneBoard { size },
+        _ if height <= boards && side(count, boards).is_some() => Fault::UnevenLine,
+        _ if boards == 2 && height % 2 == 0 => {
+            Fault::NotSquare { rows: height / 2, columns: usual }
+        }
+        _ => Fault::Shape { rows: height, columns: usual, wanted },
+    };
+    sheet.fault(fault, place)
 }

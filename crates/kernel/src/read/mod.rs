@@ -1,46 +1,42 @@
 //! The one reader of boards, for every command and the timed program.
 //!
-//! Text in the plain form takes a fast path. Anything else goes through four stages:
+//! `docs/boards.md` states the grammar. Text in the `plain` form takes a fast path. For any other:
 //!
-//! 1. `code` blanks out the code that is known to be harmless, and refuses the rest.
-//! 2. `rows` finds `cells` in rows, with marks for the text among them. `lex` cuts the lines for it.
-//! 3. `layout`: the count of cells gives the size, and each way to lay out the boards is held
-//!    against the rows and marks. Exactly one reading must remain; `diagnose` says why none does.
-//! 4. `order` says which board is the start.
+//! 1. `lines` and `data` are the grammar's rules, over the `words` of the text. They fill a `sheet`
+//!    with rows of cells and the text around them. `table` has the rules for margins and empty cells.
+//! 2. `layout` finds the one way in which the rows make square boards.
+//! 3. `order` says which board is the start.
 //!
-//! Text that makes no boards may be a `table`, or `foreign`.
+//! What the grammar does not cover is a `fault`.
 
-mod cells;
-mod code;
-mod diagnose;
-mod error;
-mod foreign;
+mod data;
+mod fault;
 mod layout;
-mod lex;
+mod lines;
 mod order;
 mod plain;
-mod rows;
+mod sheet;
 mod table;
-
-use alloc::format;
-use alloc::string::String;
+mod words;
 
 use crate::board::Board;
 use crate::checked::check_lock;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::text::decode;
-pub use error::{Fault, ReadError};
+use fault::Fault;
+use order::Label;
 pub use order::Order;
-use rows::Sheet;
+use sheet::Sheet;
 
 /// The largest input, in bytes.
 pub const MAX_INPUT: usize = 64 << 20;
+pub const TOO_MUCH_INPUT: &str = "the input is over the limit of 64 MiB; give a smaller one";
 
 /// Reads a start and a target, and says how it told them apart.
 #[inline(always)]
-pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], Order), ReadError> {
+pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], Order), Error> {
     match plain::read(bytes) {
-        Some(boards) => Ok(in_order(boards, Order::Plain)?),
+        Some(boards) => in_order(boards, Order::Plain),
         None => read_any(bytes, 2, layout::case),
     }
 }
@@ -49,48 +45,42 @@ pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], Order), ReadError> {
 #[derive(Debug)]
 pub struct LoneBoard {
     pub board: Board,
-    /// The text before it and after it.
-    around: [String; 2],
+    label: Option<Label>,
 }
 
 impl LoneBoard {
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        match plain::read(bytes) {
+            Some([board]) => Ok(board.into()),
+            None => read_any(bytes, 1, layout::board),
+        }
+    }
+
     /// The case of two files. The first is the start, unless their labels say otherwise.
-    pub fn join(self, second: Self) -> Result<([Board; 2], Order), Fault> {
-        let gap = format!("{}\n\n{}", self.around[1], second.around[0]);
-        let order = order::decide([&self.around[0], &gap, &second.around[1]], false);
-        in_order([self.board, second.board], order.map_err(|(fault, _)| fault)?)
+    pub fn join(self, second: Self) -> Result<([Board; 2], Order), Error> {
+        let order = order::by_labels([self.label, second.label])?;
+        in_order([self.board, second.board], order.unwrap_or(Order::Plain))
     }
 }
 
-#[inline(always)]
-fn in_order([first, second]: [Board; 2], order: Order) -> Result<([Board; 2], Order), Fault> {
-    let boards = if order == Order::Swapped { [second, first] } else { [first, second] };
-    check_lock(&boards).map_err(|cause| Fault::NoLock { cause })?;
-    Ok((boards, order))
-}
-
-impl From<ReadError> for Error {
-    fn from(cause: ReadError) -> Self {
-        let is_no_lock = matches!(cause.fault, Fault::NoLock { .. });
-        let kind = if is_no_lock { ErrorKind::NoLock } else { ErrorKind::BadBoard };
-        let error = Self::new(kind, &cause);
-        cause.place.into_iter().fold(error, |error, (line, column)| error.at(line, Some(column)))
+impl From<Board> for LoneBoard {
+    fn from(board: Board) -> Self {
+        Self { board, label: None }
     }
 }
 
 impl Board {
     /// Reads one board, in any form that the programs read.
     pub fn read(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(read_board(text.as_ref())?.board)
+        Ok(LoneBoard::read(text.as_ref())?.board)
     }
 }
 
-/// Reads one board.
-pub fn read_board(bytes: &[u8]) -> Result<LoneBoard, ReadError> {
-    match plain::read(bytes) {
-        Some([board]) => Ok(LoneBoard { board, around: Default::default() }),
-        None => read_any(bytes, 1, layout::board),
-    }
+#[inline(always)]
+fn in_order([first, second]: [Board; 2], order: Order) -> Result<([Board; 2], Order), Error> {
+    let boards = if order == Order::Swapped { [second, first] } else { [first, second] };
+    check_lock(&boards)?;
+    Ok((boards, order))
 }
 
 #[cold]
@@ -98,21 +88,18 @@ pub fn read_board(bytes: &[u8]) -> Result<LoneBoard, ReadError> {
 fn read_any<T>(
     bytes: &[u8],
     boards: usize,
-    lay_out: fn(&Sheet) -> Result<T, ReadError>,
-) -> Result<T, ReadError> {
+    lay_out: fn(&Sheet) -> Result<T, Error>,
+) -> Result<T, Error> {
     if bytes.len() > MAX_INPUT {
         return Err(Fault::TooMuchInput.into());
     }
-    let (text, read) = (decode(bytes), |text: &str| lay_out(&rows::find(text, boards)?));
-    let with_tables = |text: String| {
-        // A header or an index always spoils the count of cells, so no text has both readings.
-        read(&text).or_else(|refusal| {
-            table::unwrapped(&text)
-                .or_else(|| table::without_margins(&text, boards))
-                .map_or(Err(refusal), |cells| read(&cells))
-        })
+    fault::check_signature(bytes)?;
+    let text = decode(bytes).map_err(|cause| Fault::NotText { cause })?;
+    let text = words::as_typed(&text);
+    let read = || {
+        let mut sheet = lines::file(&text)?;
+        table::settle_empty_cells(&mut sheet, boards)?;
+        lay_out(&sheet)
     };
-    code::strip(&text)
-        .and_then(with_tables)
-        .map_err(|refusal| foreign::telltale(&text, &refusal.fault).unwrap_or(refusal))
+    read().map_err(|refusal| fault::telltale(&text).unwrap_or(refusal))
 }

@@ -1,21 +1,27 @@
-//! Which board is the start: the first, unless labels say otherwise. Nothing else decides that.
+//! Which board is the start: the first, unless labels say otherwise.
 //!
-//! A *label* is a short name with a role word that belongs to one board: the key or variable whose
-//! value it is, or the line above it. Other text never swaps the boards, but may leave their order
-//! in doubt, and then the text is refused.
+//! A *label* is a short name that belongs to one board: its key, its column's heading, or the line
+//! above it. Other text never swaps the boards. If it speaks against their order, they are refused.
 
 use alloc::vec::Vec;
 
-use super::Fault;
-use super::lex::{is_among, is_quote, is_separator, offset_in, split_comment};
-use crate::text::{Quote, lines};
+use super::fault::Fault;
+use super::layout::Layout;
+use super::sheet::{Item, Kind, Sheet};
+use super::words::{is_among, split_arrow, words};
+use crate::error::Error;
+use crate::text::Quote;
 use Role::{Start, Target};
-use Weight::{Bare, Loose, Name};
 
-const STARTS: &str = "start initial source src before current input";
-const TARGETS: &str = "target goal final after dst dest destination desired output";
-/// Words that a bare label may have beside its role word.
-const FILLERS: &str = "board grid state position pattern matrix array configuration rows";
+const STARTS: &str = "start initial source src before current input scrambled given";
+const TARGETS: &str =
+    "target goal final after dst dest destination desired output solved solution expected wanted";
+/// Any sentence may have these, so they have a role only in a bare label.
+const BARE_STARTS: &str = "from begin";
+const BARE_TARGETS: &str = "to end finish";
+/// What a bare label may have beside its role word.
+const FILLERS: &str = "the x board grid state position pattern matrix array configuration rows";
+const LONGEST_LABEL: usize = 4;
 
 /// How the boards were put in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,213 +33,208 @@ pub enum Order {
     Swapped,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     Start,
     Target,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Weight {
-    /// `Target layout`, or a comment. It swaps the boards only if the other has a label too.
-    Name,
-    /// Bare, but set apart from its board, so that it could be a title.
-    Loose,
-    /// `Target:`, which swaps the boards by itself.
-    Bare,
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    role: Option<Role>,
+    /// Whether it is only a role word, and so swaps the boards by itself.
+    is_bare: bool,
 }
 
-#[derive(Clone, Copy)]
-struct Label<'a> {
-    role: Role,
-    weight: Weight,
-    text: &'a str,
-}
-
-/// The order of two boards, from the text before, between and after them. Boards that stand side
-/// by side have none between. A refusal comes with the text that causes it.
-pub fn decide<'a>(
-    texts @ [before, gap, after]: [&'a str; 3],
-    are_beside: bool,
-) -> Result<Order, (Fault, &'a str)> {
-    let [first_caption, last_caption] = [caption(gap, false), caption(after, true)];
-    let second =
-        label_above(gap, true).filter(|label| first_caption.is_none_or(|it| it.text != label.text));
-    let first = label_above(before, false)
-        .filter(|label| second.is_some() || !holds_both(before, label, gap));
-    let [first, second] =
-        heading(before, are_beside).filter(|_| second.is_none()).unwrap_or([first, second]);
-
-    let doubt = |text: &'a str| Err((Fault::UnclearOrder { word: Quote::new(text.trim()) }, text));
-    let is_misplaced = |caption: &Label| second.map_or(Target, |label| label.role) != caption.role;
-    let misplaced =
-        first_caption.filter(|it| it.role == Target).or(last_caption.filter(is_misplaced));
-    if let Some(caption) = misplaced.filter(|_| first.is_none_or(|label| label.weight != Bare)) {
-        return Err((Fault::LabelAfterBoard { word: Quote::new(caption.text) }, caption.text));
-    }
-    let mut named = texts.into_iter().flat_map(words).filter_map(|word| Some((role(word)?, word)));
-    Ok(match [first, second].map(|label| label.map(|it| (it.role, it.weight, it.text))) {
-        [Some((one, Bare, _)), Some((other, Bare, text))] if one == other => {
-            return Err((Fault::LabelsClash, text));
-        }
-        [Some((Start, Bare, _)), _] | [_, Some((Target, Bare, _))] => Order::Plain,
-        [Some((Target, Bare, _)), _] | [_, Some((Start, Bare, _))] => Order::Swapped,
-        [Some((Target, ..)), Some((Start, ..))] => Order::Swapped,
-        [Some((Start, ..)), Some((Target, ..))] => Order::Plain,
-        [Some((Target, Loose, text)), _] | [_, Some((Start, Loose, text))] => return doubt(text),
-        [Some((Start, ..)), None] | [None, Some((Target, ..))] => Order::ByPosition,
-        _ if named.clone().next().is_none() && words(gap).next().is_none() => Order::Plain,
-        _ => {
-            match named.find(|named| named.0 == Target).filter(|_| named.any(|it| it.0 == Start)) {
-                Some((_, target)) => return doubt(target),
-                None => Order::ByPosition,
-            }
-        }
-    })
-}
-
-/// Whether a name is one of a board, as in `board: 0110`, and not as in `seed: 110`.
-pub fn names_a_board(name: &str) -> bool {
-    label(name, true).is_some()
-        || words(name).last().is_some_and(|word| is_among(word, "board grid"))
-}
-
-/// The runs of letters. `targetBoard` is two.
-fn words(mut text: &str) -> impl Iterator<Item = &str> + Clone {
-    core::iter::from_fn(move || {
-        text = &text[text.find(char::is_alphabetic)?..];
-        let mut was_small = false;
-        let ends = |it: char| {
-            !it.is_alphabetic()
-                || core::mem::replace(&mut was_small, it.is_lowercase()) && it.is_uppercase()
-        };
-        let word;
-        (word, text) = text.split_at(text.find(ends).unwrap_or(text.len()));
-        Some(word)
-    })
-}
-
-/// The role of a word such as `Start`, `starting` or `targetboard`.
-fn role(word: &str) -> Option<Role> {
-    let has_stem = |stem: &str| {
-        word.split_at_checked(stem.len()).is_some_and(|(head, tail)| {
-            head.eq_ignore_ascii_case(stem) && (is_among(tail, " ing") || is_among(tail, FILLERS))
+/// The words of a name, in `snake_case`, `camelCase` or prose.
+fn name_words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c: char| !c.is_alphabetic()).flat_map(|mut rest| {
+        core::iter::from_fn(move || {
+            let is_hump =
+                |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
+            let word;
+            (word, rest) = rest.split_at(
+                rest.as_bytes().windows(2).position(is_hump).map_or(rest.len(), |at| at + 1),
+            );
+            Some(word).filter(|word| !word.is_empty())
         })
-    };
-    let roles = [(STARTS, Start), (TARGETS, Target)].into_iter().filter(|_| word.len() > 2);
-    roles.into_iter().find_map(|(stems, role)| stems.split(' ').any(has_stem).then_some(role))
-}
-
-/// The label that a text is, if it is short and has one role. A key is a text that `:` or `=` ends.
-fn label(text: &str, is_key: bool) -> Option<Label<'_>> {
-    let name = if is_key { text.split('(').next()? } else { text };
-    let all: Vec<_> = words(name).take(8).collect();
-    let roles: Vec<_> = match all[..] {
-        [word] if is_key && is_among(word, "from begin") => [Start].into(),
-        [word] if is_key && is_among(word, "to end finish") => [Target].into(),
-        _ => all.iter().filter_map(|word| role(word)).collect(),
-    };
-    let role = *roles.first().filter(|&first| roles.iter().all(|role| role == first))?;
-    let is_filler =
-        |word: &&&str| is_among(word, FILLERS) || all.len() > 2 && is_among(word, "the");
-    let is_bare = all.iter().filter(is_filler).count() + 1 == all.len()
-        && !name.contains(|it: char| it.is_numeric() || "#.!?".contains(it));
-    let is_short = all.len() <= if is_key { 7 } else { 3 } && !name.contains(':');
-    is_short.then_some(Label { role, weight: if is_bare { Bare } else { Name }, text: text.trim() })
-}
-
-/// The lines with text, nearest to the board first, each with its number from there and the
-/// blank lines passed so far.
-fn lines_upwards(text: &str) -> impl Iterator<Item = (&str, usize, usize)> {
-    let mut blanks = 0;
-    let all: Vec<_> = lines(text).collect();
-    all.into_iter().rev().enumerate().filter_map(move |(number, line)| {
-        blanks += usize::from(number > 0 && line.trim().is_empty());
-        let is_markup = line.trim_start().starts_with("```") || line.trim_start().starts_with("P1");
-        (words(line).next().is_some() && !is_markup).then_some((line, number, blanks))
     })
 }
 
-/// The label of the board that follows a text. Comments may stand between a key and its board.
-fn label_above(text: &str, follows_a_board: bool) -> Option<Label<'_>> {
-    let mut comment_label = None;
-    for (passed, (line, number, blanks)) in lines_upwards(text).enumerate() {
-        let (code, comment) = split_comment(line);
-        // What a board's own line goes on to say is about that board, unless it is the next one's key.
-        let is_trailing = follows_a_board && line.as_ptr() == text.as_ptr() && number > 0;
-        if words(code).next().is_none() {
-            let found = label(comment.trim_end().trim_end_matches(':'), false)
-                .filter(|_| passed == 0 && !is_trailing);
-            comment_label = comment_label.or(found.map(|label| Label { weight: Name, ..label }));
-            continue;
-        }
-        let opens = |it: char| {
-            is_separator(it) || "[]{(*".contains(it) || number == 0 && it.is_ascii_digit()
-        };
-        let code = code.trim_end_matches(opens);
-        let key = [":=", ":", "=", "<-"].iter().find_map(|end| code.strip_suffix(end));
-        let found = match key.filter(|key| !key.ends_with('=')) {
-            Some(key) if key.ends_with(is_quote) || key.contains('{') || !code.ends_with(':') => {
-                label(key.rsplit([',', ';', '{', '(']).next()?, true)
+fn role_among(word: &str, starts: &str, targets: &str) -> Option<Role> {
+    is_among(word, starts).then_some(Start).or(is_among(word, targets).then_some(Target))
+}
+
+fn bare_role(text: &str) -> Option<Role> {
+    let mut words = name_words(text).filter(|word| !is_among(word, FILLERS));
+    let word = words.next().filter(|_| words.next().is_none())?;
+    role_among(word, STARTS, TARGETS).or(role_among(word, BARE_STARTS, BARE_TARGETS))
+}
+
+pub fn is_bare_role(text: &str) -> bool {
+    bare_role(text).is_some()
+}
+
+/// The roles that a text names, in order.
+fn roles(text: &str) -> impl Iterator<Item = Role> {
+    name_words(text).filter_map(|word| role_among(word, STARTS, TARGETS)).chain(bare_role(text))
+}
+
+pub fn has_role(text: &str) -> bool {
+    roles(text).next().is_some()
+}
+
+/// `None` if the text is no short name, or names both roles.
+fn label(text: &str, may_be_bare: bool) -> Option<Label> {
+    let role = roles(text).next();
+    let is_name = (1..=LONGEST_LABEL).contains(&name_words(text).count())
+        && roles(text).all(|other| Some(other) == role);
+    // `Final 2026` and `Final #1` are titles.
+    let is_bare = may_be_bare && is_bare_role(text) && !text.trim_end().ends_with(char::is_numeric);
+    is_name.then_some(Label { role, is_bare })
+}
+
+/// The order that the labels settle, if they do.
+pub fn by_labels(labels: [Option<Label>; 2]) -> Result<Option<Order>, Fault> {
+    let has_both = labels.iter().all(Option::is_some);
+    Ok(match labels.map(|label| label.filter(|label| has_both || label.is_bare)?.role) {
+        [Some(first), Some(second)] if first == second => return Err(Fault::LabelsClash),
+        [Some(Target), _] | [_, Some(Start)] => Some(Order::Swapped),
+        [None, None] => None,
+        _ => Some(Order::Plain),
+    })
+}
+
+/// The label among the items above a board: its keys, comments, and the nearest line.
+fn label_above<'a>(above: &[Item<'a>], size: usize) -> Option<(Label, &'a str)> {
+    let (mut found, mut is_apart) = (Vec::new(), false);
+    for (place, Item { kind, text }) in above.iter().enumerate().rev() {
+        let has_mark = text.ends_with([':', '=']);
+        let may_be_bare = match kind {
+            Kind::Key(cells) if *cells > size * size => break,
+            Kind::Key(_) => true,
+            Kind::Gap if !found.is_empty() => break,
+            // A header has a name for each column.
+            Kind::Line if size > 2 && words(text).count() >= size && !has_role(text) => continue,
+            Kind::Line if above.get(place + 1).is_some_and(|next| next.kind == Kind::Aside) => {
+                false
             }
-            Some(key) => label(key, true).map(|it| {
-                if it.weight == Bare && blanks > 0 { Label { weight: Loose, ..it } } else { it }
-            }),
-            None if is_trailing || passed > 0 => None,
-            None => label(line, false)
-                .map(|it| if blanks > 0 { Label { weight: Name, ..it } } else { it }),
+            Kind::Line => has_mark || !is_apart,
+            Kind::Comment => false,
+            Kind::Property | Kind::Typo(_) => break,
+            _ => {
+                is_apart |= *kind == Kind::Gap;
+                continue;
+            }
         };
-        return found
-            .filter(|label| label.weight != Name || comment_label.is_none())
-            .or(comment_label);
+        found.extend(label(text, may_be_bare).map(|label| (label, *text)));
+        if *kind == Kind::Line {
+            break;
+        }
     }
-    comment_label
+    found.into_iter().rev().max_by_key(|(label, _)| (label.is_bare, label.role.is_some()))
 }
 
-/// The two labels of one heading, as in `Target   Start`. Over stacked boards, it needs an arrow.
-fn heading(text: &str, are_beside: bool) -> Option<[Option<Label<'_>>; 2]> {
-    let (line, ..) = lines_upwards(text).next()?;
-    let joints = if are_beside {
-        &["->", "→", "  ", "\t", ",", ";", "|", " "][..]
+pub fn label_of_lone(sheet: &Sheet, size: usize) -> Option<Label> {
+    let above = sheet.items.split(|item| item.row().is_some()).next()?;
+    Some(label_above(above, size)?.0)
+}
+
+/// The two names of the line above boards that share their lines.
+fn headings<'a>(above: &[Item<'a>]) -> Option<[(Label, &'a str); 2]> {
+    let line =
+        above.iter().rfind(|item| matches!(item.kind, Kind::Line | Kind::Comment | Kind::Property));
+    let line = line.filter(|item| item.kind != Kind::Property)?.text;
+    let parts = split_arrow(line).map_or([line, ""], |[before, _, after]| [before, after]);
+    let names = parts
+        .iter()
+        .flat_map(|part| part.split([',', ';', '|', '\t']))
+        .flat_map(|part| part.split("  "));
+    let names = Vec::from_iter(names.filter(|name| name.contains(char::is_alphabetic)).take(3));
+    let names = if names.len() == 1 && words(line).all(has_role) {
+        words(line).take(3).collect()
     } else {
-        &["->", "→"]
+        names
     };
-    let line = line.trim_matches(is_separator);
-    let parts = joints.iter().find_map(|&joint| Some((joint, line.split_once(joint)?)));
-    let Some((joint, (left, right))) = parts else { return are_beside.then_some([None; 2]) };
-    let labels = [left, right].map(|part| label(part.trim_end().trim_end_matches(':'), false));
-    let is_bare = |label: &Option<Label>| label.is_some_and(|label| label.weight == Bare);
-    Some(match labels {
-        [Some(_), Some(_)] if labels.iter().all(is_bare) || are_beside && joint != " " => labels,
-        _ if joint == " " => [None; 2],
-        _ => labels.map(|label| {
-            label.filter(|it| it.weight == Bare).map(|it| Label { weight: Loose, ..it })
-        }),
-    })
+    let [left, right] = names[..] else { return None };
+    Some([(label(left, false)?, left), (label(right, false)?, right)])
 }
 
-/// Whether the second board is in the same list, or on the same line, as the one after the label.
-fn holds_both(before: &str, label: &Label, gap: &str) -> bool {
-    let depths = |text: &str| {
-        let change = |it: char| i32::from("[{(".contains(it)) - i32::from("]})".contains(it));
-        text.chars()
-            .map(change)
-            .fold((0, 0), |(depth, least), change| (depth + change, least.min(depth + change)))
+/// Takes from the items below a board its caption: the text that touches it, and not the next board.
+fn split_caption<'s, 'a>(below: &'s [Item<'a>], is_last: bool) -> (&'s [Item<'a>], &'s [Item<'a>]) {
+    let asides =
+        below.iter().take_while(|item| matches!(item.kind, Kind::End | Kind::Aside)).count();
+    let is_next = |item: &Item| {
+        item.kind == Kind::Gap
+            || item.text.ends_with([':', '='])
+            || matches!(item.kind, Kind::Key(_))
     };
-    let since = &before[offset_in(before, label.text)..];
-    depths(since).0 + depths(gap).1 > 0
-        || !gap.contains(|it: char| it.is_alphabetic() || "\n\r".contains(it))
+    match below.iter().position(is_next) {
+        Some(end) if below[end].kind == Kind::Gap || is_last => below.split_at(end.max(asides)),
+        None if is_last => (below, &[]),
+        _ => below.split_at(asides),
+    }
 }
 
-/// A bare role word that clings to the end of a board, and not to the start of another.
-fn caption(text: &str, is_last: bool) -> Option<Label<'_>> {
-    let mut lines = lines(text);
-    let (own, below) = (lines.next()?, lines.next());
-    let stands_clear =
-        is_last || lines.next().is_some_and(|it| it.trim().is_empty()) && lines.next().is_some();
-    let below = below.filter(|line| stands_clear && (is_last || !line.contains([':', '='])));
-    [Some(split_comment(own).1), below].into_iter().flatten().find_map(|line| {
-        label(line.trim_matches(|it: char| is_separator(it) || "#/:".contains(it)), false)
-            .filter(|it| it.weight == Bare)
-    })
+pub fn decide(sheet: &Sheet, layout: Layout, size: usize) -> Result<Order, Error> {
+    // The items of each board's first and last rows.
+    let (items, mut passed) = (&sheet.items[..], 0);
+    let ends = Vec::from_iter(items.iter().map(|item| {
+        passed += item.row().map_or(0, <[u8]>::len);
+        passed
+    }));
+    let holding = |cell: usize| ends.partition_point(|&end| end <= cell);
+    let area = size * size;
+    let [first, first_end, second, last] = [0, area - 1, area, 2 * area - 1].map(holding);
+    let (above, between) = (&items[..first], items.get(first_end + 1..second).unwrap_or_default());
+    let has_key =
+        between.iter().any(|item| matches!(item.kind, Kind::Key(_)) && !item.text.is_empty());
+    let is_shared = layout == Layout::SideBySide
+        || !has_key && sheet.is_one_line(items[first].text, items[second].text);
+
+    let (caption, between) = split_caption(between, false);
+    let labels = match is_shared {
+        true => headings(above).map_or([None; 2], |both| both.map(Some)),
+        false => [label_above(above, size), label_above(between, size)],
+    };
+    let clash = |fault| sheet.fault(fault, labels[1].map_or(sheet.text, |(_, text)| text));
+    let settled = by_labels(labels.map(|label| Some(label?.0))).map_err(clash)?;
+
+    // What speaks against that order. Once labels have settled it, only a bare role word can.
+    let [first_role, second_role] =
+        if settled == Some(Order::Swapped) { [Target, Start] } else { [Start, Target] };
+    let against = |items: &[Item<'_>], role: Role| {
+        let says = |text| if settled.is_some() { bare_role(text) } else { roles(text).next() };
+        let mut notes = items.iter().filter(|item| item.row().is_none()).map(|item| item.text);
+        let text = notes.find(|text| says(text).is_some_and(|said| said != role))?;
+        Some(sheet.fault(Fault::UnclearOrder { word: Quote::new(text.trim()) }, text))
+    };
+    let by_second = [&items[second..last], split_caption(&items[last + 1..], true).0];
+    let mut doubt =
+        [&items[first..first_end], caption].iter().find_map(|items| against(items, first_role));
+    doubt = doubt.or(by_second.iter().find_map(|items| against(items, second_role)));
+    if settled.is_none() {
+        let target = above.iter().position(|item| roles(item.text).any(|role| role == Target));
+        let later = above[target.unwrap_or(first)..].iter().flat_map(|item| roles(item.text));
+        let is_reversed = later.skip_while(|&role| role == Start).any(|role| role == Start);
+        // A comment or a line set apart may be a label or a title. `Final` is a common title.
+        let nearest =
+            above.iter().rposition(|item| item.kind != Kind::Gap && !item.text.is_empty());
+        let is_loose = |&place: &usize| {
+            let text = above[place].text;
+            bare_role(text) == Some(Target) && !name_words(text).any(|word| is_among(word, "final"))
+        };
+        let place = target.filter(|_| is_reversed).or(nearest.filter(is_loose));
+        let title = place.map(|place| {
+            sheet.fault(
+                Fault::UnclearOrder { word: Quote::new(above[place].text) },
+                above[place].text,
+            )
+        });
+        doubt = doubt.or(title).or(against(between, Target));
+    }
+    let is_named = labels.iter().all(Option::is_some)
+        || above.iter().any(|item| roles(item.text).next() == Some(Target));
+    doubt
+        .map_or(Ok(settled.unwrap_or(if is_named { Order::ByPosition } else { Order::Plain })), Err)
 }

@@ -1,138 +1,264 @@
-//! Takes the header row and the index column off tables, as pandas, R and MATLAB save and print them.
+//! The rules for tables: fields, the header, the index, and empty cells.
 
 use alloc::borrow::Cow;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::cells::cells;
-use super::lex::{is_rule, is_separator, offset_in, split_comment};
-use crate::text::lines;
+use super::fault::Fault;
+use super::order::is_bare_role;
+use super::sheet::{EMPTY, Item, Kind, MOST_CELLS, Sheet};
+use super::words::{
+    are_cells, cells, is_among, is_quote, is_rule, is_separator, is_space, offset_in,
+    split_comment, split_line, words,
+};
+use crate::error::Error;
 
-/// R prints a wide matrix in blocks of columns, so two of the largest take about 170,000 lines.
-const MOST_LINES: usize = 1 << 18;
-
-fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
-    split_comment(line)
-        .0
-        .split(|c| is_separator(c) || matches!(c, '[' | ']'))
-        .filter(|field| !field.is_empty())
+/// The cells of a line that has nothing else. A table's line has one for each field, empty or not.
+pub fn row(line: &str) -> Option<Vec<u8>> {
+    let line = with_decimal_points(line);
+    let inside = line.trim().strip_prefix('|').and_then(|line| line.strip_suffix('|'));
+    let line = inside.unwrap_or(&line);
+    let field = |field: &str| match field.trim_matches(|c| is_space(c) || is_quote(c)) {
+        "" => Some(EMPTY),
+        word => cells(word).filter(|digits| digits.len() == 1).map(|digits| digits[0]),
+    };
+    let delimiters = [';', ',', '|', '\t'].into_iter().filter(|&mark| line.contains(mark));
+    let mut tables =
+        delimiters.map(|mark| line.split(mark).take(MOST_CELLS + 1).map(field).collect());
+    tables.find_map(|row| row).or_else(|| {
+        let digits = words(line).filter_map(cells).flatten().copied().take(MOST_CELLS + 1);
+        are_cells(line).then(|| Vec::from_iter(digits)).filter(|row| !row.is_empty())
+    })
 }
 
-fn is_row(line: &str) -> bool {
-    fields(line).all(|field| cells(field).is_some())
+/// `1,0;0,0` has two cells, since its commas are not what parts them.
+fn with_decimal_points(line: &str) -> Cow<'_, str> {
+    let pieces = line.split(|c| c != ',' && is_separator(c)).map(|piece| piece.trim_matches(','));
+    let pieces = pieces.filter(|piece| !piece.is_empty());
+    let is_one_cell =
+        |piece: &str| cells(&piece.replacen(",0", ".0", 1)).is_some_and(|run| run.len() == 1);
+    let is_decimal = pieces.clone().nth(1).is_some()
+        && pieces.clone().any(|piece| piece.contains(','))
+        && pieces.clone().all(is_one_cell);
+    if is_decimal { line.replace(",0", ".0").into() } else { line.into() }
 }
 
-/// The text with each matrix in one piece, if MATLAB has printed any in blocks under `Columns 1 through 6`.
-pub fn unwrapped(text: &str) -> Option<String> {
-    let mut kept = Vec::<String>::new();
-    // Where the matrix's first row is, and the row that the next line belongs to.
-    let (mut first, mut next) = (None, None);
-    for line in lines(text).nth(MOST_LINES).is_none().then(|| lines(text))? {
-        let mut words = line.split_whitespace().map(|word| word.trim_end_matches(':'));
-        match (words.next(), words.next(), &mut next) {
-            (Some("Column" | "Columns"), Some("1"), _) => (first, next) = (Some(kept.len()), None),
-            (Some("Column" | "Columns"), ..) => next = first,
-            (None, ..) => {}
-            (.., Some(row)) if is_row(line) => {
-                kept.get_mut(*row)?.extend([" ", line]);
-                *row += 1;
+/// What a table has beside its cells.
+#[derive(Default)]
+pub struct Margins {
+    /// How many of the next lines start with an index.
+    indexed: usize,
+    /// The item that the last table began at.
+    first_item: usize,
+    /// The item that the next row is joined to, where R or MATLAB prints a matrix in blocks of columns.
+    joined_to: Option<usize>,
+}
+
+impl Margins {
+    /// Whether a line numbers the columns: `,0,1,2`, `V1 V2`, `[,15] [,16]` or `Columns 7 through 9`.
+    pub fn header(&mut self, line: &str, below: &str, sheet: &Sheet) -> bool {
+        let names = || {
+            words(line)
+                .map(|name| name.trim_matches(['[', ']', ':']))
+                .filter(|name| !name.is_empty())
+        };
+        let is_block = line.contains("[,")
+            || names().next().is_some_and(|name| is_among(name, "column columns"));
+        let mut numbered = names().map(numbered).skip_while(Option::is_none);
+        let Some(Some((prefix, first))) = numbered.next() else { return false };
+        let width = numbered
+            .try_fold(1, |count, name| (name? == (prefix, first + count)).then_some(count + 1));
+        // `0,1` may be a row, unless an index follows it.
+        let is_tiny = || {
+            first == 0
+                && words(split_line(below).0).count() == 3
+                && indices(below).take(3).count() == 2
+        };
+        match width {
+            _ if is_block && names().nth(4).is_none() => {}
+            Some(_) if is_block => {}
+            Some(width) if first <= 1 && width > 1 && (first + width > 2 || !prefix.is_empty()) => {
             }
-            _ => {
-                next = None;
-                kept.push(line.into());
-            }
+            Some(2) if is_tiny() => self.indexed = 2,
+            _ => return false,
         }
+        self.joined_to = (first > 1).then_some(self.first_item);
+        self.first_item = self.joined_to.unwrap_or(sheet.items.len());
+        true
     }
-    first.map(|_| kept.join("\n"))
+
+    /// The line after its index, if it has one. `text` starts with the line.
+    pub fn without_index<'a>(&mut self, line: &'a str, text: &str) -> &'a str {
+        let Some((index, rest)) = split_index(line) else { return line };
+        // Until numbers have passed 1, they could be cells.
+        let is_sure = || indices(text).take(3).any(|index| cells(index).is_none());
+        if self.indexed == 0
+            && (index.ends_with([':', ']']) || indices(text).nth(1).is_some())
+            && is_sure()
+        {
+            self.indexed = indices(text).count();
+        }
+        let Some(left) = self.indexed.checked_sub(1) else { return line };
+        self.indexed = left;
+        let rest = rest.trim_start_matches(|c| c == ' ' || is_quote(c));
+        rest.strip_prefix([',', ';', '\t']).unwrap_or(rest)
+    }
+
+    pub fn add_row<'a>(
+        &mut self,
+        cells: Vec<u8>,
+        text: &'a str,
+        sheet: &mut Sheet<'a>,
+    ) -> Result<(), Error> {
+        let is_row = |&place: &usize| sheet.items[place].row().is_some();
+        let place = self.joined_to.and_then(|first| (first..sheet.items.len()).find(is_row));
+        self.joined_to = place.map(|place| place + 1);
+        let Some(place) = place else { return sheet.add_row(cells, text) };
+        if let Kind::Row(row) = &mut sheet.items[place].kind {
+            row.extend(&cells);
+        }
+        sheet.count_cells(cells.len(), text)
+    }
 }
 
-/// The value of `2` or `2.0`. `002` is not a number here, as `001` is a row.
-fn whole(field: &str) -> Option<usize> {
-    let value = field
-        .parse::<f64>()
-        .ok()
-        .filter(|_| !matches!(field.as_bytes(), [b'0', b'0'..=b'9', ..]))?;
-    (value == f64::from(value as u16)).then_some(value as usize)
-}
-
-/// The first number and the count of a header such as `0,1,2`, `id,V1,V2` or `[,15] [,16]`.
-fn header(line: &str) -> Option<(usize, usize)> {
-    let mut names =
-        fields(line).skip_while(|name| !name.ends_with(|c: char| c.is_ascii_digit())).peekable();
-    let name = *names.peek()?;
-    let prefix = &name[..name.find(|c: char| c.is_ascii_digit())?];
-    let number = |name: &str| whole(name.strip_prefix(prefix)?);
-    let first = number(names.peek()?)?;
+/// The letters and the number of a name such as `V12` or `2.0`.
+fn numbered(name: &str) -> Option<(&str, usize)> {
+    let (prefix, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+    let number = number.trim_end_matches([':', ')', ']', ',']);
+    let whole =
+        number.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
+    let number = whole.map_or(number, |(whole, _)| whole);
     Some((
-        first,
-        names.try_fold(0, |count, name| (number(name)? == first + count).then_some(count + 1))?,
+        prefix,
+        number
+            .parse::<u16>()
+            .ok()
+            .filter(|_| number.len() == 1 || !number.starts_with('0'))?
+            .into(),
     ))
 }
 
-/// How many of the lines start with an index, which counts up from 0 or 1. Until it has passed 1 it
-/// could be cells, so then each line must have `width` more fields.
-fn indexed_rows(rows: &[(usize, &str)], width: usize) -> usize {
-    let index = |(_, line): &(usize, &str)| whole(fields(line).next()?);
-    let Some(first) = rows.first().and_then(index).filter(|&first| first <= 1) else { return 0 };
-    let counted =
-        || rows.iter().zip(first..).take_while(|&(row, number)| index(row) == Some(number));
-    let is_sure = counted().any(|(_, number)| number > 1);
-    counted().take_while(|((_, line), _)| is_sure || fields(line).count() == width + 1).count()
+/// A line's first word, such as `3`, `3:`, `[3,]` or `C`, and the rest, if there is any.
+fn split_index(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches(is_separator);
+    let line = line.strip_prefix("row ").or(line.strip_prefix("Row ")).unwrap_or(line);
+    let length = match line.strip_prefix('[') {
+        Some(inside) => inside
+            .trim_start_matches(char::is_numeric)
+            .strip_prefix(",]")
+            .map(|rest| offset_in(line, rest))?,
+        None => line
+            .find(|c| c == ':' || is_separator(c))
+            .map(|at| at + usize::from(line[at..].starts_with(':')))?,
+    };
+    Some(line.split_at(length)).filter(|(_, rest)| !rest.trim_matches(' ').is_empty())
 }
 
-/// The text with a rule in place of every header and blanks for every index, if it has tables. A row of two cells
-/// can look like either, so tiny tables count only if each board is one.
-pub fn without_margins(text: &str, boards: usize) -> Option<String> {
-    let mut kept: Vec<Cow<str>> = lines(text).take(MOST_LINES).map(Cow::from).collect();
-    let filled: Vec<_> = lines(text)
-        .take(MOST_LINES)
-        .enumerate()
-        .filter(|(_, line)| fields(line).next().is_some() && !is_rule(line))
-        .collect();
-    // The rows and the columns of each table so far.
-    let (mut tables, mut rest) = (Vec::<(&[(usize, &str)], usize)>::new(), &filled[..]);
-    let mut has_other_rows = text.contains("[[");
-    while let [(number, line), below @ ..] = rest {
-        let (first, width) = header(line).unwrap_or((usize::MAX, 0));
-        let indexed = indexed_rows(below, width);
-        let is_plain =
-            |rows: &[(usize, &str)]| rows.iter().all(|(_, row)| fields(row).count() == width);
-        let cells = fields(line).count() - 1;
-        let stands_alone =
-            cells > 1 || below.first().is_none_or(|&(next, row)| next > number + 1 || !is_row(row));
-        if let Some((rows, columns)) = tables.last_mut().filter(|(rows, columns)| {
-            first == columns + 1 && rows.len() == indexed && first > 1 && indexed > 0
-        }) {
-            kept[*number] = "-".into();
-            for (&(upper, _), &(lower, more)) in rows.iter().zip(below) {
-                kept[lower] = "".into();
-                kept[upper].to_mut().push_str(&without_index(more));
+/// The indices of the lines from here: numbers that count up from 0 or 1, or names before rows.
+fn indices(mut text: &str) -> impl Iterator<Item = &str> {
+    let lines = core::iter::from_fn(move || {
+        let line;
+        (line, text) = Some(split_line(text)).filter(|_| !text.is_empty())?;
+        Some(split_comment(line).0)
+    });
+    let (mut first, mut count) = (None, 0);
+    lines.filter(|line| !is_rule(line)).map_while(move |line| {
+        let (index, rest) = split_index(line)?;
+        let number = |index| numbered(index).filter(|(prefix, _)| matches!(*prefix, "" | "["));
+        let first = *first.get_or_insert(index);
+        let fits = match number(first) {
+            Some((_, start)) => start <= 1 && number(index)?.1 == start + count,
+            None => {
+                let is_name = cells(index).is_none()
+                    && !index.contains([':', '[', '(', '{'])
+                    && !is_bare_role(index);
+                is_name && (count == 0 || index != first) && row(rest)?.len() > 2
             }
-            (*columns, rest) = (*columns + width, &below[indexed..]);
-        } else if first <= 1 && (indexed > 0 || below.get(..width).is_some_and(is_plain)) {
-            kept[*number] = "-".into();
-            below[..indexed]
-                .iter()
-                .for_each(|&(number, row)| kept[number] = without_index(row).into());
-            let rows = rest.split_off(..1 + if indexed > 0 { indexed } else { width })?;
-            tables.push((&rows[1..], width));
-        } else if cells > 0 && stands_alone && indexed_rows(rest, cells) >= cells {
-            let rows = rest.split_off(..indexed_rows(rest, cells))?;
-            rows.iter().for_each(|&(number, row)| kept[number] = without_index(row).into());
-            tables.push((rows, cells));
-        } else {
-            (rest, has_other_rows) = (below, has_other_rows || is_row(line));
-        }
-    }
-    let is_sure =
-        (tables.len() == boards && !has_other_rows) || tables.iter().any(|&(_, width)| width > 2);
-    (is_sure && kept.len() < MOST_LINES).then(|| kept.join("\n"))
+        };
+        count += 1;
+        fits.then_some(index)
+    })
 }
 
-/// A row with blanks in place of its index, so that its cells keep their columns.
-fn without_index(row: &str) -> String {
-    let index = fields(row).next().unwrap_or(row);
-    let end = offset_in(row, index) + index.len();
-    let cells = row[end..].trim_start_matches([',', ']']);
-    " ".repeat(row.len() - cells.len()) + cells
+/// Makes each empty cell a 0 or a margin, or refuses it.
+pub fn settle_empty_cells(sheet: &mut Sheet, boards: usize) -> Result<(), Error> {
+    let is_doubt = |(cells, text): &(&[u8], &str)| cells.contains(&EMPTY) && !text.is_empty();
+    let first = sheet.rows().find(is_doubt).map(|(_, text)| text);
+    let is_settled = if first.is_none() && !sheet.rows().any(|(_, text)| text.contains('\t'))
+        || sheet.rows().any(|(cells, _)| cells.contains(&b'0'))
+    {
+        let is_empty = |item: &&mut Item| item.row().is_some_and(is_blank_row);
+        sheet.items.iter_mut().filter(is_empty).for_each(|item| item.kind = Kind::Gap);
+        sheet
+            .items
+            .split_mut(|item| item.row().is_none() && item.kind != Kind::Aside)
+            .all(trim_margins)
+    } else {
+        !sheet.rows().any(|(cells, _)| cells.contains(&EMPTY)) || fit_ones(&mut sheet.items, boards)
+    };
+    if !is_settled {
+        let first = first.or(sheet.rows().next().map(|(_, text)| text));
+        return Err(sheet.fault(Fault::EmptyCell, first.unwrap_or(sheet.text)));
+    }
+    rows_of(&mut sheet.items)
+        .flatten()
+        .filter(|cell| **cell == EMPTY)
+        .for_each(|cell| *cell = b'0');
+    Ok(())
+}
+
+fn is_blank_row(cells: &[u8]) -> bool {
+    cells.iter().all(|&cell| cell == EMPTY)
+}
+
+fn rows_of<'a>(items: &'a mut [Item]) -> impl Iterator<Item = &'a mut Vec<u8>> {
+    items
+        .iter_mut()
+        .filter_map(|item| if let Kind::Row(cells) = &mut item.kind { Some(cells) } else { None })
+}
+
+/// For a table that has its 0s: drops the empty columns round it, and those between its two halves.
+fn trim_margins(table: &mut [Item]) -> bool {
+    let mut is_used = Vec::new();
+    for row in rows_of(table) {
+        is_used.resize(is_used.len().max(row.len()), false);
+        is_used.iter_mut().zip(row).for_each(|(used, cell)| *used |= *cell != EMPTY);
+    }
+    for row in rows_of(table) {
+        let mut is_used = is_used.iter();
+        row.retain(|_| is_used.next() == Some(&true));
+    }
+    let parts = is_used.split(|used| !used).map(<[bool]>::len).filter(|&width| width > 0);
+    match Vec::from_iter(parts.take(3))[..] {
+        [] | [_] => true,
+        [left, right] => left == right && rows_of(table).count() <= left,
+        _ => false,
+    }
+}
+
+/// For a table with only its 1s typed in: whether it is just the size of the boards, with at most
+/// one empty line between them, which it drops.
+fn fit_ones(items: &mut Vec<Item>, boards: usize) -> bool {
+    let places = Vec::from_iter((0..items.len()).filter(|&place| items[place].row().is_some()));
+    let rows = Vec::from_iter(items.iter().filter_map(Item::row));
+    let (height, width) = (rows.len(), rows[0].len());
+    let (side, length) = (height.min(width), height.max(width));
+    if rows.iter().any(|row| row.len() != width) || boards == 1 || side == length {
+        return side == length && rows.iter().all(|row| row.len() == width);
+    }
+    let is_empty = |line: usize| match height > width {
+        true => is_blank_row(rows[line]),
+        false => rows.iter().all(|row| row[line] == EMPTY),
+    };
+    if length == 2 * side {
+        // A spreadsheet leaves out an empty last line, so an empty one in the middle may be a gap.
+        let is_parted = height > width && places[side] > places[side - 1] + 1;
+        return is_parted || !is_empty(side) || is_empty(length - 1);
+    } else if length != 2 * side + 1 || !is_empty(side) {
+        return false;
+    } else if height > width {
+        items[places[side]].kind = Kind::Gap;
+    } else {
+        rows_of(items).for_each(|row| _ = row.remove(side));
+    }
+    true
 }

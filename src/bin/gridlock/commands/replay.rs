@@ -46,7 +46,7 @@ impl Replay {
                 case.plan(Effort::Score(ASSUMED_OVERHEAD))?.to_string().into()
             }
         };
-        let plan = decode(&plan);
+        let plan = decode(&plan)?;
         let replay = picture::replay::Replay::new(&case, &plan);
         output.write(if self.html.is_some() {
             let title = if files::is_stdin(&self.case.case) {

@@ -56,7 +56,7 @@ pub struct CaseFlags {
     /// The case; `-` is standard input
     #[arg(default_value = "-")]
     pub case: PathBuf,
-    /// Read the target from this file, and only the start from CASE
+    /// Read the target from this file, which holds a board or a whole case, and only the start from CASE
     #[arg(long, value_name = "FILE")]
     pub target: Option<PathBuf>,
 }
@@ -108,7 +108,7 @@ impl RecipeFlags {
     pub fn recipe(&self) -> Result<Recipe> {
         let size = self.size.map(usize::from);
         if let Some(path) = &self.target {
-            let board = files::read_target(path)?;
+            let board = files::read_lone_target(path)?.board;
             let shape @ Shape { size: side, ones } = Shape::of(&board);
             let agrees = size.unwrap_or(side) == side && self.ones.unwrap_or(ones) == ones;
             ensure!(

@@ -1,7 +1,7 @@
 //! Ranks entries by their mean score over the same cases, in a form that can be published.
 
 use gridlock::generate::Generator;
-use gridlock_kernel::text::{decode, lines};
+use gridlock_kernel::text::lines;
 use serde_json::{Value, json};
 
 use super::figures::Figures;
@@ -122,7 +122,7 @@ impl Standing<'_> {
         let figure = |of: fn(Figures) -> f64| self.figures.map(of);
         let cases = self.entry.scores.iter().map(|case| {
             let Figures { steps, seconds, score } = case.figures();
-            let plan = case.plan.as_deref().map(decode);
+            let plan = case.plan.as_deref().map(String::from_utf8_lossy);
             let plan = plan.as_ref().map(|plan| Vec::from_iter(lines(plan.trim()).filter(|line| !line.is_empty())));
             json!({ "name": case.case, "runs": case.runs.len(), "steps": steps, "wall_seconds": seconds, "score": score, "plan": plan })
         });

@@ -156,7 +156,7 @@ fn judge(case: &Case, command: &Command, run: &Finished) -> Verdict {
 
 fn is_well_written(plan: &[u8]) -> bool {
     use gridlock_kernel::plan::{BadMove, read_plan};
-    read_plan(&gridlock_kernel::text::decode(plan), 1)
+    read_plan(&String::from_utf8_lossy(plan), 1)
         .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })))
 }
 

@@ -35,7 +35,7 @@ pub fn line(hex: &str, name: &OsStr) -> Vec<u8> {
 impl Manifest {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         // Names are bytes, and never NUL. So only a file with NULs, which is UTF-16, is decoded.
-        let decoded = bytes.contains(&0).then(|| decode(bytes));
+        let decoded = bytes.contains(&0).then(|| decode(bytes)).transpose()?;
         let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         let end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use gridlock_kernel::read::{self, MAX_INPUT, Order};
+use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order, TOO_MUCH_INPUT};
 use gridlock_kernel::text::{decode, printable};
 
 use super::signals;
 use super::streams::{Patient, Stream, note};
-use gridlock::{Board, Case, Heuristics};
+use gridlock::{Board, Case, ErrorKind, Heuristics};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"
@@ -40,7 +40,7 @@ pub fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(2048);
     signals::while_waiting(|| Patient(open()?).take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", name(path)))?;
-    ensure!(bytes.len() <= MAX_INPUT, "{}: {}", name(path), read::Fault::TooMuchInput);
+    ensure!(bytes.len() <= MAX_INPUT, "{}: {TOO_MUCH_INPUT}", name(path));
     Ok(bytes)
 }
 
@@ -72,7 +72,7 @@ pub fn read_case(path: &Path, target: Option<&Path>) -> Result<Case> {
     match target {
         None => parse_case(path, &read(path, "a case (the start, then the target)")?),
         Some(target) => {
-            let joined = read_lone(path, "the start")?.join(read_lone(target, "the target")?);
+            let joined = read_lone(path, "the start")?.join(read_lone_target(target)?);
             let ([start, goal], order) =
                 joined.with_context(|| format!("{} and {}", name(path), name(target)))?;
             tell_order(order, [path, target].map(|path| move || name(path)));
@@ -81,21 +81,22 @@ pub fn read_case(path: &Path, target: Option<&Path>) -> Result<Case> {
     }
 }
 
-fn read_lone(path: &Path, what: &str) -> Result<read::LoneBoard> {
-    read::read_board(&read(path, what)?).with_context(|| name(path))
+fn read_lone(path: &Path, what: &str) -> Result<LoneBoard> {
+    LoneBoard::read(&read(path, what)?).with_context(|| name(path))
 }
 
 pub fn read_board(path: &Path) -> Result<Board> {
-    Board::read(read(path, "a board")?).with_context(|| name(path))
+    Ok(read_lone(path, "a board")?.board)
 }
 
-/// A board, or the target of a whole case.
-pub fn read_target(path: &Path) -> Result<Board> {
+/// A board, or the target of a whole case. No count of cells makes both one square and two.
+pub fn read_lone_target(path: &Path) -> Result<LoneBoard> {
     let text = read(path, "the target")?;
-    Case::read(&text)
-        .map(|case| case.target())
-        .or_else(|_| Board::read(&text))
-        .with_context(|| name(path))
+    match Case::read(&text) {
+        Err(error) if error.kind() != ErrorKind::NoLock => LoneBoard::read(&text),
+        case => case.map(|case| case.target().into()),
+    }
+    .with_context(|| name(path))
 }
 
 /// The config in a file, or without one no changes.
@@ -111,7 +112,8 @@ pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
         plan: Vec<String>,
     }
     let text = read(path, "a plan")?;
-    Ok(serde_json::from_str(&decode(&text)).map_or(text, |Report { plan }| plan.join("\n").into()))
+    let report = serde_json::from_str(&decode(&text).with_context(|| name(path))?);
+    Ok(report.map_or(text, |Report { plan }| plan.join("\n").into()))
 }
 
 /// Whether a file is not named as an answer, a backup, a note or a file of ours is.
