@@ -101,7 +101,7 @@ fn a_refusal_names_its_cause_and_place() {
         ),
         ("[1 0 0 0 0 1; 0 1 1 0 0 0; 0 0 0 1 1 0]", "3 row(s) of 6 cells"),
         ("1000 11000 001000110", "not grouped in whole rows"),
-        ("10\n0\x1b[2J1", "line 2, column 2: `\\u{1b}` is not a cell"),
+        ("10\n0\x1b\n01\n00", "line 2, column 2: `\\u{1b}` is not a cell"),
         (
             "matrix(c(1,0,0,0), nrow=2)\nmatrix(c(0,1,0,0), 2, byrow=TRUE)",
             "line 1, column 1: `matrix(` is part of a program",

@@ -194,7 +194,7 @@ impl<'a> Data<'a, '_> {
     /// Cells, or lists, or `key: value` pairs, up to the closer. A `;` ends a row of cells.
     fn list(&mut self, closer: char, depth: usize) -> Result<Value<'a>, Error> {
         let (opened, mut start) = (self.rest, self.rest);
-        let (mut row, mut has_commas, mut has_rows, mut other) = (Vec::new(), false, false, None);
+        let (mut row, mut has_commas, mut rows, mut other) = (Vec::new(), false, 0, None);
         while !self.eat_after_blanks(closer.encode_utf8(&mut [0; 4]))? {
             let item = self.rest;
             if item.is_empty() || item.starts_with(CLOSERS) {
@@ -218,7 +218,8 @@ impl<'a> Data<'a, '_> {
                 {
                     return Err(self.program(item));
                 }
-                Value::Row { .. } | Value::Rows => has_rows = true,
+                Value::Row { .. } => rows += 1,
+                Value::Rows => rows += 2,
                 Value::Other(word) => other = other.or(key.is_none().then_some(word)),
             }
             has_commas |= has_comma;
@@ -226,7 +227,7 @@ impl<'a> Data<'a, '_> {
                 // MATLAB's `[1; 0]` is a column.
                 (row.len() > 1).then_some(()).ok_or_else(|| self.program(item))?;
                 self.sheet.add_row(core::mem::take(&mut row), &start[..offset_in(start, end)])?;
-                (start, has_rows) = (self.rest, true);
+                (start, rows) = (self.rest, rows + 2);
             }
         }
         let (text, has_cells) = (&start[..offset_in(start, self.rest) - 1], !row.is_empty());
@@ -234,11 +235,11 @@ impl<'a> Data<'a, '_> {
             self.sheet.add_row(row, text)?;
         }
         match other {
-            Some(word) if has_cells || has_rows => {
+            Some(word) if has_cells || rows > 0 => {
                 Err(self.sheet.fault(Fault::NotACell { word: Quote::new(word) }, word))
             }
-            _ if has_rows => self.sheet.add(Kind::End, &self.rest[..0]).map(|()| Value::Rows),
-            _ if has_cells => Ok(Value::Row { has_commas }),
+            _ if rows > 1 => self.sheet.add(Kind::End, &self.rest[..0]).map(|()| Value::Rows),
+            _ if has_cells || rows == 1 => Ok(Value::Row { has_commas }),
             _ => Ok(Value::Other(other.unwrap_or(text))),
         }
     }

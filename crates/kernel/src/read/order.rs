@@ -20,7 +20,7 @@ const TARGETS: &str =
 const BARE_STARTS: &str = "from begin";
 const BARE_TARGETS: &str = "to end finish";
 /// What a bare label may have beside its role word.
-const FILLERS: &str = "the x board grid state position pattern matrix array configuration rows";
+const FILLERS: &str = "x board grid state position pattern matrix array configuration rows";
 const LONGEST_LABEL: usize = 4;
 
 /// How the boards were put in order.
@@ -66,7 +66,10 @@ fn role_among(word: &str, starts: &str, targets: &str) -> Option<Role> {
 }
 
 fn bare_role(text: &str) -> Option<Role> {
-    let mut words = name_words(text).filter(|word| !is_among(word, FILLERS));
+    // `The target board` is a label, and `The final` a title.
+    let has_noun = name_words(text).any(|word| is_among(word, FILLERS));
+    let is_filler = |word| is_among(word, FILLERS) || has_noun && is_among(word, "the");
+    let mut words = name_words(text).filter(|word| !is_filler(word));
     let word = words.next().filter(|_| words.next().is_none())?;
     role_among(word, STARTS, TARGETS).or(role_among(word, BARE_STARTS, BARE_TARGETS))
 }
@@ -115,7 +118,13 @@ fn label_above<'a>(above: &[Item<'a>], size: usize) -> Option<(Label, &'a str)> 
             Kind::Key(_) => true,
             Kind::Gap if !found.is_empty() => break,
             // A header has a name for each column.
-            Kind::Line if size > 2 && words(text).count() >= size && !has_role(text) => continue,
+            Kind::Line
+                if size > 2
+                    && (size..size + 2).contains(&words(text).count())
+                    && !has_role(text) =>
+            {
+                continue;
+            }
             Kind::Line if above.get(place + 1).is_some_and(|next| next.kind == Kind::Aside) => {
                 false
             }

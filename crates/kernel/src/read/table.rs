@@ -88,7 +88,7 @@ impl Margins {
 
     /// The line after its index, if it has one. `text` starts with the line.
     pub fn without_index<'a>(&mut self, line: &'a str, text: &str) -> &'a str {
-        let Some((index, rest)) = split_index(line) else { return line };
+        let Some((index, rest)) = split_index(line).filter(|_| !is_rule(line)) else { return line };
         // Until numbers have passed 1, they could be cells.
         let is_sure = || indices(text).take(3).any(|index| cells(index).is_none());
         if self.indexed == 0

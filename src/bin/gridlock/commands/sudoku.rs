@@ -39,7 +39,7 @@ fn box_shape(text: &str) -> Result<(usize, usize), String> {
 impl Sudoku {
     pub fn run(self) -> Ending {
         let board = files::read_board(&self.file)?;
-        let cells = board.sudoku(self.shape)?;
+        let cells = board.sudoku(self.shape).map_err(|error| anyhow::anyhow!("{error} (--box)"))?;
         let mended = || mended(&board, &cells).to_string();
         print(if self.json {
             format!(
