@@ -36,7 +36,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
-        let invisible = matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}');
+        let invisible = matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}');
         if character.is_control() || invisible {
             shown.extend(character.escape_default());
         } else {

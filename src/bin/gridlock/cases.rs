@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use gridlock::{Board, Case, Family, Seed};
 
+use crate::run::record::CaseId;
 use crate::seal::hashes::Algorithm;
 use crate::system::files;
 
@@ -20,23 +21,22 @@ pub struct NamedCase {
 
 impl NamedCase {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, files::read(path, "a case")?)
+        Self::parse(files::file_name(path), path, files::read(path, "a case")?)
     }
 
-    pub fn parse(path: &Path, text: Vec<u8>) -> Result<Self> {
+    pub fn parse(name: String, path: &Path, text: Vec<u8>) -> Result<Self> {
         let is_a_file =
             |own: &PathBuf| !files::is_stdin(path) && own.is_file() && !own.starts_with("/dev");
         let own = std::path::absolute(path).ok().filter(is_a_file);
-        Ok(Self {
-            name: files::file_name(path),
-            case: files::parse_case(path, &text)?,
-            text,
-            path: own,
-        })
+        Ok(Self { name, case: files::parse_case(path, &text)?, text, path: own })
     }
 
     pub fn drawn(name: String, case: Case) -> Self {
         Self { name, text: case.to_string().into(), case, path: None }
+    }
+
+    pub fn id(&self) -> CaseId {
+        CaseId { name: self.name.clone(), md5: Algorithm::Md5.hex(&self.text) }
     }
 }
 
@@ -100,7 +100,7 @@ impl Recipe {
     }
 }
 
-/// The family of what was kept before there were others.
+/// The family of a stored run or job that names none.
 pub fn first_family() -> String {
     Family::Random.name().to_owned()
 }
@@ -116,39 +116,40 @@ pub fn fresh_seed() -> Result<Seed> {
 #[derive(Clone)]
 pub enum Cases {
     Seeds(Recipe, RangeInclusive<u64>),
-    Files(Vec<PathBuf>),
+    /// A folder, and its cases.
+    Files(PathBuf, Vec<PathBuf>),
 }
 
 impl Cases {
     pub fn count(&self) -> usize {
         match self {
             Self::Seeds(_, seeds) => (seeds.end() - seeds.start()) as usize + 1,
-            Self::Files(paths) => paths.len(),
+            Self::Files(_, paths) => paths.len(),
         }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
-        if let Self::Files(paths) = self { paths } else { &[] }
+        if let Self::Files(_, paths) = self { paths } else { &[] }
     }
 
     /// A file's name, or the shape and seed that `gridlock gen` takes.
     pub fn name(&self, number: usize) -> String {
         match self {
             Self::Seeds(recipe, seeds) => recipe.name(seeds.start() + number as u64),
-            Self::Files(paths) => files::file_name(&paths[number]),
+            Self::Files(folder, paths) => files::name_in(folder, &paths[number]),
         }
     }
 
     pub fn case(&self, number: usize) -> Result<Case> {
         match self {
             Self::Seeds(recipe, seeds) => recipe.draw(seeds.start() + number as u64),
-            Self::Files(paths) => files::read_case(&paths[number], None),
+            Self::Files(_, paths) => files::read_case(&paths[number], None),
         }
     }
 
     pub fn named(&self, number: usize) -> Result<NamedCase> {
         match self.paths().get(number) {
-            Some(path) => NamedCase::read(path),
+            Some(path) => Ok(NamedCase { name: self.name(number), ..NamedCase::read(path)? }),
             None => Ok(NamedCase::drawn(self.name(number), self.case(number)?)),
         }
     }

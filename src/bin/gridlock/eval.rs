@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use crate::cases::Cases;
 use crate::report::figures::{Clock, Figures};
-use crate::report::statistics::Estimate;
+use crate::report::summary::{Differences, Summary};
 use crate::report::table::{Figure, Format, Table};
 use crate::system::{progress, signals};
-use crate::trials::Trials;
+use crate::trials::{Trials, summary};
 
 const MOST_ROWS: usize = 10_000;
 /// Each is kept until the end.
@@ -53,18 +53,20 @@ pub fn product<T: Clone>(
 }
 
 /// A setting's figures over the cases that were finished.
-pub struct Row {
+pub struct SettingRow {
     swept: Swept,
     source: Cases,
-    /// Each case's number and steps.
-    pub cases: Vec<(usize, usize)>,
+    /// By the cases' numbers.
+    pub summary: Summary<usize>,
     pub figures: Figures,
-    /// From the first row: in steps, and in per cent of the score.
-    differences: [Option<Estimate>; 2],
+    differences: Differences,
 }
 
 /// A row for each setting. An interrupt leaves out the cases that were not finished.
-pub fn run(settings: Vec<(Swept, Search, Cases, Clock)>, trials: &Trials) -> Result<Vec<Row>> {
+pub fn run(
+    settings: Vec<(Swept, Search, Cases, Clock)>,
+    trials: &Trials,
+) -> Result<Vec<SettingRow>> {
     let (count, rows) = (settings[0].2.count(), settings.len());
     ensure!(
         count.saturating_mul(rows) <= MOST_TRIALS,
@@ -88,64 +90,64 @@ pub fn run(settings: Vec<(Swept, Search, Cases, Clock)>, trials: &Trials) -> Res
     })?;
     bar.finish_and_clear();
 
-    let figures = |index: usize| -> Vec<_> {
-        tried.iter().map(|(_, runs)| Figures::of_case(&[runs[index]], settings[index].3)).collect()
-    };
-    let first = figures(0);
-    let row = |index: usize| {
-        let ours = figures(index);
-        let pairs = || ours.iter().copied().zip(first.iter().copied()).filter(|_| index > 0);
-        Ok(Row {
-            swept: settings[index].0.clone(),
-            source: settings[index].2.clone(),
-            cases: tried.iter().map(|(number, runs)| (*number, runs[index].steps)).collect(),
-            figures: Figures::mean(&ours).context("interrupted before any case was finished")?,
-            differences: [Figures::steps_difference(pairs()), Figures::score_difference(pairs())],
-        })
-    };
-    (0..rows).map(row).collect()
+    let mut table = Vec::<SettingRow>::new();
+    for (place, (swept, _, source, clock)) in settings.into_iter().enumerate() {
+        let summary = summary(&tried, place, clock);
+        let figures = summary.figures().context("interrupted before any case was finished")?;
+        let differences =
+            table.first().map(|first| summary.differences(&first.summary)).unwrap_or_default();
+        table.push(SettingRow { swept, source, summary, figures, differences });
+    }
+    Ok(table)
 }
 
 fn as_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-impl Row {
+impl SettingRow {
     pub fn name(&self) -> String {
         let pairs = self.swept.iter().map(|(key, value)| format!("{key}={}", as_text(value)));
         pairs.collect::<Vec<_>>().join(" ")
     }
 
+    /// Each case's number and steps.
+    fn cases(&self) -> Vec<(usize, usize)> {
+        self.summary.0.iter().map(|(&number, case)| (number, case.steps as usize)).collect()
+    }
+
     fn worst(&self, count: usize) -> Vec<(usize, usize)> {
-        let mut cases = self.cases.clone();
+        let mut cases = self.cases();
         cases.sort_by_key(|&(_, steps)| std::cmp::Reverse(steps));
         cases.into_iter().take(count).collect()
     }
 
-    pub fn json(&self, worst: usize) -> Value {
-        let case = |&(number, steps): &(_, usize)| json!({ "name": self.source.name(number), "steps": steps });
-        let [steps, score] = self.differences.map(|difference| {
-            let [value, low, high] = Estimate::parts(difference);
-            value.map(|value| json!({ "value": value, "low": low, "high": high }))
-        });
-        json!({
-            "settings": Value::from_iter(self.swept.clone()), "steps": self.figures.steps, "plan_seconds": self.figures.seconds,
-            "score": self.figures.score, "steps_difference": steps, "score_percent": score,
-            "worst": Value::from_iter(self.worst(worst).iter().map(case)), "cases": Value::from_iter(self.cases.iter().map(case)),
-        })
+    fn json(&self, worst: usize) -> Value {
+        let case = |(number, steps): (_, usize)| json!({ "name": self.source.name(number), "steps": steps });
+        let [worst, cases] = [self.worst(worst), self.cases()]
+            .map(|cases| Value::from_iter(cases.into_iter().map(case)));
+        let Figures { steps, seconds, score } = self.figures;
+        self.differences.add_to(json!({
+            "settings": Value::from_iter(self.swept.clone()), "steps": steps, "plan_seconds": seconds,
+            "score": score, "worst": worst, "cases": cases,
+        }))
     }
 }
 
-pub fn table(rows: &[Row], worst: usize, format: Format) -> String {
+pub fn export(rows: &[SettingRow], worst: usize, format: Format) -> String {
+    if format == Format::Json {
+        let rows = Value::from_iter(rows.iter().map(|row| row.json(worst)));
+        return format!("{}\n", json!({ "version": 1, "rows": rows }));
+    }
     let mut table = Table::new(rows, format);
     for (index, (key, _)) in rows[0].swept.iter().enumerate() {
-        let value = |row: &Row| as_text(&row.swept[index].1);
+        let value = |row: &SettingRow| as_text(&row.swept[index].1);
         table = match &**key {
             "config" | "target" => table.users_text(key, value),
             _ => table.number(key, |row| Some(value(row))),
         };
     }
-    table = table.number("cases", |row| Some(row.cases.len()));
+    table = table.number("cases", |row| Some(row.summary.0.len()));
     for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
         table = table.figure(figure, |row| Some(row.figures));
     }

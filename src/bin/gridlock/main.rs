@@ -32,18 +32,6 @@ fn main() -> ExitCode {
         },
         |exit| exit as u8,
     );
-    signals::interruption().unwrap_or(code).into()
-}
-
-#[cfg(unix)]
-ctor::declarative::ctor! {
-    /// Before `main`, Rust's runtime puts a writable `/dev/null` in the place of a closed standard
-    /// stream, and a plan would vanish without a word. One that is read-only makes the write fail.
-    #[ctor]
-    fn keep_closed_streams_unwritable() {
-        use std::os::fd::AsRawFd;
-        while let Some(stand_in) = std::fs::File::open("/dev/null").ok().filter(|file| file.as_raw_fd() <= 2) {
-            std::mem::forget(stand_in);
-        }
-    }
+    signals::die_if_interrupted();
+    code.into()
 }

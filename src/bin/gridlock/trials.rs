@@ -14,13 +14,19 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use gridlock::{Case, Monitor, Search};
 
-use crate::report::figures::Run;
+use crate::report::figures::{Clock, Sample};
+use crate::report::summary::Summary;
 
 /// How often the caller hears of the progress, and may end the trials.
 const GLANCE: Duration = Duration::from_millis(10);
 
 /// A heat's number, and the outcome of each of its trials.
-pub type Tried = (usize, Vec<Run>);
+pub type Tried = (usize, Vec<Sample>);
+
+/// Of the trial at one place in each heat.
+pub fn summary(tried: &[Tried], place: usize, clock: Clock) -> Summary<usize> {
+    Summary::new(tried.iter().map(|(number, trials)| (*number, [trials[place]])), clock)
+}
 
 /// Workers that take a heat each, and share the memory.
 pub struct Trials {
@@ -50,7 +56,7 @@ impl Trials {
         let (monitor, done) = (Monitor::default(), AtomicUsize::new(0));
         let run_heat = |number: usize| {
             let heat = heat(number)?;
-            let mut trials = vec![Run::default(); heat.len()];
+            let mut trials = vec![Sample::default(); heat.len()];
             // The first trial of a heat is the slowest, so each place is the first in some.
             for place in (0..heat.len()).map(|offset| (number + offset) % heat.len()) {
                 let (search, case) = &heat[place];
@@ -61,7 +67,7 @@ impl Trials {
                 if monitor.is_cancelled() {
                     return Ok(None);
                 }
-                trials[place] = Run { steps: case.verify_plan(&plan)?, seconds };
+                trials[place] = Sample { steps: case.verify_plan(&plan)?, seconds };
             }
             done.fetch_add(1, Relaxed);
             Ok(Some((number, trials)))

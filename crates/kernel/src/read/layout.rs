@@ -102,6 +102,10 @@ impl<'a> Counted<'a> {
             passed += item.row().map_or(0, <[u8]>::len);
             let (is_between, word) = (passed % whole == 0, || Quote::new(item.text));
             let fault = match item.kind {
+                // A stray `#` in a long line may leave what looks like a tiny lock.
+                Kind::Aside if words(item.text).filter_map(cells).count() > self.cells.len() => {
+                    Fault::NotACell { word: word() }
+                }
                 Kind::Row(_) | Kind::Gap | Kind::Comment | Kind::Aside => continue,
                 Kind::Key(_) if item.text.is_empty() => continue,
                 Kind::Arrow if layout == Layout::SideBySide && passed % (2 * size) == size => {

@@ -32,7 +32,7 @@ pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
     while !rest.is_empty() {
         rest = lines.line(rest)?;
     }
-    match lines.statement.filter(|_| lines.has_data) {
+    match lines.statement.filter(|_| lines.has_data || lines.sheet.cell_count == 0) {
         Some(code) => Err(lines.sheet.fault(Fault::Program { word: Quote::new(code) }, code)),
         None => Ok(lines.sheet),
     }

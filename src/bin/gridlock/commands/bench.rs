@@ -1,19 +1,23 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::journal::Journal;
-use crate::run::bench;
-use crate::run::record::{Entrant, Record};
-use crate::run::solver::{Command, Solver};
-use crate::system::output::check_journal;
-use crate::system::streams::note;
-use crate::system::{files, progress};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use gridlock::config::KEYS;
 
 use super::Ending;
 use super::report::{Kept, Presentation};
+use crate::flags::CasesFlags;
 use crate::flags::solvers::{RunFlags, unique};
-use crate::flags::{self, CasesFlags};
+use crate::journal::Journal;
+use crate::run::record::{Batch, Run};
+use crate::run::schedule::Schedule;
+use crate::run::solver::{CommandLine, Solver};
+use crate::run::stopwatch::Stopwatch;
+use crate::system::output::check_journal;
+use crate::system::streams::note;
+use crate::system::{files, progress};
+
+const USUAL_RUNS: u32 = 5;
 
 /// Compare solvers or configs over many cases
 ///
@@ -44,9 +48,6 @@ pub struct Bench {
     effort: String,
     #[command(flatten)]
     cases: CasesFlags,
-    /// Runs of each solver on each case
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = flags::positive::<u32>)]
-    rounds: u32,
     /// Take only every Nth case, starting with the Ith, for I from 1 to N
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (usize, usize),
@@ -70,36 +71,40 @@ impl Bench {
         if let Some(kept) = self.kept {
             return kept.run();
         }
-        let (solvers, cases) = (self.solvers()?, self.cases.list()?);
-        let entrants = solvers.iter().map(Entrant::of).collect::<Result<_>>()?;
+        let (solvers, cases, runs) = (self.solvers()?, self.cases.list()?, self.run.some_runs()?);
         let numbers = (self.shard.0 - 1..cases.count()).step_by(self.shard.1);
         let mut inputs =
             Vec::from_iter(cases.paths().iter().cloned().chain(self.cases.source.recipe.target));
         inputs.extend(solvers.iter().flat_map(Solver::paths));
         self.output.iter().try_for_each(|path| check_journal(path, &inputs))?;
         let plot = self.presentation.plot(inputs.iter().chain(&self.output))?;
-        let journal =
-            self.output.as_deref().map_or(Ok(Journal::<Record>::unkept()), Journal::open)?;
+        let journal = self.output.as_deref().map_or(Ok(Journal::<Run>::unkept()), Journal::open)?;
         if let Some(path) = &self.output {
             let (name, kept) = (files::name(path), journal.entries.len());
             note(format!("keeping the runs in {name}, which has {kept} already"));
         }
         cases.caveat().inspect(|caveat| note(caveat));
-        if journal.entries.iter().any(|run| run.entrant.files.is_none()) {
-            note(
-                "an earlier release kept some of them, and did not note the files that a command names; they are taken to be unchanged",
+        // A bad file is better found before the runs than after an hour of them.
+        let kept = HashMap::<_, _>::from_iter(
+            journal.entries.iter().map(|run| (&run.case.name, &run.case.md5)),
+        );
+        for number in numbers.clone().filter(|_| !cases.paths().is_empty()) {
+            let case = cases.named(number)?.id();
+            ensure!(
+                kept.get(&case.name).is_none_or(|md5| **md5 == case.md5),
+                "the case {:?} has changed since its runs were kept; write to a new file",
+                case.name
             );
         }
-        let mut runner = self.run.runner(&solvers, Some(self.rounds));
-        let mut bench = bench::Bench::new(entrants, cases.family(), self.run.timeout, journal)?;
-        // A bad file is better found before the runs than after an hour of them.
-        for number in numbers.clone().filter(|_| !cases.paths().is_empty()) {
-            bench.expect(&cases.named(number)?)?;
-        }
+        let batch =
+            Batch::new(cases.family(), self.presentation.judge.overhead.unwrap_or_default());
+        let stopwatch = Stopwatch::new(self.run.limits(), None)?;
+        let mut schedule =
+            Schedule::new(stopwatch, &solvers, runs.or(Some(USUAL_RUNS)), batch, journal)?;
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
-            bench.run(&mut runner, &cases.named(number)?)?;
+            schedule.run(&cases.named(number)?)?;
         }
-        self.presentation.show(plot, &bench.journal.entries)
+        self.presentation.show(plot, &schedule.take_runs())
     }
 
     fn solvers(&self) -> Result<Vec<Solver>> {
@@ -111,7 +116,8 @@ impl Bench {
             let config =
                 Some(given.filter_map(|(key, value)| Some((key.name.into(), value?))).collect());
             let path = path.to_str().context("a config's path must be Unicode")?;
-            let mut command = Command::parse(&format!("gridlock solve --quiet {}", self.effort))?;
+            let mut command =
+                CommandLine::parse(&format!("gridlock solve --quiet {}", self.effort))?;
             command.arguments.push(format!("--config={path}"));
             let name = unique(path.to_owned(), &solvers);
             solvers.push(Solver { config, ..Solver::new(name, command.with_overhead(overhead)) });

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use crate::eval;
 use crate::picture::plot;
 use crate::report::figures::Clock;
-use crate::report::table::Format;
 use crate::system::files;
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
@@ -17,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::{Ending, Exit};
 use crate::flags::search::{HeuristicFlags, SearchFlags};
-use crate::flags::{self, CasesFlags, RecipeFlags};
+use crate::flags::{self, CasesFlags, FormatFlags, RecipeFlags};
 
 /// Plan many cases in one process, for each of some settings, and compare the steps
 ///
@@ -41,12 +40,8 @@ pub struct Eval {
     /// Also draw steps against planning time, as an SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
-    /// How to print the table
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Print one JSON object, with the steps of every case
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    export: FormatFlags,
     #[command(flatten)]
     heuristics: HeuristicFlags,
 }
@@ -130,14 +125,9 @@ impl Eval {
                 &points,
             )?)?;
         }
-        if self.json {
-            let rows: Value = rows.iter().map(|row| row.json(self.worst)).collect();
-            print(format!("{}\n", json!({ "version": 1, "rows": rows })))?;
-        } else {
-            print(eval::table(&rows, self.worst, self.format))?;
-        }
+        print(eval::export(&rows, self.worst, self.export.format()))?;
         caveats.iter().for_each(note);
-        let finished = rows[0].cases.len();
+        let finished = rows[0].summary.0.len();
         ensure!(
             finished == count,
             "interrupted; the rows are of the {finished} cases that were finished"

@@ -1,19 +1,20 @@
 //! The subcommands of `bench` that read kept runs.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::journal::to_line;
 use crate::picture::plot;
-use crate::report::summary::{render, summarise};
-use crate::report::table::Format;
-use crate::run::record::{Record, add_to, merged, side_by_side};
+use crate::report::comparison::{compare, export};
+use crate::report::figures::clock_in_words;
+use crate::run::record::{Run, add_to, merged, side_by_side};
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
 use anyhow::{Result, ensure};
 use gridlock_kernel::text::printable;
 
 use super::{Ending, Exit};
-use crate::flags::OverheadFlag;
+use crate::flags::{FormatFlags, OverheadFlag};
 
 #[derive(clap::Subcommand)]
 pub enum Kept {
@@ -48,9 +49,8 @@ pub enum Kept {
 pub struct Presentation {
     #[command(flatten)]
     pub judge: OverheadFlag,
-    /// How to print the table
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    export: FormatFlags,
     /// Also draw steps against time, as an SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
@@ -88,8 +88,8 @@ impl Presentation {
     }
 
     /// Says no if any run failed.
-    pub fn show(&self, plot: Option<Output>, records: &[Record]) -> Ending {
-        let rows = summarise(records, self.judge.clock());
+    pub fn show(&self, plot: Option<Output>, records: &[Run]) -> Ending {
+        let rows = compare(records, self.judge.overhead);
         if let Some(output) = plot {
             let is_of_one = rows.iter().all(|row| row.title == rows[0].title);
             ensure!(is_of_one, "a plot needs the runs of one machine on one set of cases");
@@ -97,11 +97,13 @@ impl Presentation {
                 rows.iter().filter_map(|row| Some((row.name.clone(), row.figures?))).collect();
             output.write(plot::draw("Steps against time", "wall time, ms", &points)?)?;
         }
-        print(render(&rows, self.format))?;
-        let clock = self.judge.clock_in_words();
-        note(format!("clock: {clock}; each case counts its median; ± is a 95% interval"));
+        print(export(&rows, self.export.format()))?;
+        for overhead in BTreeSet::from_iter(rows.iter().filter_map(|row| row.overhead)) {
+            let clock = clock_in_words(overhead);
+            note(format!("clock: {clock}; each case counts its median; ± is a 95% interval"));
+        }
         let mut exit = Exit::Answered;
-        for row in rows.iter().filter(|row| row.is_timed) {
+        for row in rows.iter().filter(|row| row.overhead.is_some()) {
             if let Some(failure) = &row.first_failure {
                 note(printable(&format!("{} has no figures, as it failed on {failure}", row.name)));
                 exit = Exit::SaidNo;

@@ -1,20 +1,28 @@
 use std::path::PathBuf;
 
-use crate::cases::NamedCase;
-use crate::run::score::Contest;
-use crate::run::solver::Solver;
-use crate::run::stopwatch::Process;
-use crate::system::streams::{note, print};
-use anyhow::ensure;
+use anyhow::{Result, ensure};
+use serde_json::json;
 
 use super::{Ending, Exit};
-use crate::flags::OverheadFlag;
+use crate::cases::NamedCase;
 use crate::flags::solvers::RunFlags;
+use crate::flags::{FormatFlags, OverheadFlag};
+use crate::journal::Journal;
+use crate::report::figures::clock_in_words;
+use crate::report::ranking::{Ranking, Standing, VERSION};
+use crate::report::table::{Figure, Format, Table};
+use crate::run::confine::Confinement;
+use crate::run::record::Batch;
+use crate::run::schedule::Schedule;
+use crate::run::solver::Solver;
+use crate::run::stopwatch::Stopwatch;
+use crate::system::progress;
+use crate::system::streams::{note, print};
 
 /// Time a solver as a whole process, verify its plans, and print steps × wall time
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock score case.txt\n  gridlock score case.txt --solver 'gridlock solve --quiet --overhead 200ms' --overhead 200ms"
+    after_help = "Examples:\n  gridlock score case.txt\n  gridlock score case.txt --solver 'gridlock solve --quiet' --overhead 200ms"
 )]
 pub struct Score {
     /// The case; `-` is standard input
@@ -22,9 +30,6 @@ pub struct Score {
     case: PathBuf,
     #[command(flatten)]
     scoring: Scoring,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
 }
 
 /// The flags of `score`, which `check` has too.
@@ -32,47 +37,81 @@ pub struct Score {
 pub struct Scoring {
     #[command(flatten)]
     pub run: RunFlags,
-    /// Timed runs of each solver on each case [default: 200, or as many as take 2 s, but 3 at least]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    runs: Option<u32>,
     #[command(flatten)]
     pub judge: OverheadFlag,
+    #[command(flatten)]
+    pub export: FormatFlags,
 }
 
 impl Scoring {
-    pub fn contest<'a>(&self, solvers: &'a [Solver], keeps_plans: bool) -> Contest<'a, Process> {
-        Contest::new(self.run.runner(solvers, self.runs), self.judge.clock(), keeps_plans)
+    pub fn rank(
+        &self,
+        solvers: &[Solver],
+        cases: &[NamedCase],
+        confinement: Option<Confinement>,
+    ) -> Result<Ranking> {
+        let (batch, limits) =
+            (Batch::new("file".into(), self.judge.overhead.unwrap_or_default()), self.run.limits());
+        let mut ranking = Ranking {
+            version: VERSION,
+            gridlock: batch.gridlock.clone(),
+            date: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+            cases: cases.len(),
+            clock: clock_in_words(batch.overhead()),
+            machine: batch.machine.to_string(),
+            overhead_seconds: batch.overhead_seconds,
+            timeout_seconds: limits.timeout.as_secs_f64(),
+            memory_bytes: limits.memory,
+            confined: confinement.is_some(),
+            ranking: solvers.iter().map(Standing::of).collect::<Result<_>>()?,
+            ..Ranking::default()
+        };
+        let stopwatch = Stopwatch::new(limits, confinement)?;
+        let mut schedule =
+            Schedule::new(stopwatch, solvers, self.run.runs, batch, Journal::unkept())?;
+        schedule.keeps_outputs = true;
+        for case in progress::bar(Some(cases.len() as u64)).wrap_iter(cases.iter()) {
+            schedule.run(case)?;
+            let runs = schedule.take_runs();
+            ranking.ranking.iter_mut().try_for_each(|entry| entry.add(&runs))?;
+        }
+        ranking.settle();
+        Ok(ranking)
     }
 }
 
 impl Score {
     pub fn run(self) -> Ending {
-        let (solvers, clock) = (
-            self.scoring.run.solvers.named(self.scoring.judge.overhead)?,
-            self.scoring.judge.clock_in_words(),
-        );
+        let solvers = self.scoring.run.solvers.named(self.scoring.judge.overhead)?;
         ensure!(
             solvers.len() == 1,
             "`score` takes one --solver; `bench` and `check` compare several"
         );
-        let case = NamedCase::read(&self.case)?;
-        let outcome = self.scoring.contest(&solvers, false).enter(&case)?.remove(0);
-        let score = match outcome.expect("a lone entry runs") {
-            Ok(score) => score,
-            Err(verdict) => {
-                note(format!("gridlock: the solver failed: {verdict}"));
-                return Ok(Exit::SaidNo);
-            }
+        self.scoring.run.some_runs()?;
+        let ranking = self.scoring.rank(&solvers, &[NamedCase::read(&self.case)?], None)?;
+        let Standing { cases, failures, .. } = &ranking.ranking[0];
+        let [case] = &cases[..] else {
+            note(format!("gridlock: the solver failed: {}", failures[0].detail));
+            return Ok(Exit::SaidNo);
         };
-        let (figures, (low, high)) = (score.figures(), score.interval().unzip());
-        let report = serde_json::json!({
-            "version": 1, "steps": figures.steps, "runs": score.runs.len(), "score": figures.score, "clock": clock,
-            "wall_seconds": figures.seconds, "wall_seconds_low": low, "wall_seconds_high": high,
-        });
-        print(if self.json {
-            format!("{report}\n")
-        } else {
-            format!("{score}\nclock: {clock}\n")
+        let (clock, (low, high)) = (&ranking.clock, case.interval(ranking.clock()).unzip());
+        print(match self.scoring.export.format() {
+            Format::Table => format!("{}\nclock: {clock}\n", case.in_words(ranking.clock())),
+            Format::Json => {
+                let report = json!({
+                    "version": 1, "steps": case.steps, "runs": case.runs, "score": case.score, "clock": clock,
+                    "wall_seconds": case.wall_seconds, "wall_seconds_low": low, "wall_seconds_high": high,
+                });
+                format!("{report}\n")
+            }
+            format => [Figure::Steps, Figure::Wall, Figure::Score]
+                .into_iter()
+                .fold(Table::new(cases, format), |table, figure| {
+                    table.figure(figure, |case| Some(case.figures()))
+                })
+                .number("runs", |case| Some(case.runs))
+                .our_text("clock", |_| clock.clone())
+                .render(),
         })?;
         Ok(Exit::Answered)
     }

@@ -2,7 +2,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::report::figures::{Figures, Run};
+use crate::report::figures::{Figures, Sample};
 use crate::report::table::{Format, Table};
 use crate::system::output::Output;
 use crate::system::streams::note;
@@ -95,8 +95,8 @@ impl Flags {
         let search = || search.run_watched(&case, monitor);
         let limit = self.search.effort().time_limit();
         let plan = if self.quiet { search() } else { progress::watch(began, limit, search) }?;
-        let run @ Run { steps, seconds } =
-            Run { seconds: began.elapsed().as_secs_f64(), steps: plan.steps() };
+        let run @ Sample { steps, seconds } =
+            Sample { seconds: began.elapsed().as_secs_f64(), steps: plan.steps() };
         let Figures { score, .. } = Figures::of_case(&[run], self.search.judge.clock());
         let trace = self.trace.then(|| plan.trace(&case)).transpose()?;
         let effort = match plan.limit {

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::cases::{Cases, Recipe, Shape, Target};
 use crate::report::figures::Clock;
+use crate::report::table::Format;
 use crate::system::files;
 use crate::trials::Trials;
 use anyhow::{Result, ensure};
@@ -153,7 +154,7 @@ impl CasesFlags {
         };
         let paths = files::cases_in(folder)?;
         ensure!(!paths.is_empty(), "the folder has no cases");
-        Ok(Cases::Files(paths))
+        Ok(Cases::Files(folder.clone(), paths))
     }
 }
 
@@ -174,11 +175,21 @@ impl OverheadFlag {
     pub fn clock(self) -> Clock {
         Clock::Process { overhead: self.overhead.unwrap_or_default() }
     }
+}
 
-    pub fn clock_in_words(self) -> String {
-        let covers =
-            "from starting the process to its exit, with the case on standard input and no shell";
-        format!("{covers}, plus {:?} of overhead", self.overhead.unwrap_or_default())
+#[derive(Args, Clone, Copy)]
+pub struct FormatFlags {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Print one JSON object, as `--format json` does
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl FormatFlags {
+    pub fn format(self) -> Format {
+        if self.json { Format::Json } else { self.format }
     }
 }
 

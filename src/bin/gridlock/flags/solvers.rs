@@ -3,13 +3,12 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::run::Runner;
-use crate::run::solver::{Command, RunError, Solver};
-use crate::run::stopwatch::Process;
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 
 use crate::flags;
+use crate::run::solver::{CommandLine, Solver, StartError};
+use crate::run::stopwatch::Limits;
 
 const DEFAULT: &str = "gridlock-judge";
 
@@ -17,14 +16,26 @@ const DEFAULT: &str = "gridlock-judge";
 pub struct RunFlags {
     #[command(flatten)]
     pub solvers: SolverFlags,
+    /// Timed runs of each solver on each case [default: 5 in `bench`; elsewhere 200, or as many as take 2 s, but 3 at least]
+    #[arg(long, visible_alias = "rounds", value_name = "N", value_parser = clap::value_parser!(u32).range(..=10_000_000))]
+    pub runs: Option<u32>,
     /// End any run that takes longer than this
     #[arg(long, value_name = "D", default_value = "60s", value_parser = flags::duration)]
-    pub timeout: Duration,
+    timeout: Duration,
+    /// Fail any run that holds more memory than this
+    #[arg(long, value_name = "SIZE", value_parser = flags::bytes)]
+    memory: Option<usize>,
 }
 
 impl RunFlags {
-    pub fn runner<'a>(&self, solvers: &'a [Solver], rounds: Option<u32>) -> Runner<'a, Process> {
-        Runner::new(Process { timeout: self.timeout }, solvers, rounds)
+    pub fn limits(&self) -> Limits {
+        Limits { timeout: self.timeout, memory: self.memory.map(|bytes| bytes as u64) }
+    }
+
+    /// For a command that has nothing to do without runs.
+    pub fn some_runs(&self) -> Result<Option<u32>> {
+        ensure!(self.runs != Some(0), "--runs must be 1 or more; only `check` takes 0");
+        Ok(self.runs)
     }
 }
 
@@ -75,7 +86,7 @@ impl SolverFlags {
             let own = || *place..given.get(index + 1).map_or(usize::MAX, |next| next.0);
             let helper = |flag| {
                 let text = between(flag, own())?.or(between(flag, 0..given[0].0)?);
-                anyhow::Ok(text.map(|text| Command::parse(text)).transpose()?)
+                anyhow::Ok(text.map(|text| CommandLine::parse(text)).transpose()?)
             };
             let name = between(1, own())?;
             let is_taken = named.iter().any(|solver| Some(&solver.name) == name);
@@ -83,10 +94,10 @@ impl SolverFlags {
                 !is_taken && name.is_none_or(|name| !name.trim().is_empty()),
                 "give each solver a --name of its own"
             );
-            let command = Command::parse(text)?.with_overhead(overhead);
+            let command = CommandLine::parse(text)?.with_overhead(overhead);
             let solver = Solver::new(unique(name.unwrap_or(text).clone(), &named), command);
             if let (Err(program), [_]) = (&solver.command.program, given) {
-                return Err(RunError::NoProgram(program.clone()).into());
+                return Err(StartError::NoProgram(program.clone()).into());
             }
             named.push(Solver { preparer: helper(2)?, translator: helper(3)?, ..solver });
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridlock_kernel::effort::SHELL;
 
-use super::statistics::{Estimate, mean, median};
+use super::statistics::{mean, median};
 
 /// What was timed. Each has the *overhead*: what the judge's clock adds to the time of a process.
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +18,16 @@ pub enum Clock {
     },
 }
 
+/// What a measured time covers.
+pub fn clock_in_words(overhead: Duration) -> String {
+    let covers =
+        "from starting the process to its exit, with the case on standard input and no shell";
+    format!("{covers}, plus {overhead:?} of overhead")
+}
+
 /// One verified plan, and the time that was measured for it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Run {
+pub struct Sample {
     pub steps: usize,
     pub seconds: f64,
 }
@@ -35,7 +42,7 @@ pub struct Figures {
 
 impl Figures {
     /// The one score formula: the mean steps × the median time of the runs on one case.
-    pub fn of_case(runs: &[Run], clock: Clock) -> Self {
+    pub fn of_case(runs: &[Sample], clock: Clock) -> Self {
         let steps = mean(runs.iter().map(|run| run.steps as f64)).expect("a run");
         let measured = median(runs.iter().map(|run| run.seconds).collect()).expect("a run");
         let (seconds, unmeasured) = match clock {
@@ -43,29 +50,5 @@ impl Figures {
             Clock::Planning { overhead } => (measured, (SHELL + overhead).as_secs_f64()),
         };
         Self { steps, seconds, score: steps * (seconds + unmeasured) }
-    }
-
-    /// The means over some cases.
-    pub fn mean(cases: &[Self]) -> Option<Self> {
-        let of = |figure: fn(&Self) -> f64| mean(cases.iter().map(figure));
-        Some(Self {
-            steps: of(|case| case.steps)?,
-            seconds: of(|case| case.seconds)?,
-            score: of(|case| case.score)?,
-        })
-    }
-
-    /// How many more steps ours take than theirs, on the same cases.
-    pub fn steps_difference(pairs: impl Iterator<Item = (Self, Self)>) -> Option<Estimate> {
-        let (ours, theirs): (Vec<_>, Vec<_>) =
-            pairs.map(|(ours, theirs)| (ours.steps, theirs.steps)).unzip();
-        Estimate::paired(&ours, &theirs)
-    }
-
-    /// By how many per cent our score is higher than theirs, on the same cases.
-    pub fn score_difference(pairs: impl Iterator<Item = (Self, Self)>) -> Option<Estimate> {
-        let (ours, theirs): (Vec<_>, Vec<_>) =
-            pairs.map(|(ours, theirs)| (ours.score, theirs.score)).unzip();
-        Estimate::paired_percent(&ours, &theirs)
     }
 }

@@ -1,234 +1,287 @@
-//! Ranks entries by their mean score over the same cases, in a form that can be published.
+//! The result of `check`: entries ranked by their mean score, with all that the ranks rest on.
+//!
+//! The fields are the keys of the stored result. One that a stored result lacks is empty.
 
-use gridlock::generate::Generator;
-use gridlock_kernel::text::lines;
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
-use super::figures::Figures;
-use super::statistics::{Estimate, TAIL, student, variance};
-use super::table::{Figure, Format, Table, markdown_text};
-use crate::run::score::{Entry, Score};
+use anyhow::Result;
+use gridlock::Plan;
+use serde::{Deserialize, Serialize};
 
-/// The runs on each case that it takes to know the noise of its median.
-const FEWEST_RUNS: usize = 3;
-const RESAMPLINGS: usize = 200;
+use super::figures::{Clock, Figures, Sample};
+use super::statistics::Estimate;
+use super::summary::Summary;
+use crate::run::memory::is_a_bound;
+use crate::run::record::Run;
+use crate::run::solver::{CommandLine, Solver};
+use crate::seal::hashes::Algorithm;
 
-/// How an entry compares with the one that ranks before it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Gap {
-    Clear,
-    Noise,
-    TooFewRuns,
+pub const VERSION: u32 = 1;
+
+/// The noise is told from so many groups of rounds, each of which gives a mean score of its own.
+const FEWEST_GROUPS: usize = 3;
+const MOST_GROUPS: usize = 6;
+
+/// Of what a failing entry printed.
+const KEPT_BYTES: usize = 4096;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ranking {
+    pub version: u32,
+    /// The release, and when it ran.
+    pub gridlock: String,
+    pub date: String,
+    /// Whether no case is missing.
+    pub matches: bool,
+    /// The cases that matched, and those that were missing, changed or on a damaged line.
+    pub cases: usize,
+    pub cases_missing: usize,
+    /// What each case matched, by its name and then by the algorithm.
+    pub hashes: BTreeMap<String, BTreeMap<String, String>>,
+    pub manifest_sha256: Vec<String>,
+    /// Whether the manifest lay in the folder, so that it shows damage but not a swap.
+    pub manifest_is_own: bool,
+    pub clock: String,
+    pub machine: String,
+    pub overhead_seconds: f64,
+    pub timeout_seconds: f64,
+    pub memory_bytes: Option<u64>,
+    pub confined: bool,
+    /// Best first.
+    pub ranking: Vec<Standing>,
 }
 
 /// An entry that failed on any case has no rank and no figures.
-struct Standing<'a> {
-    entry: &'a Entry,
-    rank: Option<usize>,
-    figures: Option<Figures>,
-    peak_bytes: Option<u64>,
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Standing {
+    pub solver: String,
+    pub rank: Option<usize>,
+    pub score: Option<f64>,
+    pub steps: Option<f64>,
+    pub wall_seconds: Option<f64>,
+    pub peak_bytes: Option<u64>,
     /// Whether the entry held no more memory than we did, which is as low as the system reports.
-    peak_is_a_bound: bool,
-    gap: Gap,
-}
-
-/// What a reader needs to trust a ranking, or to make it again.
-pub struct Conditions {
-    /// The cases that were scored, and those that were missing or changed.
-    pub cases: usize,
-    pub missing: usize,
-    pub manifest_sha256: Vec<String>,
-    pub clock: String,
-    pub machine: String,
-}
-
-pub struct Ranking<'a> {
-    /// Best first.
-    standings: Vec<Standing<'a>>,
-    conditions: Conditions,
-}
-
-/// Tests the very figure that is ranked. Its noise is found by drawing each case's rounds afresh.
-fn gap(ahead: &[Score], behind: &[Score]) -> Gap {
-    let pairs = || ahead.iter().zip(behind);
-    let rounds = |(ours, theirs): (&Score, &Score)| ours.runs.len().min(theirs.runs.len());
-    let by_case = |all: &[Score]| Vec::from_iter(all.iter().map(|case| case.figures().score));
-    let Some(lead) = Estimate::paired(&by_case(ahead), &by_case(behind)) else { return Gap::Clear };
-    if pairs().any(|pair| rounds(pair) < FEWEST_RUNS) {
-        return if lead.is_noise() { Gap::TooFewRuns } else { Gap::Clear };
-    }
-    let mut random = Generator::from_seed(0);
-    let noise = pairs().map(|pair @ (ours, theirs)| {
-        let resampled = |_| {
-            let drawn = Vec::from_iter((0..rounds(pair)).map(|_| random.below(rounds(pair))));
-            let score = |of: &Score| {
-                Figures::of_case(
-                    &Vec::from_iter(drawn.iter().map(|&round| of.runs[round])),
-                    of.clock,
-                )
-                .score
-            };
-            score(ours) - score(theirs)
-        };
-        variance(&Vec::from_iter((0..RESAMPLINGS).map(resampled)))
-    });
-    let error = noise.sum::<f64>().sqrt() / ahead.len() as f64;
-    let freedom = pairs().map(|pair| rounds(pair) - 1).sum::<usize>() as f64;
-    let is_clear = student(freedom, TAIL).is_some_and(|errors| -lead.value > errors * error);
-    if is_clear { Gap::Clear } else { Gap::Noise }
-}
-
-/// The most memory that this process has held, and a little for the slack in Linux's count.
-fn own_peak() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    Some((kibibytes.trim().parse::<u64>().ok()? + 512) << 10)
-}
-
-impl Standing<'_> {
-    fn verdict(&self) -> &'static str {
-        self.entry.failure.as_ref().map_or("opened", |(_, verdict)| verdict.name())
-    }
-
-    /// Without the verdict's detail, which may hold a traceback and local paths.
-    fn reason(&self) -> Option<String> {
-        self.entry.failure.as_ref().map(|(case, verdict)| format!("{case}: {}", verdict.name()))
-    }
-
-    fn within_noise_of(&self) -> Option<usize> {
-        self.rank.filter(|_| self.gap == Gap::Noise).map(|rank| rank - 1)
-    }
-
-    fn note(&self) -> String {
-        match (self.reason(), self.gap, self.rank.unwrap_or(1) - 1) {
-            (Some(reason), ..) => format!("unranked; {reason}"),
-            (_, Gap::Noise, before) => format!("within the noise of rank {before}"),
-            (_, Gap::TooFewRuns, before) => format!("too few runs to tell it from rank {before}"),
-            (_, Gap::Clear, _) => String::new(),
-        }
-    }
-
+    pub peak_is_a_bound: bool,
+    pub within_noise_of: Option<usize>,
+    pub too_few_runs: bool,
+    pub verdict: String,
+    /// The first case that it failed, and the verdict.
+    pub reason: Option<String>,
     /// The fewest on any case.
-    fn runs(&self) -> Option<usize> {
-        self.entry.scores.iter().map(|score| score.runs.len()).min()
-    }
+    pub runs: Option<usize>,
+    /// By the flag that gave each.
+    pub commands: BTreeMap<String, Program>,
+    /// Those that it opened in every run.
+    pub cases: Vec<CaseScore>,
+    pub failures: Vec<Failure>,
+}
 
-    fn on_case(&self, case: usize) -> Option<Figures> {
-        self.figures.and(self.entry.scores.get(case)).map(Score::figures)
-    }
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    command: String,
+    /// `None` if there is no such program.
+    program_sha256: Option<String>,
+    /// Of each file that the command names, such as a script.
+    files_sha256: BTreeMap<String, String>,
+}
 
-    fn json(&self) -> Value {
-        let figure = |of: fn(Figures) -> f64| self.figures.map(of);
-        let cases = self.entry.scores.iter().map(|case| {
-            let Figures { steps, seconds, score } = case.figures();
-            let plan = case.plan.as_deref().map(String::from_utf8_lossy);
-            let plan = plan.as_ref().map(|plan| Vec::from_iter(lines(plan.trim()).filter(|line| !line.is_empty())));
-            json!({ "name": case.case, "runs": case.runs.len(), "steps": steps, "wall_seconds": seconds, "score": score, "plan": plan })
-        });
-        json!({
-            "solver": self.entry.name, "rank": self.rank, "score": figure(|all| all.score), "steps": figure(|all| all.steps),
-            "wall_seconds": figure(|all| all.seconds), "peak_bytes": self.peak_bytes, "peak_is_a_bound": self.peak_is_a_bound,
-            "within_noise_of": self.within_noise_of(), "too_few_runs": self.gap == Gap::TooFewRuns, "verdict": self.verdict(),
-            "reason": self.reason(), "runs": self.runs(), "cases": Value::from_iter(cases),
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseScore {
+    pub name: String,
+    pub runs: usize,
+    pub steps: f64,
+    pub wall_seconds: f64,
+    pub score: f64,
+    /// That of the first run, and one for each other count of steps.
+    pub plan: Option<Vec<String>>,
+    pub other_plans: Vec<Vec<String>>,
+    /// Of each run, without the overhead.
+    pub run_steps: Vec<usize>,
+    pub run_seconds: Vec<f64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub case: String,
+    /// The verdict and its cause, with the end of the entry's standard error.
+    pub detail: String,
+    wall_seconds: f64,
+    /// The start of its standard output.
+    output: String,
+}
+
+impl Program {
+    fn of(command: &CommandLine) -> Result<Self> {
+        let hash = |path: &std::path::Path| Algorithm::Sha256.hex_of_file(path);
+        let files = command.named_files().map(|file| Ok((file.clone(), hash(file.as_ref())?)));
+        let program_sha256 = command.program.as_deref().ok().map(hash).transpose()?;
+        Ok(Self {
+            command: command.text.clone(),
+            program_sha256,
+            files_sha256: files.collect::<Result<_>>()?,
         })
     }
 }
 
-impl<'a> Ranking<'a> {
-    pub fn new(entries: &'a [Entry], conditions: Conditions) -> Self {
-        let score = |entry: &Entry| entry.figures().map_or(f64::INFINITY, |figures| figures.score);
-        let mut order = Vec::from_iter(entries.iter().filter(|_| conditions.cases > 0));
-        order.sort_by(|one, other| score(one).total_cmp(&score(other)));
-        let own_peak = own_peak();
-        let standing = |(index, &entry): (usize, &&'a Entry)| {
-            let figures = entry.figures();
-            let peak_bytes = figures.and(entry.scores.iter().map(|score| score.peak).max());
-            let before = figures.and(order[..index].last());
-            Standing {
-                entry,
-                rank: figures.and(Some(index + 1)),
-                figures,
-                peak_bytes,
-                peak_is_a_bound: figures.is_some() && peak_bytes <= own_peak,
-                gap: before.map_or(Gap::Clear, |before| gap(&before.scores, &entry.scores)),
-            }
-        };
-        Self { standings: order.iter().enumerate().map(standing).collect(), conditions }
+impl CaseScore {
+    pub fn samples(&self) -> impl Iterator<Item = Sample> {
+        self.run_steps
+            .iter()
+            .zip(&self.run_seconds)
+            .map(|(&steps, &seconds)| Sample { steps, seconds })
     }
 
-    pub fn json(&self) -> Value {
-        let Conditions { cases, missing, manifest_sha256, clock, machine } = &self.conditions;
-        json!({
-            "version": 1, "matches": *missing == 0, "cases": cases, "cases_missing": missing, "manifest_sha256": manifest_sha256,
-            "clock": clock, "machine": machine, "ranking": Value::from_iter(self.standings.iter().map(Standing::json)),
+    pub fn figures(&self) -> Figures {
+        Figures { steps: self.steps, seconds: self.wall_seconds, score: self.score }
+    }
+
+    /// Works the figures out from the runs or, in a stored result that has none, the score from the rest.
+    fn settle(&mut self, clock: Clock) {
+        let samples = Vec::from_iter(self.samples());
+        if samples.is_empty() {
+            self.score = self.steps * self.wall_seconds;
+        } else {
+            let Figures { steps, seconds, score } = Figures::of_case(&samples, clock);
+            (self.runs, self.steps, self.wall_seconds, self.score) =
+                (samples.len(), steps, seconds, score);
+        }
+    }
+}
+
+impl Standing {
+    /// An entry that has not run yet.
+    pub fn of(solver: &Solver) -> Result<Self> {
+        let commands = [
+            ("solver", Some(&solver.command)),
+            ("prepare", solver.preparer.as_ref()),
+            ("translate", solver.translator.as_ref()),
+        ];
+        let commands = commands.into_iter().filter_map(|(flag, command)| {
+            Some(Program::of(command?).map(|program| (flag.to_owned(), program)))
+        });
+        Ok(Self {
+            solver: solver.name.clone(),
+            verdict: "opened".to_owned(),
+            commands: commands.collect::<Result<_>>()?,
+            ..Self::default()
         })
     }
 
-    /// For people: the ranks, the conditions, and each case's scores. CSV has all that in its columns.
-    pub fn render(&self, format: Format) -> String {
-        let Conditions { cases, missing, manifest_sha256, clock, machine } = &self.conditions;
-        let (manifests, ranked) =
-            (manifest_sha256.join(" "), self.standings.iter().filter(|row| row.rank.is_some()));
-        let names =
-            ranked.clone().take(1).flat_map(|row| &row.entry.scores).map(|score| &score.case);
-        let names = Vec::from_iter(names.enumerate());
-        let table = Table::new(&self.standings, format)
-            .number("rank", |row| row.rank)
-            .users_text("solver", |row| row.entry.name.clone())
-            .figure(Figure::Score, |row| row.figures)
-            .figure(Figure::Steps, |row| row.figures)
-            .figure(Figure::Wall, |row| row.figures);
-        if format == Format::Csv {
-            let table = table
-                .number("peak_bytes", |row| row.peak_bytes)
-                .number("peak_is_a_bound", |row| Some(row.peak_is_a_bound))
-                .number("within_noise_of", Standing::within_noise_of)
-                .our_text("verdict", |row| row.verdict().to_owned())
-                .users_text("reason", |row| row.reason().unwrap_or_default())
-                .number("too_few_runs", |row| Some(row.gap == Gap::TooFewRuns))
-                .number("runs", Standing::runs)
-                .number("cases", |_| Some(cases))
-                .number("cases_missing", |_| Some(missing))
-                .users_text("manifest_sha256", |_| manifests.clone())
-                .our_text("clock", |_| clock.clone())
-                .users_text("machine", |_| machine.clone());
-            let table = names.iter().fold(table, |table, &(case, name)| {
-                table.number(&format!("score on {name}"), |row| Some(row.on_case(case)?.score))
+    /// Takes its own from the runs on one case.
+    pub fn add(&mut self, all: &[Run]) -> Result<()> {
+        let runs = Vec::from_iter(all.iter().filter(|run| run.entrant.name == self.solver));
+        let Some(&last) = runs.last() else { return Ok(()) };
+        let name = last.case.name.clone();
+        if last.sample().is_none() {
+            if self.reason.is_none() {
+                self.verdict = last.verdict.name().to_owned();
+                self.reason = Some(format!("{name}: {}", self.verdict));
+            }
+            let output = last.output.as_deref().unwrap_or_default();
+            let output =
+                String::from_utf8_lossy(&output[..output.len().min(KEPT_BYTES)]).into_owned();
+            self.failures.push(Failure {
+                case: name,
+                detail: last.verdict.to_string(),
+                wall_seconds: last.wall_seconds,
+                output,
             });
-            return table.render();
+            self.peak_bytes = None;
+        } else {
+            let moves =
+                |text| Ok(Plan::read(text)?.to_string().lines().map(str::to_owned).collect());
+            let mut plans = runs.iter().filter_map(|run| run.output.as_ref()).map(moves);
+            let (plan, other_plans) = (plans.next().transpose()?, plans.collect::<Result<_>>()?);
+            let (run_steps, run_seconds) = runs
+                .iter()
+                .filter_map(|run| run.sample())
+                .map(|run| (run.steps, run.seconds))
+                .unzip();
+            self.cases.push(CaseScore {
+                name,
+                plan,
+                other_plans,
+                run_steps,
+                run_seconds,
+                ..CaseScore::default()
+            });
+            let peak = runs.iter().map(|run| run.peak_bytes).max();
+            self.peak_bytes = self.peak_bytes.max(peak).filter(|_| self.reason.is_none());
         }
-        let peak = |row: &Standing| {
-            let bound = if row.peak_is_a_bound { "≤ " } else { "" };
-            Some(format!("{bound}{:.1}", row.peak_bytes? as f64 / f64::from(1 << 20)))
+        self.peak_is_a_bound = self.peak_bytes.is_some_and(is_a_bound);
+        Ok(())
+    }
+
+    fn summary(&self) -> Summary<&str> {
+        Summary(self.cases.iter().map(|case| (&*case.name, case.figures())).collect())
+    }
+
+    pub fn figures(&self) -> Option<Figures> {
+        Some(Figures { steps: self.steps?, seconds: self.wall_seconds?, score: self.score? })
+    }
+
+    /// Its mean score in each of some groups, to which the rounds are dealt in turn.
+    fn scores_in_groups(&self, groups: usize, clock: Clock) -> Vec<f64> {
+        let score = |group: usize| {
+            let dealt = self
+                .cases
+                .iter()
+                .map(|case| Vec::from_iter(case.samples().skip(group).step_by(groups)));
+            Some(Summary::new(dealt.enumerate(), clock).figures()?.score)
         };
-        let mut text = table
-            .number("peak MiB", peak)
-            .number("runs", Standing::runs)
-            .users_text("note", Standing::note)
-            .render();
-        let machine =
-            if format == Format::Markdown { markdown_text(machine) } else { machine.clone() };
-        text += &match missing {
-            0 => format!("\n- cases: {cases}\n"),
-            _ => format!(
-                "\n- INCOMPLETE: {missing} of {} cases are missing or changed\n",
-                cases + missing
-            ),
-        };
-        text.extend(
-            manifest_sha256.iter().map(|hex| format!("- SHA-256 of the manifest: {hex}\n")),
-        );
-        text += &format!("- clock: {clock}\n- machine: {machine}\n");
-        let by_case = ranked.fold(
-            Table::new(&names, format).users_text("case", |row| row.1.clone()),
-            |table, row| {
-                let heading = format!("score of rank {}", row.rank.unwrap_or_default());
-                table
-                    .number(&heading, |&(case, _)| Some(format!("{:.6}", row.on_case(case)?.score)))
-            },
-        );
-        if names.is_empty() { text } else { format!("{text}\n{}", by_case.render()) }
+        (0..groups).filter_map(score).collect()
+    }
+
+    /// Notes whether the runs tell it from the entry before it. With too few, only the cases can.
+    fn follow(&mut self, ahead: &Self, clock: Clock) {
+        let groups = ahead.runs.min(self.runs).unwrap_or_default().min(MOST_GROUPS);
+        let is_clear = |lead: Option<Estimate>| lead.is_some_and(Estimate::is_clearly_negative);
+        self.too_few_runs = groups < FEWEST_GROUPS
+            && !is_clear(ahead.summary().differences(&self.summary()).score_percent);
+        let [theirs, ours] = [ahead, self].map(|entry| entry.scores_in_groups(groups, clock));
+        let is_noise = groups >= FEWEST_GROUPS && !is_clear(Estimate::paired(&theirs, &ours));
+        self.within_noise_of = ahead.rank.filter(|_| is_noise);
+    }
+}
+
+impl Ranking {
+    pub fn clock(&self) -> Clock {
+        Clock::Process {
+            overhead: Duration::try_from_secs_f64(self.overhead_seconds).unwrap_or_default(),
+        }
+    }
+
+    /// Whether it holds every run, as one that is stored may not.
+    pub fn has_runs(&self) -> bool {
+        self.ranking.iter().flat_map(|entry| &entry.cases).any(|case| !case.run_steps.is_empty())
+    }
+
+    /// Works out every figure, rank and note from the runs. `check` and `verify` both do.
+    pub fn settle(&mut self) {
+        let (clock, has_runs) = (self.clock(), self.has_runs());
+        self.matches = self.cases_missing == 0;
+        for entry in &mut self.ranking {
+            entry.cases.iter_mut().for_each(|case| case.settle(clock));
+            let figures = entry.summary().figures().filter(|_| entry.verdict == "opened");
+            entry.steps = figures.map(|all| all.steps);
+            entry.wall_seconds = figures.map(|all| all.seconds);
+            entry.score = figures.map(|all| all.score);
+            entry.runs = entry.cases.iter().map(|case| case.runs).min();
+        }
+        let score = |entry: &Standing| entry.score.unwrap_or(f64::INFINITY);
+        self.ranking.sort_by(|one, other| score(one).total_cmp(&score(other)));
+        let mut ahead = None;
+        for (entry, rank) in self.ranking.iter_mut().zip(1..) {
+            entry.rank = entry.score.and(Some(rank));
+            if let Some(ahead) = ahead.filter(|_| has_runs && entry.rank.is_some()) {
+                entry.follow(ahead, clock);
+            }
+            ahead = Some(&*entry);
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub fn differences(ours: &[f64], theirs: &[f64]) -> Vec<f64> {
 }
 
 /// How many standard errors lie between the middle of Student's distribution and a tail of this chance.
-pub fn student(freedom: f64, tail: f64) -> Option<f64> {
+fn student(freedom: f64, tail: f64) -> Option<f64> {
     // The library's search for the quantile goes astray at some large counts, where this series is exact enough.
     let normal = Normal::standard().inverse_cdf(1.0 - tail);
     if freedom > 200.0 {
@@ -40,7 +40,7 @@ pub fn student(freedom: f64, tail: f64) -> Option<f64> {
 }
 
 /// That of a sample, so it takes two values.
-pub fn variance(samples: &[f64]) -> f64 {
+fn variance(samples: &[f64]) -> f64 {
     let middle = mean(samples.iter().copied()).unwrap_or_default();
     samples.iter().map(|sample| (sample - middle).powi(2)).sum::<f64>()
         / (samples.len() as f64 - 1.0)

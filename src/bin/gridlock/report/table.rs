@@ -4,14 +4,27 @@ use gridlock_kernel::text::printable;
 
 use super::figures::Figures;
 use super::statistics::Estimate;
+use super::summary::Differences;
 
-/// The first two are for people. CSV is for programs, and rounds nothing.
+/// The first two are for people. The others are for programs, and round nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
     Table,
     Markdown,
     Csv,
+    Json,
+}
+
+impl Format {
+    /// Users' text, in a form that stays text.
+    pub fn text(self, text: &str) -> String {
+        match self {
+            Self::Markdown => markdown_text(&printable(text)),
+            Self::Csv => spreadsheet_text(&printable(text)),
+            _ => printable(text),
+        }
+    }
 }
 
 /// A column of [`Figures`].
@@ -27,19 +40,30 @@ pub fn or_blank(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
-pub fn markdown_text(text: &str) -> String {
-    let escaped =
-        |c| if "\\`*_[]<>|&~#$!@:".contains(c) { format!("\\{c}") } else { String::from(c) };
-    printable(text).chars().map(escaped).collect()
+fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        let starts_a_link = character == '.' && escaped.to_ascii_lowercase().ends_with("www");
+        escaped.extend((starts_a_link || "\\`*_[]<>|&~#$!@:".contains(character)).then_some('\\'));
+        escaped.push(character);
+    }
+    escaped
 }
 
-/// A spreadsheet would run text that starts like a formula, or make a number of it.
+/// A spreadsheet would run a cell that starts like a formula, or make a number of it. In many
+/// countries, `;` starts a cell too.
 fn spreadsheet_text(text: &str) -> String {
     let is_numeric =
         |character: char| character.is_ascii_digit() || " .,:/%$()+-eE".contains(character);
     let is_a_number = text.chars().all(is_numeric) && text.contains(|it: char| it.is_ascii_digit());
-    let is_safe = !is_a_number && !text.trim_start().starts_with(|it| "=+-@'＝＋－＠".contains(it));
-    format!("{}{}", if is_safe { "" } else { "'" }, printable(text))
+    let cell = |cell: &str| {
+        let is_a_formula = cell
+            .trim_start_matches([' ', '"'])
+            .trim_start()
+            .starts_with(|it| "=+-@'＝＋－＠".contains(it));
+        format!("{}{cell}", if is_a_number || is_a_formula { "'" } else { "" })
+    };
+    Vec::from_iter(text.split(';').map(cell)).join(";")
 }
 
 /// Built a column at a time, each from its heading and what it shows of a row.
@@ -56,7 +80,7 @@ impl<'a, R> Table<'a, R> {
     }
 
     fn column(mut self, is_numbers: bool, heading: &str, cell: impl Fn(&R) -> String) -> Self {
-        let cells = [printable(heading)].into_iter().chain(self.rows.iter().map(cell));
+        let cells = [self.format.text(heading)].into_iter().chain(self.rows.iter().map(cell));
         self.columns.push((is_numbers, cells.collect()));
         self
     }
@@ -70,12 +94,8 @@ impl<'a, R> Table<'a, R> {
     }
 
     pub fn users_text(self, heading: &str, cell: impl Fn(&R) -> String) -> Self {
-        let safe = match self.format {
-            Format::Table => printable,
-            Format::Markdown => markdown_text,
-            Format::Csv => spreadsheet_text,
-        };
-        self.column(false, heading, |row| safe(&cell(row)))
+        let format = self.format;
+        self.column(false, heading, |row| format.text(&cell(row)))
     }
 
     pub fn figure(self, figure: Figure, of: impl Fn(&R) -> Option<Figures>) -> Self {
@@ -95,14 +115,15 @@ impl<'a, R> Table<'a, R> {
     /// why a row has none in the score.
     pub fn differences(
         self,
-        of: impl Fn(&R) -> [Option<Estimate>; 2],
-        missing: fn(&R) -> &str,
+        of: impl Fn(&R) -> Differences,
+        missing: fn(&R) -> &'static str,
     ) -> Self {
         if self.format != Format::Csv {
-            let score =
-                |row: &R| of(row)[1].map_or(missing(row).to_owned(), |score| score.to_string());
+            let score = |row: &R| {
+                of(row).score_percent.map_or(missing(row).to_owned(), |score| score.to_string())
+            };
             return self
-                .our_text("steps vs first", |row| or_blank(of(row)[0]))
+                .our_text("steps vs first", |row| or_blank(of(row).steps))
                 .our_text("score vs first, %", score);
         }
         let keys = [
@@ -114,7 +135,9 @@ impl<'a, R> Table<'a, R> {
             "score_high",
         ];
         keys.into_iter().enumerate().fold(self, |table, (index, key)| {
-            table.number(key, |row| Estimate::parts(of(row)[index / 3])[index % 3])
+            table.number(key, |row| {
+                Estimate::parts([of(row).steps, of(row).score_percent][index / 3])[index % 3]
+            })
         })
     }
 
@@ -122,7 +145,7 @@ impl<'a, R> Table<'a, R> {
         let cells = |line: usize| self.columns.iter().map(move |(_, cells)| &cells[line][..]);
         let lines = (0..=self.rows.len()).map(|line| cells(line).collect::<Vec<_>>());
         match self.format {
-            Format::Table => {
+            Format::Table | Format::Json => {
                 let widest = |cells: &[String]| cells.iter().map(|cell| cell.chars().count()).max();
                 let widths: Vec<_> =
                     self.columns.iter().filter_map(|(_, cells)| widest(cells)).collect();

@@ -3,16 +3,28 @@
 //! A solver runs in a process group of its own. On Linux, what leaves that group is found too: we
 //! are a *subreaper*, so each orphan becomes our own child.
 
-use std::process::Command;
+use std::io;
+use std::process::{Child, Command};
 
 #[cfg(unix)]
 use rustix::process::{self, Pid, Signal};
+use wait4::{ResUse, Wait4};
+
+#[cfg(target_os = "linux")]
+pub use orphans::descendants;
 
 pub fn adopt(_command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(_command, 0);
     #[cfg(target_os = "linux")]
     std::sync::LazyLock::force(&orphans::INHERITED);
+}
+
+/// Waits for a solver to end. Its orphans are reaped meanwhile, as it may be waiting for them to go.
+pub fn wait_for(solver: &mut Child) -> io::Result<ResUse> {
+    #[cfg(target_os = "linux")]
+    orphans::reap_until_end_of(Pid::from_child(solver));
+    solver.wait4()
 }
 
 /// Kills a solver that is running, whatever its group is by now. It fails only if that is gone.
@@ -45,18 +57,48 @@ mod orphans {
         children()
     });
 
-    fn children() -> Vec<Pid> {
-        // Mostly there are none, which one system call tells.
-        let look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let all = process::waitid(WaitId::All, look).ok().and_then(|_| fs::read_dir("/proc").ok());
-        let if_ours = |entry: fs::DirEntry| {
+    const HAS_ENDED: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOWAIT);
+
+    /// Every process, with its parent.
+    fn processes() -> impl Iterator<Item = (Pid, Pid)> {
+        let with_parent = |entry: fs::DirEntry| {
             let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
             let stat = fs::read(entry.path().join("stat")).ok()?;
             let parent =
                 String::from_utf8_lossy(&stat).rsplit(')').next()?.split(' ').nth(2)?.parse();
-            (parent == Ok(std::process::id())).then_some(id)
+            Some((id, Pid::from_raw(parent.ok()?)?))
         };
-        all.into_iter().flatten().flatten().filter_map(if_ours).collect()
+        // Mostly we have no child, which one system call tells.
+        let has_children = process::waitid(WaitId::All, HAS_ENDED | WaitIdOptions::NOHANG).ok();
+        let all = has_children.and_then(|_| fs::read_dir("/proc").ok());
+        all.into_iter().flatten().flatten().filter_map(with_parent)
+    }
+
+    fn children() -> Vec<Pid> {
+        let own = process::getpid();
+        processes().filter(|&(_, parent)| parent == own).map(|(id, _)| id).collect()
+    }
+
+    /// The solver that is running, and all that it has started.
+    pub fn descendants() -> Vec<Pid> {
+        let (mut others, mut family) = (Vec::from_iter(processes()), vec![process::getpid()]);
+        others.retain(|(id, _)| !INHERITED.contains(id));
+        while let Some(place) = others.iter().position(|(_, parent)| family.contains(parent)) {
+            family.push(others.swap_remove(place).0);
+        }
+        family.split_off(1)
+    }
+
+    pub fn reap_until_end_of(solver: Pid) {
+        let is_running = || {
+            process::waitid(WaitId::Pid(solver), HAS_ENDED | WaitIdOptions::NOHANG)
+                .is_ok_and(|end| end.is_none())
+        };
+        while process::waitid(WaitId::All, HAS_ENDED).is_ok() && is_running() {
+            for orphan in children().into_iter().filter(|&id| id != solver) {
+                let _ = process::waitpid(Some(orphan), WaitOptions::NOHANG);
+            }
+        }
     }
 
     /// Whether there were any. Their own children are ours next.

@@ -1,8 +1,7 @@
 //! Runs one process to its end, within limits, and keeps what it printed while the clock ran.
 
-use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
-use std::process::{self, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -10,12 +9,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, Builder};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
 use gridlock::Monitor;
 use gridlock_kernel::read::MAX_INPUT;
-use wait4::Wait4;
 
-use super::offspring;
-use super::solver::RunError;
+use super::solver::StartError;
+use super::stopwatch::Limits;
+use super::{memory, offspring};
 
 /// Nothing of ours wakes until a process has run so long. Meanwhile its pipes hold what it prints.
 const UNDISTURBED: Duration = Duration::from_millis(1);
@@ -25,14 +25,15 @@ const GLANCE: Duration = Duration::from_millis(20);
 const STOP_MARK: &[u8] = b"\0the clock has stopped\0";
 
 /// Each stream's name, the bytes that it may carry, and how many of the last are kept at least.
-const LIMITS: [(&str, usize, usize); 2] =
+const STREAMS: [(&str, usize, usize); 2] =
     [("standard output", MAX_INPUT, MAX_INPUT), ("standard error", 1 << 30, 1 << 16)];
 
 pub struct Finished {
     pub wall: Duration,
     pub status: ExitStatus,
-    /// The most memory that its largest process held, in bytes. A process starts with its parent's figure.
+    /// The most memory that its largest process held, in bytes, or all of them if that was too much.
     pub peak: u64,
+    pub is_over_memory: bool,
     pub output: Vec<u8>,
     /// The end of its standard error.
     pub errors: Vec<u8>,
@@ -46,7 +47,7 @@ fn capture(
     stream: usize,
     has_stopped: &AtomicBool,
 ) -> (Vec<u8>, Option<String>) {
-    let (name, most, kept) = LIMITS[stream];
+    let (name, most, kept) = STREAMS[stream];
     let (mut bytes, mut total, mut buffer) = (Vec::new(), 0, vec![0; 1 << 16]);
     while total <= most {
         let count = match pipe.read(&mut buffer) {
@@ -71,63 +72,71 @@ fn capture(
     (bytes, Some(format!("{name} passed its limit of {} MiB", most >> 20)))
 }
 
-/// Runs a command. It is ended at the timeout, at a flood, or when the monitor is cancelled; and
-/// nothing that it started outlives it.
+/// Runs a command. It is ended at a limit, at a flood, or when the monitor is cancelled; and nothing
+/// that it started outlives it.
+///
+/// A thread of its own starts it. That thread calls `confine` first, off the clock, and the process
+/// inherits whatever it has given up.
 pub fn run(
-    mut command: process::Command,
-    input: File,
-    timeout: Duration,
+    mut command: Command,
+    confine: impl FnOnce() -> Result<()> + Send,
+    limits: Limits,
     monitor: &Monitor,
-) -> Result<Finished, RunError> {
+) -> Result<Finished> {
     // Pipes, since a solver that opens `/dev/stdout` for each line would empty a file each time.
     let ((output, to_output), (errors, to_errors)) = (io::pipe()?, io::pipe()?);
-    command.stdin(input).stdout(to_output.try_clone()?).stderr(to_errors.try_clone()?);
+    command.stdout(to_output.try_clone()?).stderr(to_errors.try_clone()?);
     offspring::adopt(&mut command);
 
     let (started, has_stopped) = (&OnceLock::<(Instant, u32)>::new(), &AtomicBool::new(false));
     let ((running, watch), (ready, is_ready)) = (mpsc::channel::<()>(), mpsc::channel());
+    let (confined, is_confined) = mpsc::channel::<()>();
     thread::scope(|scope| {
         let watcher = Builder::new().spawn_scoped(scope, move || {
+            let _ = is_confined.recv();
             let _ = ready.send(());
             let _ = watch.recv_timeout(UNDISTURBED);
             let read = |pipe, stream| {
                 Builder::new().spawn_scoped(scope, move || capture(pipe, stream, has_stopped))
             };
-            let readers = [read(output, 0)?, read(errors, 1)?];
+            let (readers, mut excess) = ([read(output, 0)?, read(errors, 1)?], None);
             while watch.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
                 let is_flooded = readers.iter().any(|reader| reader.is_finished());
+                excess = excess.or_else(|| memory::held_beyond(limits.memory?));
+                let is_due = is_flooded || excess.is_some() || monitor.is_cancelled();
                 if let Some(&(began, id)) = started.get().filter(|_| !has_stopped.load(SeqCst))
-                    && (began.elapsed() > timeout || is_flooded || monitor.is_cancelled())
+                    && (is_due || began.elapsed() > limits.timeout)
                 {
                     offspring::kill(id);
                 }
             }
-            io::Result::Ok(readers.map(|reader| reader.join().expect("a reader does not panic")))
+            io::Result::Ok((readers.map(|reader| reader.join().expect("no panic")), excess))
         })?;
-        // The watcher's own start must not compete with the solver's.
-        let _ = is_ready.recv();
-        let (running, mut command, pipes, began) =
-            (running, command, [to_output, to_errors], Instant::now());
-        let mut child = command
-            .spawn()
-            .map_err(|error| RunError::Start(command.get_program().into(), error))?;
-        let _ = started.set((began, child.id()));
-        let (ended, wall) = (child.wait4(), began.elapsed());
-        has_stopped.store(true, SeqCst);
-        // A write fails only if its reader has seen a flood.
-        pipes.into_iter().for_each(|mut pipe| _ = pipe.write_all(STOP_MARK));
-        offspring::kill_the_rest(child.id());
+        let starter = Builder::new().spawn_scoped(scope, move || {
+            confine()?;
+            // The watcher's own start must not compete with the solver's.
+            drop(confined);
+            let _ = is_ready.recv();
+            let began = Instant::now();
+            let mut child = command
+                .spawn()
+                .map_err(|error| StartError::Refused(command.get_program().into(), error))?;
+            let _ = started.set((began, child.id()));
+            let (ended, wall) = (offspring::wait_for(&mut child), began.elapsed());
+            has_stopped.store(true, SeqCst);
+            // A write fails only if its reader has seen a flood.
+            [to_output, to_errors].into_iter().for_each(|mut pipe| _ = pipe.write_all(STOP_MARK));
+            anyhow::Ok((ended.context("cannot wait for the solver")?, wall))
+        });
+        let outcome = starter.map(|starter| starter.join().expect("no panic"));
+        started.get().inspect(|(_, id)| offspring::kill_the_rest(*id));
         drop(running);
-        let [(output, too_much), (errors, too_many)] =
-            watcher.join().expect("the watcher does not panic")?;
-        let (ended, flood) = (ended?, too_much.or(too_many));
-        Ok(Finished {
-            wall,
-            status: ended.status,
-            peak: ended.rusage.maxrss,
-            output,
-            errors,
-            flood,
-        })
+        let ([(output, too_much), (errors, too_many)], excess) =
+            watcher.join().expect("no panic")?;
+        let (ended, wall) = outcome??;
+        let peak = excess.unwrap_or(ended.rusage.maxrss);
+        let is_over = |most| excess.is_some() || peak > most && !memory::is_a_bound(peak);
+        let (is_over_memory, flood) = (limits.memory.is_some_and(is_over), too_much.or(too_many));
+        Ok(Finished { wall, status: ended.status, peak, is_over_memory, output, errors, flood })
     })
 }

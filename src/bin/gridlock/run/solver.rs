@@ -1,12 +1,15 @@
-//! A solver's command, and the verdicts on its runs.
+//! A solver and its commands.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
 use gridlock_kernel::text::Quote;
-use serde::{Deserialize, Serialize};
 
 /// What stands for the case's path in a command.
 const CASE: &str = "{case}";
@@ -14,96 +17,50 @@ const CASE: &str = "{case}";
 const NO_SHELL: &str =
     "commands run without a shell, so for pipes, redirections or variables use `sh -c '...'`";
 
-/// Each failure's detail is one line, with the end of the solver's standard error.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "verdict", rename_all = "kebab-case")]
-pub enum Verdict {
-    Opened {
-        steps: usize,
-    },
-    WrongPlan {
-        detail: String,
-        /// The output is no plan at all.
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        unreadable: bool,
-    },
-    Crashed {
-        detail: String,
-    },
-    TimedOut {
-        #[serde(default)]
-        detail: String,
-    },
-    Flooded {
-        #[serde(default)]
-        detail: String,
-    },
-    NotStarted {
-        detail: String,
-    },
-    /// It keeps answers between runs.
-    Cached {
-        detail: String,
-    },
-}
-
-impl Verdict {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Opened { .. } => "opened",
-            Self::WrongPlan { unreadable: true, .. } => "unreadable-plan",
-            Self::WrongPlan { .. } => "wrong-plan",
-            Self::Crashed { .. } => "crashed",
-            Self::TimedOut { .. } => "timed-out",
-            Self::Flooded { .. } => "flooded",
-            Self::NotStarted { .. } => "not-started",
-            Self::Cached { .. } => "cached",
-        }
-    }
-
-    pub fn steps(&self) -> Option<usize> {
-        if let Self::Opened { steps } = *self { Some(steps) } else { None }
-    }
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::WrongPlan { detail, .. }
-            | Self::Crashed { detail }
-            | Self::TimedOut { detail }
-            | Self::Flooded { detail }
-            | Self::NotStarted { detail }
-            | Self::Cached { detail }
-                if !detail.is_empty() =>
-            {
-                write!(out, "{}: {detail}", self.name())
-            }
-            _ => out.write_str(self.name()),
-        }
-    }
-}
-
-/// Why there was no run to judge.
+/// Why a program cannot be started.
 #[derive(Debug, thiserror::Error)]
-pub enum RunError {
-    #[error("the command {0} is empty or has an unclosed quote")]
-    BadCommand(Quote),
+pub enum StartError {
     #[error("there is no program {0:?}, as an executable file or on PATH; {NO_SHELL}")]
     NoProgram(PathBuf),
-    #[error("cannot start {0:?} (it must be executable, and a script needs a `#!` line)")]
-    Start(PathBuf, #[source] io::Error),
-    #[error("cannot write the case to the temporary folder {:?}", std::env::temp_dir())]
-    Temporary(#[source] io::Error),
-    #[error("cannot run the solver")]
-    System(#[from] io::Error),
-    #[error("interrupted")]
-    Interrupted,
+    #[error("the `#!` line of {0:?} ends in CR; save the script with LF line ends")]
+    CarriageReturn(PathBuf),
+    #[error("the `#!` line of {0:?} names the interpreter {1:?}, which is missing")]
+    NoInterpreter(PathBuf, PathBuf),
+    #[error("cannot start {0:?} (it must be executable, and a script needs a `#!` line): {1}")]
+    Refused(PathBuf, io::Error),
+}
+
+#[derive(Clone, Debug)]
+pub struct Solver {
+    pub name: String,
+    /// Its settings, if it was given as a config.
+    pub config: Option<BTreeMap<String, i32>>,
+    pub command: CommandLine,
+    /// Converts the case to the solver's input, off the clock.
+    pub preparer: Option<CommandLine>,
+    /// Converts the solver's output to a plan, off the clock.
+    pub translator: Option<CommandLine>,
+}
+
+impl Solver {
+    pub fn new(name: String, command: CommandLine) -> Self {
+        Self { name, config: None, command, preparer: None, translator: None }
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &CommandLine> {
+        self.preparer.iter().chain([&self.command]).chain(&self.translator)
+    }
+
+    /// The programs and the files that its commands name.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.commands()
+            .flat_map(|it| it.named_files().map(PathBuf::from).chain(it.program.clone().ok()))
+    }
 }
 
 /// A program and its arguments.
 #[derive(Clone, Debug)]
-pub struct Command {
+pub struct CommandLine {
     /// As the user gave it.
     pub text: String,
     /// `Err` has the name of a program that was not found.
@@ -111,35 +68,16 @@ pub struct Command {
     pub arguments: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Solver {
-    pub name: String,
-    /// Every setting, for an entry that was given as a config.
-    pub config: Option<std::collections::BTreeMap<String, i32>>,
-    pub command: Command,
-    /// Converts the case to the solver's input, off the clock.
-    pub preparer: Option<Command>,
-    /// Converts the solver's output to a plan, off the clock.
-    pub translator: Option<Command>,
-}
-
-impl Solver {
-    pub fn new(name: String, command: Command) -> Self {
-        Self { name, config: None, command, preparer: None, translator: None }
-    }
-
-    /// The programs and the files that its commands name.
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let commands = self.preparer.iter().chain([&self.command]).chain(&self.translator);
-        commands.flat_map(|it| it.named_files().map(PathBuf::from).chain(it.program.clone().ok()))
-    }
-}
-
-impl Command {
+impl CommandLine {
     /// Splits a command as a shell would, but expands nothing.
-    pub fn parse(text: &str) -> Result<Self, RunError> {
-        let mut words = shlex::split(text).unwrap_or_default().into_iter();
-        let name = words.next().ok_or_else(|| RunError::BadCommand(Quote::new(text)))?;
+    pub fn parse(text: &str) -> Result<Self> {
+        let (mut words, quoted) =
+            (shlex::split(text).unwrap_or_default().into_iter(), Quote::new(text));
+        let name = words
+            .next()
+            .with_context(|| format!("the command {quoted} is empty or has an unclosed quote"))?;
+        let is_piped = unquoted(text).any(|character| "|<>".contains(character));
+        ensure!(!is_piped, "the command {quoted} has a bare `|`, `<` or `>`; {NO_SHELL}");
         let program = locate(&name).ok_or(name.into());
         Ok(Self { text: text.to_owned(), program, arguments: words.collect() })
     }
@@ -155,24 +93,36 @@ impl Command {
         self
     }
 
-    /// Whether a character is safe in a file's name, whatever reads it.
-    pub fn is_plain(character: char) -> bool {
-        character.is_ascii_alphanumeric() || "._-".contains(character)
-    }
-
     /// What is added to the case's name, at each place where the command has it.
     pub fn suffixes(&self) -> impl Iterator<Item = &str> {
         let after = self.arguments.iter().flat_map(|argument| argument.split(CASE).skip(1));
-        after.filter_map(|text| text.split(|character| !Self::is_plain(character)).next())
+        after.filter_map(|text| text.split(|character| !is_plain(character)).next())
     }
 
-    pub fn on_case(&self, case: &Path) -> Result<std::process::Command, RunError> {
-        let mut command =
-            std::process::Command::new(self.program.clone().map_err(RunError::NoProgram)?);
+    pub fn on_case(&self, case: &Path) -> Result<Command, StartError> {
+        let program = self.program.clone().map_err(StartError::NoProgram)?;
+        if first_line_of_script(&program).is_some_and(|line| line.ends_with('\r')) {
+            return Err(StartError::CarriageReturn(program));
+        } else if let Some(missing) = self.interpreter().filter(|path| !path.exists()) {
+            return Err(StartError::NoInterpreter(program, missing));
+        }
+        let mut command = Command::new(program);
         command.args(self.arguments.iter().map(|argument| {
             argument.split(CASE).map(OsStr::new).collect::<Vec<_>>().join(case.as_os_str())
         }));
         Ok(command)
+    }
+
+    /// The program that a script's `#!` line names, itself or through `env`.
+    pub fn interpreter(&self) -> Option<PathBuf> {
+        let line = first_line_of_script(self.program.as_ref().ok()?)?;
+        Some(match Vec::from_iter(line.split_ascii_whitespace())[..] {
+            ["/usr/bin/env", name] if !name.starts_with('-') => {
+                which::which(name).unwrap_or(name.into())
+            }
+            [path, ..] => path.into(),
+            [] => return None,
+        })
     }
 
     /// The files that its arguments name, whole, after `=`, or as words of a command within them.
@@ -188,15 +138,34 @@ impl Command {
 
     /// A hint, if a shell would have read more into the command than words.
     pub fn shell_hint(&self) -> Option<&'static str> {
-        let mut quote = None;
-        let mut is_syntax = |character| match quote {
-            Some(open) if character == open => quote.take().is_none(),
-            Some(_) => false,
-            None if "'\"".contains(character) => quote.replace(character).is_some(),
-            None => "|&;<>$`*~".contains(character),
-        };
-        self.text.chars().any(&mut is_syntax).then_some(NO_SHELL)
+        unquoted(&self.text).any(|character| "&;$`*~".contains(character)).then_some(NO_SHELL)
     }
+}
+
+/// Whether a character is safe in a file's name, whatever reads it.
+pub fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "._-".contains(character)
+}
+
+/// The characters of a command that no quote or backslash covers.
+fn unquoted(text: &str) -> impl Iterator<Item = char> {
+    let (mut quote, mut is_escaped) = (None, false);
+    text.chars().filter(move |&character| {
+        match (std::mem::take(&mut is_escaped), quote, character) {
+            (true, ..) => {}
+            (_, None | Some('"'), '\\') => is_escaped = true,
+            (_, None, '\'' | '"') => quote = Some(character),
+            (_, Some(open), _) => quote = quote.filter(|_| character != open),
+            _ => return true,
+        }
+        false
+    })
+}
+
+/// What follows `#!`, up to the first LF. Linux reads 256 bytes of it.
+fn first_line_of_script(program: &Path) -> Option<String> {
+    let line = BufReader::new(File::open(program).ok()?.take(256)).split(b'\n').next()?.ok()?;
+    Some(String::from_utf8_lossy(line.strip_prefix(b"#!")?).into_owned())
 }
 
 /// Looks as a shell would, but once, so that the search is not timed. Our own two programs are

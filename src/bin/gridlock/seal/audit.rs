@@ -1,8 +1,9 @@
 //! Holds files against their published hashes.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gridlock_kernel::read::MAX_INPUT;
 use indexmap::IndexMap;
 
@@ -13,7 +14,7 @@ use crate::system::files;
 use crate::system::streams::note;
 
 /// What is found of a listed file.
-pub enum Finding {
+enum Finding {
     /// It is missing or changed, as the text says.
     Differs(String),
     /// It matches, but is not scored, for this reason.
@@ -21,15 +22,29 @@ pub enum Finding {
     Case(NamedCase),
 }
 
+/// What is found of all the files.
+#[derive(Default)]
+pub struct Findings {
+    pub cases: Vec<NamedCase>,
+    /// What each case matched, by its name and then by the algorithm.
+    pub hashes: BTreeMap<String, BTreeMap<String, String>>,
+    /// The files that are missing or changed, and the manifests' damaged lines.
+    pub missing: usize,
+    /// A line of the report for each of those and for every other file. A case's is under its name.
+    pub lines: IndexMap<String, String>,
+}
+
 #[derive(Default)]
 pub struct Audit {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// Each manifest, with its own SHA-256.
-    pub manifests: Vec<(PathBuf, String)>,
+    pub manifests: IndexMap<PathBuf, String>,
     /// Files, each with the hashes that it must have.
     pub listed: IndexMap<PathBuf, Vec<Hash>>,
     /// The folder's cases that no manifest has.
     pub unlisted: Vec<PathBuf>,
+    /// Where a manifest has a damaged line.
+    damaged: Vec<String>,
 }
 
 impl Audit {
@@ -57,6 +72,7 @@ impl Audit {
             audit.unlisted.retain(|path| !audit.listed.contains_key(path));
         } else if manifest.is_some() {
             audit.listed.retain(|path, _| path == file);
+            audit.damaged.clear();
             ensure!(!audit.listed.is_empty(), "the manifest does not list {name}");
         }
         Ok(audit)
@@ -79,17 +95,62 @@ impl Audit {
                 "gridlock: the signature of {name} is not checked; `gpg --verify` does that"
             ));
         }
+        self.damaged.extend(manifest.damaged.iter().map(|line| format!("line {line} of {name}")));
         for (path, hash) in manifest.files(&folder).context(name)? {
             let as_given =
                 path.strip_prefix(&folder).map_or(path.clone(), |inside| self.folder.join(inside));
             self.listed.entry(as_given).or_default().push(hash);
         }
-        self.manifests.push((path.to_owned(), Algorithm::Sha256.hex(text)));
+        self.manifests.insert(path.to_owned(), Algorithm::Sha256.hex(text));
         Ok(())
     }
 
+    pub fn examine(&self) -> Result<Findings> {
+        let mut found = Findings { missing: self.damaged.len(), ..Findings::default() };
+        for place in &self.damaged {
+            found
+                .lines
+                .insert(place.clone(), format!("{place}: damaged, so its file is not checked"));
+        }
+        for path in &self.unlisted {
+            let line = format!("{}: not in the manifest, so not checked", files::name(path));
+            found.lines.insert(files::name_in(&self.folder, path), line);
+        }
+        for (path, hashes) in &self.listed {
+            let (name, algorithms) = (
+                files::name_in(&self.folder, path),
+                hashes.iter().map(|hash| hash.algorithm.name()),
+            );
+            let matches =
+                format!("matches the {}", Vec::from_iter(algorithms.clone()).join(" and "));
+            let line = match self.finding(name.clone(), path, hashes)? {
+                Finding::Differs(how) => {
+                    found.missing += 1;
+                    how
+                }
+                Finding::PassedOver(why) if self.listed.len() == 1 => {
+                    bail!("the file {matches}, but {why}")
+                }
+                Finding::PassedOver(why) => format!("{matches}, and is passed over: it {why}"),
+                Finding::Case(case) => {
+                    let hexes = algorithms
+                        .map(str::to_owned)
+                        .zip(hashes.iter().map(|hash| hash.hex.clone()));
+                    ensure!(
+                        found.hashes.insert(name.clone(), hexes.collect()).is_none(),
+                        "two cases are named {name:?}; give them names in UTF-8"
+                    );
+                    found.cases.push(case);
+                    matches
+                }
+            };
+            found.lines.insert(name, format!("{}: {line}", files::name(path)));
+        }
+        Ok(found)
+    }
+
     /// The case is read once, so that the bytes which were hashed are the ones that are scored.
-    pub fn examine(&self, path: &Path, hashes: &[Hash]) -> Result<Finding> {
+    fn finding(&self, name: String, path: &Path, hashes: &[Hash]) -> Result<Finding> {
         if !self.manifests.is_empty() && !path.is_file() {
             return Ok(Finding::Differs("missing".to_owned()));
         }
@@ -117,7 +178,7 @@ impl Audit {
                 let count = |kind: fn(&u8) -> bool| text.iter().filter(|byte| kind(byte)).count();
                 let is_of_cells =
                     count(|byte| b"01".contains(byte)) > count(u8::is_ascii_alphabetic);
-                match NamedCase::parse(path, text) {
+                match NamedCase::parse(name, path, text) {
                     Err(error) if is_of_cells => {
                         return Err(error.context("a listed case is damaged"));
                     }

@@ -59,9 +59,13 @@ impl Algorithm {
         })
     }
 
-    /// Takes hex in either letter case.
-    pub fn parse(self, hex: &str) -> Result<Hash, String> {
-        let hex = hex.trim().to_ascii_lowercase();
+    /// Takes hex in either letter case, with any blanks, and perhaps after a label such as `sha256:`.
+    pub fn parse(self, text: &str) -> Result<Hash, String> {
+        let text = text.to_ascii_lowercase().replace(char::is_whitespace, "");
+        let labelled = text
+            .split_once([':', '='])
+            .filter(|(label, _)| label.replace('-', "").eq_ignore_ascii_case(self.name()));
+        let hex = labelled.map_or(&*text, |(_, hex)| hex).to_owned();
         if hex.len() == self.digits() && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             Ok(Hash { algorithm: self, hex })
         } else {

@@ -2,7 +2,8 @@
 
 pub mod audit;
 pub mod hashes;
-mod manifest;
+pub mod manifest;
+pub mod review;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -14,6 +15,7 @@ use gridlock::Case;
 use statrs::function::factorial::ln_binomial;
 
 use crate::cases::Shape;
+use crate::system::private::{self, Scratch};
 use hashes::Algorithm;
 
 /// If a rival who knows the target could try every start against the hash, the logarithm of their count.
@@ -48,7 +50,13 @@ pub fn seal(folder: &Path, cases: &[NamedFile]) -> Result<()> {
             );
         }
     }
-    publish(folder, &missing).with_context(|| format!("cannot write {folder:?}"))
+    // A folder that holds other things too is not ours to close.
+    let mut held = fs::read_dir(folder).into_iter().flatten().flatten();
+    if held.all(|entry| names.contains(&entry.file_name())) {
+        let _ = private::close(folder);
+    }
+    publish(folder, &missing).with_context(|| format!("cannot write {folder:?}"))?;
+    Ok(names.iter().try_for_each(|name| private::close(&folder.join(name)))?)
 }
 
 /// Writes the files in a hidden folder first. A new folder then appears by one rename. In one that
@@ -57,10 +65,9 @@ fn publish(folder: &Path, files: &[&NamedFile]) -> io::Result<()> {
     let (is_new, folder) = (!folder.exists(), std::path::absolute(folder)?);
     let near = folder.parent().filter(|_| is_new).unwrap_or(&folder);
     fs::create_dir_all(near)?;
-    let hidden = tempfile::Builder::new().prefix(".sealing-").tempdir_in(near)?;
-    let staged = hidden.path().join("cases");
-    fs::create_dir(&staged)?;
-    files.iter().try_for_each(|(name, text)| fs::write(staged.join(name), text))?;
+    let scratch = Scratch::new(near, ".sealing-")?;
+    let staged = private::folder_in(scratch.path())?.keep();
+    files.iter().try_for_each(|(name, text)| private::write(&staged.join(name), text))?;
     if is_new {
         return fs::rename(staged, folder);
     }

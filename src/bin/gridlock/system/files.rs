@@ -1,13 +1,14 @@
 //! Reading, with errors that name the file.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
-use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order, TOO_MUCH_INPUT};
+use anyhow::{Context, Result, bail, ensure};
+use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order};
 use gridlock_kernel::text::{decode, printable};
+use walkdir::{DirEntry, WalkDir};
 
 use super::signals;
 use super::streams::{Patient, Stream, note};
@@ -23,6 +24,10 @@ pub fn name(path: &Path) -> String {
 
 /// A file's bytes, or for `-` those of standard input. `what` tells a user at a terminal what to type.
 pub fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
+    read_up_to(path, what, MAX_INPUT)
+}
+
+pub fn read_up_to(path: &Path, what: &str, most: usize) -> Result<Vec<u8>> {
     static STDIN_IS_USED: AtomicBool = AtomicBool::new(false);
     if is_stdin(path) {
         ensure!(
@@ -38,9 +43,14 @@ pub fn read(path: &Path, what: &str) -> Result<Vec<u8>> {
     let open = || if is_stdin(path) { Stream::Input.file() } else { File::open(path) };
     // Room for a small case saves system calls.
     let mut bytes = Vec::with_capacity(2048);
-    signals::while_waiting(|| Patient(open()?).take(MAX_INPUT as u64 + 1).read_to_end(&mut bytes))
+    signals::while_waiting(|| Patient(open()?).take(most as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", name(path)))?;
-    ensure!(bytes.len() <= MAX_INPUT, "{}: {TOO_MUCH_INPUT}", name(path));
+    ensure!(
+        bytes.len() <= most,
+        "{}: the input is over the limit of {} MiB; give a smaller one",
+        name(path),
+        most >> 20
+    );
     Ok(bytes)
 }
 
@@ -109,37 +119,70 @@ pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
 pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
     #[derive(serde::Deserialize)]
     struct Report {
-        plan: Vec<String>,
+        plan: Option<Vec<String>>,
+        ranking: Option<serde::de::IgnoredAny>,
     }
     let text = read(path, "a plan")?;
     let report = serde_json::from_str(&decode(&text).with_context(|| name(path))?);
-    Ok(report.map_or(text, |Report { plan }| plan.join("\n").into()))
+    match report {
+        Ok(Report { plan: Some(plan), .. }) => Ok(plan.join("\n").into()),
+        Ok(Report { ranking: Some(_), .. }) => {
+            bail!("{} is a result of `check`; give `verify` the case's folder with it", name(path))
+        }
+        _ => Ok(text),
+    }
 }
 
 /// Whether a file is not named as an answer, a backup, a note or a file of ours is.
 pub fn may_be_a_case(path: &Path) -> bool {
-    const STEMS: &str = "readme license licence notes makefile";
+    const STEMS: &str = "readme license licence notes makefile md5sums sha256sums";
+    const NAMES: &str = "desktop.ini thumbs.db testdata.yaml test_group.yaml problem.yaml";
     const ENDINGS: &str = "ans answer out output sol expected plan bak old orig swp tmp md rst pdf \
         html svg log jsonl toml sh py asc sig md5 sha256";
     let name = file_name(path).to_lowercase();
     let parts: Vec<_> = name.split('.').collect();
     !name.starts_with(['.', '#'])
-        && !name.ends_with('~')
+        && !["~", ":zone.identifier", "\u{F03A}zone.identifier"]
+            .iter()
+            .any(|end| name.ends_with(end))
+        && !NAMES.split(' ').any(|known| known == name)
         && !STEMS.split(' ').any(|stem| stem == parts[0])
         && !ENDINGS.split(' ').any(|ending| parts[1..].last() == Some(&ending))
 }
 
-/// The cases of a folder, by name. It says which other files it passes over.
+/// The files of a folder and of those within it that are not hidden, by name.
+pub fn all_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_hidden = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0
+            && entry.file_type().is_dir()
+            && (name.starts_with('.') || name == "__MACOSX")
+    };
+    let walk = WalkDir::new(folder.join(".")).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry)) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                files.push(folder.join(entry.path().strip_prefix(folder.join("."))?))
+            }
+            // An editor's lock is a link to nothing.
+            Err(error) if error.depth() == 0 || error.path().is_none_or(may_be_a_case) => {
+                return Err(error).with_context(|| format!("cannot list {}", name(folder)));
+            }
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
+/// The cases of a folder and of those within it. It says which other files it passes over.
 pub fn cases_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = paths.with_context(|| format!("cannot list {}", name(folder)))?;
-    paths.retain(|path| path.is_file() && !file_name(path).ends_with("SUMS"));
-    paths.sort();
+    let mut paths = all_in(folder)?;
+    paths.retain(|path| !file_name(path).ends_with("SUMS"));
     let (cases, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| may_be_a_case(path));
     if !others.is_empty() {
         let mut names =
-            Vec::from_iter(others.iter().take(5).map(|path| printable(&file_name(path))));
+            Vec::from_iter(others.iter().take(5).map(|path| printable(&name_in(folder, path))));
         names.extend((others.len() > 5).then(|| format!("and {} more", others.len() - 5)));
         note(format!(
             "gridlock: passed over files that are not named as cases: {}",
@@ -147,6 +190,12 @@ pub fn cases_in(folder: &Path) -> Result<Vec<PathBuf>> {
         ));
     }
     Ok(cases)
+}
+
+/// A file's path from a folder, with `/` on every system.
+pub fn name_in(folder: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    Vec::from_iter(parts).join("/")
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod output;
+pub mod private;
 pub mod progress;
 pub mod signals;
 pub mod streams;

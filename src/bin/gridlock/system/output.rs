@@ -142,12 +142,9 @@ impl Place {
     /// Finds out that a file can be replaced.
     fn tried(self) -> Result<Self> {
         if let Self::File(real) = &self {
-            // A file is never removed as a folder, but Linux first asks whether it may be removed at all.
-            let is_held = fs::remove_dir(real)
-                .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
             ensure!(
-                !is_held,
-                "permission denied: it may not be replaced, or its folder is not ours to write"
+                !is_held(real),
+                "permission denied: it is another user's, and may not be replaced"
             );
             signals::undisturbed(|| temporary_for(real).map(drop))?;
         }
@@ -192,6 +189,22 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
         }
     }
     Err(io::Error::other("its links run in a circle"))
+}
+
+/// In a sticky folder, such as `/tmp`, only the owners and root may replace a file.
+#[cfg(unix)]
+fn is_held(real: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let (Ok(file), Some(Ok(folder))) = (real.metadata(), real.parent().map(fs::metadata)) else {
+        return false;
+    };
+    folder.mode() & 0o1000 != 0
+        && ![0, file.uid(), folder.uid()].contains(&rustix::process::geteuid().as_raw())
+}
+
+#[cfg(not(unix))]
+fn is_held(_: &Path) -> bool {
+    false
 }
 
 #[cfg(unix)]

@@ -1,8 +1,10 @@
 //! Ctrl-C, SIGTERM and SIGHUP, which all act alike. While solvers are run, so does SIGQUIT.
 //!
 //! They end the process at once, unless it has something to hand over or to clean up. Then they
-//! interrupt its monitor, and it ends by itself.
+//! interrupt its monitor, and it dies of the signal once it is done, so that a shell's loop stops.
 
+use std::fs::File;
+use std::io::Read;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
@@ -13,55 +15,47 @@ use gridlock::search::{Monitor, cancel_flag};
 
 static MONITOR: LazyLock<Monitor> = LazyLock::new(Monitor::default);
 static ENDS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// The exit code for a signal, as a shell would give it.
-fn exit_code(signal: usize) -> u8 {
-    128 + signal as u8
-}
+/// A bit for each signal that we inherited as ignored, as `nohup` and `&` leave some. Only Linux
+/// tells us, so elsewhere SIGHUP is taken to be ignored.
+static IGNORED: LazyLock<u64> = LazyLock::new(|| {
+    let mut status = [0; 4096];
+    let _ = File::open("/proc/self/status").and_then(|mut file| file.read(&mut status));
+    let mask = |line: &str| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok();
+    String::from_utf8_lossy(&status).lines().find_map(mask).unwrap_or(1)
+});
 
 pub fn install() {
     [consts::SIGINT, consts::SIGTERM].into_iter().for_each(catch);
-    // `nohup` says to ignore it, and only Linux tells us that.
-    #[cfg(target_os = "linux")]
-    if !is_ignored(consts::SIGHUP) {
-        catch(consts::SIGHUP);
-    }
+    #[cfg(unix)]
+    catch(consts::SIGHUP);
 }
 
 /// If this fails, the signal simply ends the process.
 fn catch(signal: i32) {
-    let code = exit_code(signal as usize).into();
-    let _ = flag::register_conditional_shutdown(signal, code, ENDS_AT_ONCE.clone());
-    let _ = flag::register_usize(signal, cancel_flag(&MONITOR).clone(), signal as usize);
+    if *IGNORED >> (signal - 1) & 1 == 0 {
+        let _ = flag::register_conditional_default(signal, ENDS_AT_ONCE.clone());
+        let _ = flag::register_usize(signal, cancel_flag(&MONITOR).clone(), signal as usize);
+    }
 }
 
-#[cfg(unix)]
-fn is_ignored(signal: i32) -> bool {
-    use std::io::Read;
-    let mut status = [0; 4096];
-    let _ = std::fs::File::open("/proc/self/status").and_then(|mut file| file.read(&mut status));
-    let status = String::from_utf8_lossy(&status);
-    let mask = status
-        .lines()
-        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    mask.is_none_or(|mask| mask >> (signal - 1) & 1 == 1)
-}
-
-/// Whether the process was suspended since the last call. The first call readies it to run solvers.
-pub fn was_suspended() -> bool {
-    static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-        let continued = Arc::default();
-        #[cfg(unix)]
-        {
-            catch(consts::SIGQUIT);
-            let _ = flag::register(consts::SIGCONT, Arc::clone(&continued));
-            // While it is ignored, no child can be waited for.
-            if is_ignored(consts::SIGCHLD) {
-                let _ = flag::register(consts::SIGCHLD, Arc::default());
-            }
+/// From now on a signal interrupts the monitor, so that no solver and no copy of a case is left.
+pub fn prepare_for_solvers() {
+    monitor();
+    #[cfg(unix)]
+    {
+        catch(consts::SIGQUIT);
+        let _ = flag::register(consts::SIGCONT, CONTINUED.clone());
+        // While it is ignored, no child can be waited for.
+        if *IGNORED >> (consts::SIGCHLD - 1) & 1 == 1 {
+            let _ = flag::register(consts::SIGCHLD, Arc::default());
         }
-        continued
-    });
+    }
+}
+
+/// Whether the process was suspended since the last call.
+pub fn was_suspended() -> bool {
     CONTINUED.swap(false, SeqCst)
 }
 
@@ -71,9 +65,13 @@ pub fn monitor() -> &'static Monitor {
     &MONITOR
 }
 
-/// The exit code for the signal that interrupted the monitor, if one has.
-pub fn interruption() -> Option<u8> {
-    Some(cancel_flag(&MONITOR).load(SeqCst)).filter(|&signal| signal != 0).map(exit_code)
+/// The signal that interrupted the monitor, if one has.
+pub fn interruption() -> Option<i32> {
+    Some(cancel_flag(&MONITOR).load(SeqCst) as i32).filter(|&signal| signal > 0)
+}
+
+pub fn die_if_interrupted() {
+    let _ = interruption().map(signal_hook::low_level::emulate_default_handler);
 }
 
 /// Runs a read or a write that may wait for ever, so that a signal still ends the process.

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -55,26 +54,34 @@ impl Stream {
 /// Waits for a file that is not ready, where a non-blocking one would fail.
 pub struct Patient(pub File);
 
-fn patiently<T>(mut transfer: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    loop {
-        match transfer() {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                std::thread::sleep(Duration::from_micros(500))
-            }
-            result => return result,
+impl Patient {
+    fn transfer(
+        &self,
+        _is_read: bool,
+        mut once: impl FnMut(&File) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        let result = once(&self.0);
+        #[cfg(unix)]
+        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+            use rustix::event::{PollFd, PollFlags, poll};
+            let event = if _is_read { PollFlags::IN } else { PollFlags::OUT };
+            poll(&mut [PollFd::new(&self.0, event)], None)?;
+            // The caller tries again.
+            return Err(ErrorKind::Interrupted.into());
         }
+        result
     }
 }
 
 impl Read for Patient {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        patiently(|| self.0.read(buffer))
+        self.transfer(true, |mut file| file.read(buffer))
     }
 }
 
 impl Write for Patient {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        patiently(|| self.0.write(bytes))
+        self.transfer(false, |mut file| file.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -90,4 +97,17 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
 /// Writes a line to standard error, where a failure cannot be reported.
 pub fn note(line: impl Display) {
     let _ = Stream::Errors.write(format!("{line}\n").as_bytes());
+}
+
+#[cfg(unix)]
+ctor::declarative::ctor! {
+    /// Before `main`, Rust's runtime puts a writable `/dev/null` in the place of a closed standard
+    /// stream, and a plan would vanish without a word. One that is read-only makes the write fail.
+    #[ctor]
+    fn keep_closed_streams_unwritable() {
+        use std::os::fd::AsRawFd;
+        while let Some(stand_in) = std::fs::File::open("/dev/null").ok().filter(|file| file.as_raw_fd() <= 2) {
+            std::mem::forget(stand_in);
+        }
+    }
 }

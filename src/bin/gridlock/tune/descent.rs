@@ -10,7 +10,7 @@ use gridlock::generate::Generator;
 use gridlock::{Case, Search};
 
 use super::job::Aim;
-use crate::report::figures::{Clock, Figures, Run};
+use crate::report::figures::{Clock, Figures, Sample};
 use crate::trials::Trials;
 
 /// The cases of one step.
@@ -117,7 +117,7 @@ impl<'a> Descent<'a> {
         if self.aim.beam.is_some() && tried.len() == BATCH {
             let timed = |place| tried.iter().filter_map(move |(_, runs)| runs.get(place));
             let excess =
-                relative([2, 3].map(|place| timed(place).map(|run: &Run| run.seconds).sum()));
+                relative([2, 3].map(|place| timed(place).map(|run: &Sample| run.seconds).sum()));
             let slowing =
                 slopes(|all| all.seconds).into_iter().map(|sum| sum / (2 * BATCH) as f64 / reach);
             keep_within_time(&mut moves, &Vec::from_iter(slowing), excess);

@@ -4,7 +4,7 @@ use super::job::Aim;
 use crate::report::figures::{Clock, Figures};
 use crate::report::statistics::Estimate;
 use crate::report::table::{Format, Table, or_blank};
-use crate::trials::Tried;
+use crate::trials::{Tried, summary};
 
 /// The winner against the start, on unseen cases of one kind.
 pub struct Comparison {
@@ -18,17 +18,11 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(kind: String, tried: &[Tried], clock: Clock) -> Option<Self> {
-        let sides = [0, 1].map(|side| {
-            Vec::from_iter(tried.iter().map(|(_, runs)| Figures::of_case(&[runs[side]], clock)))
-        });
+        let [winner, start] = [0, 1].map(|place| summary(tried, place, clock));
         let figures: [fn(&Figures) -> f64; 3] =
             [|all| all.steps, |all| all.seconds, |all| all.score];
-        let percents = figures.map(|figure| {
-            let [winner, start] =
-                sides.each_ref().map(|side| Vec::from_iter(side.iter().map(figure)));
-            Estimate::paired_percent(&winner, &start)
-        });
-        let means = [Figures::mean(&sides[0])?, Figures::mean(&sides[1])?];
+        let percents = figures.map(|figure| winner.percent_over(&start, figure));
+        let means = [winner.figures()?, start.figures()?];
         Some(Self { kind, cases: tried.len(), means, percents })
     }
 
@@ -78,12 +72,12 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::report::figures::Run;
+    use crate::report::figures::Sample;
 
     /// The start takes 20 steps in 0.2 ms.
     fn against_the_start(kind: &str, steps: usize, seconds: f64) -> Comparison {
         let heat =
-            |number| (number, vec![Run { steps, seconds }, Run { steps: 20, seconds: 2e-4 }]);
+            |number| (number, vec![Sample { steps, seconds }, Sample { steps: 20, seconds: 2e-4 }]);
         let clock = Clock::Planning { overhead: Duration::from_millis(2) };
         Comparison::new(kind.into(), &Vec::from_iter((0..10).map(heat)), clock).unwrap()
     }

@@ -1,42 +1,46 @@
+use gridlock::generate::Generator;
+
 use super::*;
-use crate::report::figures::{Clock, Run};
 
-/// An entry's scores, from the seconds of each run on each case.
-fn scores(cases: impl IntoIterator<Item = Vec<f64>>) -> Vec<Score> {
-    let score = |seconds: Vec<f64>| Score {
-        case: String::new(),
-        plan: None,
-        runs: seconds.into_iter().map(|seconds| Run { steps: 20, seconds }).collect(),
-        clock: Clock::Process { overhead: Default::default() },
-        peak: 1,
-    };
-    cases.into_iter().map(score).collect()
-}
-
-#[test]
-fn the_figure_that_is_ranked_is_the_one_that_is_tested() {
-    let steady = |seconds: f64| vec![seconds, seconds * 1.01, seconds * 0.99, seconds];
-    // The second is a little quicker on most cases, and far slower on one.
-    let (first, second) =
-        (scores([1.0; 5].map(steady)), scores([0.9, 0.9, 0.9, 0.9, 30.0].map(steady)));
-    assert_eq!(gap(&first, &second), Gap::Clear);
-    assert_eq!(gap(&scores([vec![0.01]]), &scores([vec![6.7]])), Gap::TooFewRuns);
-    assert_eq!(gap(&scores([vec![2.0; 20]]), &scores([[1.0, 3.5].repeat(10)])), Gap::Noise);
-}
-
-#[test]
-fn identical_entries_are_told_apart_in_about_one_ranking_in_twenty() {
-    let mut random = Generator::from_seed(1);
-    for (cases, runs) in [(1, 3), (1, 20), (3, 1), (10, 2), (3, 4), (5, 7)] {
-        // Most runs are close together, and some stall.
-        let mut time = |_| 1.0 + random.below(1000) as f64 / [1e4, 1e4, 1e4, 5e2][random.below(4)];
-        let mut entry = || scores((0..cases).map(|_| (0..runs).map(&mut time).collect()));
-        let mut is_told_apart = |_: &usize| {
-            let (one, other) = (entry(), entry());
-            let total = |all: &[Score]| all.iter().map(|case| case.figures().score).sum::<f64>();
-            Gap::Clear
-                == if total(&one) < total(&other) { gap(&one, &other) } else { gap(&other, &one) }
+/// Entries of 20 steps on five cases, whose runs take these times and up to a fifth more.
+fn ranked(seconds: [f64; 2], runs: usize, random: &mut Generator) -> Ranking {
+    let mut entry = |seconds: f64| {
+        let mut case = |number: usize| CaseScore {
+            name: number.to_string(),
+            run_steps: vec![20; runs],
+            run_seconds: (0..runs)
+                .map(|_| seconds * (1.0 + random.below(200) as f64 / 1e3))
+                .collect(),
+            ..CaseScore::default()
         };
-        assert!((0..200).filter(&mut is_told_apart).count() <= 14, "{cases} cases, {runs} runs");
+        Standing {
+            verdict: "opened".into(),
+            cases: (0..5).map(&mut case).collect(),
+            ..Standing::default()
+        }
+    };
+    let mut ranking = Ranking { ranking: seconds.map(&mut entry).into(), ..Ranking::default() };
+    ranking.settle();
+    ranking
+}
+
+#[test]
+fn equal_entries_are_seldom_told_apart_and_a_tenth_more_time_always_is() {
+    let mut random = Generator::from_seed(1);
+    let mut told_apart = |slower: f64, runs: usize| {
+        let is_clear =
+            |_: &u32| ranked([slower, 1.0], runs, &mut random).ranking[1].within_noise_of.is_none();
+        (0..200).filter(is_clear).count()
+    };
+    for runs in [3, 20, 60] {
+        assert!(told_apart(1.0, runs) <= 20, "{runs}");
     }
+    assert_eq!(told_apart(1.1, 20), 200);
+}
+
+#[test]
+fn with_too_few_runs_only_the_cases_tell_entries_apart() {
+    let too_few =
+        |slower| ranked([slower, 1.0], 2, &mut Generator::from_seed(1)).ranking[1].too_few_runs;
+    assert_eq!([1.0, 2.0].map(too_few), [true, false]);
 }
