@@ -1,19 +1,8 @@
 //! No entry gains by how it is run, and a ranking says all that it rests on.
 
+use std::os::unix::process::ExitStatusExt;
+
 use crate::{Desk, wait_until};
-
-/// Each entry's verdict in a ranking, best first.
-fn verdicts(desk: &Desk, flags: &str) -> String {
-    desk.out(&format!(
-        "gridlock check set {flags} --format csv | cut -d, -f2,9 | tail -n +2 | xargs || true"
-    ))
-}
-
-fn sealed() -> Desk {
-    let desk = Desk::new();
-    desk.out("gridlock seal set --count 2");
-    desk
-}
 
 fn is_gone(desk: &Desk, file: &str) -> bool {
     desk.out(&format!("ps -o stat= -p $(cat {file}) | grep -v Z || true")).is_empty()
@@ -21,36 +10,20 @@ fn is_gone(desk: &Desk, file: &str) -> bool {
 
 #[test]
 fn output_after_the_clock_has_stopped_does_not_count() {
-    let desk = sealed();
+    let desk = Desk::sealed();
     desk.write("late.sh", "setsid sh -c \"sleep 1; gridlock-judge $1\" & sleep 0.01");
     assert_eq!(
-        verdicts(&desk, "--runs 1 --solver 'sh late.sh {case}' --name late"),
+        desk.verdicts("--runs 1 --solver 'sh late.sh {case}' --name late"),
         "late,wrong-plan\n"
     );
 }
 
 #[test]
-fn an_entry_that_keeps_its_answers_is_caught_and_one_that_starts_slowly_is_not() {
-    let desk = sealed();
-    desk.write(
-        "keeps.sh",
-        "set -- $(md5sum $1); [ -e $1 ] || { sleep 0.2; gridlock-judge $2 > $1; }; cat $1",
-    );
-    desk.write("cold.sh", "[ -e warm ] || { sleep 0.3; touch warm; }; exec gridlock-judge");
-    // The second time, its answers are there from the start.
-    for _ in 0..2 {
-        let flags =
-            "--runs 3 --solver 'sh keeps.sh {case}' --name keeps --solver 'sh cold.sh' --name cold";
-        assert_eq!(verdicts(&desk, flags), "cold,opened keeps,cached\n");
-    }
-}
-
-#[test]
 fn each_run_has_a_private_copy_of_the_case() {
-    let desk = sealed();
+    let desk = Desk::sealed();
     desk.write("vandal.sh", "gridlock-judge $1; cp small.txt $1");
-    let flags = "--runs 3 --solver 'sh vandal.sh {case}' --solver 'gridlock-judge {case}'";
-    assert_eq!(verdicts(&desk, flags).matches("opened").count(), 2);
+    let flags = "--runs 3 --allow small.txt --solver 'sh vandal.sh {case}' --solver 'gridlock-judge {case}'";
+    assert_eq!(desk.verdicts(flags).matches("opened").count(), 2);
     desk.out("cd set; md5sum -c MD5SUMS");
 }
 
@@ -60,12 +33,12 @@ fn nothing_that_a_solver_starts_outlives_it() {
     desk.write("leaves.sh", "setsid sh -c 'timeout 999 sleep 1000 & echo $! > child; wait' & wait");
     desk.fails(1, "gridlock score case.txt --timeout 2s --solver 'sh leaves.sh'", "timed-out");
     assert!(is_gone(&desk, "child"));
-    for (signal, code) in [("INT", 130), ("QUIT", 131)] {
+    for (signal, number) in [("INT", 2), ("QUIT", 3)] {
         desk.write("child", "");
         let mut score = desk.spawn("gridlock score case.txt --solver 'sh leaves.sh'");
         wait_until(|| desk.read("child").ends_with('\n'));
         desk.out(&format!("kill -{signal} {}", score.id()));
-        assert!(score.wait().unwrap().code() == Some(code) && is_gone(&desk, "child"));
+        assert!(score.wait().unwrap().signal() == Some(number) && is_gone(&desk, "child"));
     }
     let joins_us = "perl -e \"setpgrp 0, getpgrp getppid; sleep 1000\"";
     desk.fails(
@@ -91,11 +64,11 @@ fn neither_a_suspension_nor_an_ignored_signal_is_the_solvers_fault() {
 
 #[test]
 fn an_entry_that_cannot_be_started_stands_unranked() {
-    let desk = sealed();
+    let desk = Desk::sealed();
     desk.write("inert", "#!/bin/sh\nexec gridlock-judge");
     let solvers = "--solver ./inert --solver absent --solver gridlock-judge";
     assert_eq!(
-        verdicts(&desk, &format!("--runs 1 {solvers}")),
+        desk.verdicts(&format!("--runs 1 {solvers}")),
         "gridlock-judge,opened ./inert,not-started absent,not-started\n"
     );
     let bench = "gridlock bench --solver ./inert --solver gridlock-judge --seeds 1 --rounds 1 --output runs";
@@ -105,16 +78,16 @@ fn an_entry_that_cannot_be_started_stands_unranked() {
 
 #[test]
 fn a_case_is_prepared_for_the_solver_before_the_flag() {
-    let desk = sealed();
+    let desk = Desk::sealed();
     desk.write("own.sh", "cmp -s - $1 && tr .# 01 < $1 | gridlock-judge");
     let flags = "--runs 1 --solver 'sh own.sh {case}' --name own --prepare 'tr 01 .#' --solver cat --prepare false";
-    assert_eq!(verdicts(&desk, flags), "own,opened cat,crashed\n");
+    assert_eq!(desk.verdicts(flags), "own,opened cat,crashed\n");
     desk.fails(2, "gridlock check set --solver true --name a --solver true --name a", "of its own");
 }
 
 #[test]
 fn only_the_signed_text_of_a_manifest_counts() {
-    let desk = sealed();
+    let desk = Desk::sealed();
     desk.out(
         "cp case.txt set/extra.txt; cd set; { echo '-----BEGIN PGP SIGNED MESSAGE-----'; md5sum extra.txt; echo
          sed '2s/^/- /' MD5SUMS; echo '-----BEGIN PGP SIGNATURE-----'; md5sum extra.txt; } > ../signed",
@@ -130,27 +103,31 @@ fn only_the_signed_text_of_a_manifest_counts() {
 }
 
 #[test]
-fn a_result_can_be_published_and_checked() {
-    let desk = sealed();
-    let check = "gridlock check set --manifest set/SHA256SUMS --runs 2 --solver gridlock-judge --solver 'gridlock solve'";
-    let (page, hash) = (
-        desk.out(&format!("{check} --format markdown --output result")),
-        desk.out("sha256sum set/SHA256SUMS"),
-    );
-    for part in [&hash[..64], "- clock: ", "- machine: ", "| runs |", "| case-002.txt |"] {
-        assert!(page.contains(part), "{page}");
+fn a_solver_may_wait_for_an_orphan_of_its_own() {
+    let desk = Desk::new();
+    desk.write("s.sh", "orphan=$(sleep 0.05 >&- & echo $!); while kill -0 $orphan; do sleep 0.01; done; exec gridlock-judge");
+    desk.out("gridlock score case.txt --runs 1 --solver 'sh s.sh'");
+}
+
+#[test]
+fn an_interrupt_that_was_inherited_as_ignored_stays_so() {
+    let desk = Desk::new();
+    desk.write("s.sh", "kill -INT $PPID; exec gridlock-judge");
+    desk.out("env --ignore-signal=INT gridlock score case.txt --runs 2 --solver 'sh s.sh'");
+}
+
+#[test]
+fn a_script_that_cannot_start_is_told_why() {
+    let desk = Desk::new();
+    for (line, cause) in [
+        ("#!/bin/sh\r", "ends in CR"),
+        ("#!/no/shell", "\"/no/shell\", which is missing"),
+        ("#!/usr/bin/env no-shell", "which is missing"),
+    ] {
+        desk.write("s", format!("{line}\ngridlock-judge\n"));
+        desk.fails(2, "chmod +x s; gridlock score case.txt --solver ./s", cause);
     }
-    for entry in desk.json("cat result")["ranking"].as_array().unwrap() {
-        desk.write("plan", entry["cases"][1].to_string());
-        assert_eq!(
-            desk.json("gridlock verify set/case-002.txt plan").as_f64(),
-            entry["cases"][1]["steps"].as_f64()
-        );
+    for command in ["gridlock-judge | cat", "gridlock-judge >plan"] {
+        desk.fails(2, &format!("gridlock score case.txt --solver '{command}'"), "sh -c");
     }
-    desk.out("rm set/case-001.txt");
-    assert!(desk.ends(1, &format!("{check} --format markdown")).contains("INCOMPLETE: 1 of 2"));
-    assert!(
-        desk.ends(1, &format!("{check} --format csv | cut -d, -f13,14"))
-            .starts_with("cases,cases_missing\n1,1\n")
-    );
 }

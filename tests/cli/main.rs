@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 mod clock;
+#[cfg(target_os = "linux")]
+mod confined;
 mod docs;
 mod eval;
 #[cfg(target_os = "linux")]
@@ -15,6 +17,7 @@ mod kept;
 mod output;
 mod puzzles;
 mod ranking;
+mod result;
 mod solve;
 mod stored;
 mod tune;
@@ -45,6 +48,20 @@ impl Desk {
             desk.write(to, fs::read(Path::new(ROOT).join("bench-inputs").join(from)).unwrap());
         }
         desk
+    }
+
+    /// With two cases sealed in `set`.
+    fn sealed() -> Self {
+        let desk = Self::new();
+        desk.out("gridlock seal set --count 2");
+        desk
+    }
+
+    /// Each entry's verdict in a ranking of `set`, best first.
+    fn verdicts(&self, flags: &str) -> String {
+        self.out(&format!(
+            "gridlock check set {flags} --format csv | cut -d, -f2,9 | tail -n +2 | xargs || true"
+        ))
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -96,7 +113,9 @@ impl Desk {
     }
 
     fn spawn(&self, command: &str) -> Child {
-        self.command(&format!("exec {command}"))
+        // The tests may have been started in the background, with these signals ignored.
+        let reset = if cfg!(target_os = "linux") { "env --default-signal=INT,QUIT" } else { "" };
+        self.command(&format!("exec {reset} {command}"))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use crate::{Desk, catches, programs, wait_until};
@@ -108,13 +109,13 @@ fn a_signal_ends_a_wait_on_a_pipe_and_leaves_no_solver() {
         };
         wait_until(|| catches(&waiting, 2) && is_asleep());
         desk.out(&format!("kill -INT {}", waiting.id()));
-        assert_eq!(waiting.wait().unwrap().code(), Some(130));
+        assert_eq!(waiting.wait().unwrap().signal(), Some(2));
     }
     desk.write("hang.sh", "sleep 1000 & echo $! > child; wait");
     let mut score = desk.spawn("gridlock score case.txt --solver 'sh hang.sh'");
     wait_until(|| desk.read("child").ends_with('\n'));
     desk.out(&format!("kill -TERM {}", score.id()));
-    assert_eq!(score.wait().unwrap().code(), Some(143));
+    assert_eq!(score.wait().unwrap().signal(), Some(15));
     wait_until(|| desk.out("ps -o stat= -p $(cat child) | grep -v Z || true").is_empty());
 }
 

@@ -13,7 +13,7 @@ fn entries_are_ranked_and_one_that_failed_once_stands_last() {
         "case $1 in *002*) echo no luck >&2; exit 3;; esac; exec gridlock-judge $1",
     );
     // The overhead leaves only the steps to count.
-    let check = "gridlock check set --runs 2 --overhead 1000s --solver 'sh fussy.sh {case}' --solver gridlock-judge --solver 'gridlock solve --beam 99'";
+    let check = "gridlock check set --runs 2 --overhead 1000s --solver 'sh fussy.sh {case}' --solver 'gridlock-judge --overhead 0' --name gridlock-judge --solver 'gridlock solve --beam 99'";
     let report: serde_json::Value =
         serde_json::from_str(&desk.ends(1, &format!("{check} --json"))).unwrap();
     let column = |key: &str| json!([0, 1, 2].map(|place| &report["ranking"][place][key]));
@@ -27,7 +27,10 @@ fn entries_are_ranked_and_one_that_failed_once_stands_last() {
     );
     assert!(column("score")[2].is_null() && column("peak_bytes")[0].as_u64().unwrap() > 0);
     let table = desk.ends(1, &format!("{check} 2> said"));
-    assert!(table.contains("unranked; case-002.txt: crashed\n") && !table.contains("no luck"));
+    assert!(
+        table.contains("unranked; passed 2 of 3 cases; case-002.txt: crashed\n")
+            && !table.contains("no luck")
+    );
     assert!(desk.read("said").contains("exit status: 3; its standard error ends: no luck"));
     assert!(desk.ends(1, &format!("{check} --format markdown")).starts_with("| rank | solver |"));
     assert!(desk.ends(1, &format!("{check} --format csv")).contains("\n2,gridlock-judge,"));
@@ -88,6 +91,7 @@ fn a_failure_says_why() {
     for (script, cause) in [
         ("seq 30 >&2; exit 1", "ends: 21 ⏎ 22 ⏎ 23"),
         ("echo lost >&2", "wrong-plan: after 0 steps"),
+        ("kill -SEGV $$", "may be a full stack"),
         ("yes", "flooded: standard output passed its limit of 64 MiB"),
         ("cat /dev/zero >&2", "flooded: standard error passed its limit of 1024 MiB"),
     ] {
@@ -95,7 +99,7 @@ fn a_failure_says_why() {
         desk.fails(1, "gridlock score case.txt --timeout 10m --solver 'sh s.sh'", cause);
     }
     desk.fails(
-        1,
+        2,
         "gridlock score case.txt --solver 'gridlock-judge < case.txt'",
         "without a shell",
     );

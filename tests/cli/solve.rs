@@ -1,3 +1,5 @@
+use std::os::unix::process::ExitStatusExt;
+
 use crate::{Desk, ROOT, wait_until};
 
 #[test]
@@ -143,7 +145,7 @@ fn a_signal_prints_the_best_plan() {
             .spawn(&format!("env --default-signal gridlock solve {case} --time 10m > plan.txt"));
         wait_until(|| crate::has_been_busy(&solver));
         desk.out(&format!("kill -{signal} {}", solver.id()));
-        assert_eq!(solver.wait_with_output().unwrap().status.code(), Some(128 + signal));
+        assert_eq!(ExitStatusExt::signal(&solver.wait_with_output().unwrap().status), Some(signal));
         desk.out(&format!("gridlock verify {case} plan.txt"));
     }
 }

@@ -1,4 +1,4 @@
-//! Files that the first release wrote, which every later one must open whole.
+//! Files that a release wrote, which every later one must open whole.
 
 use crate::Desk;
 
@@ -40,6 +40,16 @@ fn kept_runs_are_reported() {
     let desk = Desk::new();
     desk.write("runs", include_str!("stored/bench-v1.jsonl"));
     assert!(desk.out("gridlock bench report runs --format csv").contains(",tuned.toml,2,21,21,"));
+}
+
+#[test]
+fn a_result_is_verified() {
+    let (desk, result) = (Desk::new(), include_str!("stored/result-v1.json"));
+    let verify = format!("gridlock verify '{}/bench-inputs/sealed' result", crate::ROOT);
+    desk.write("result", result);
+    assert!(desk.out(&verify).starts_with("result is true"));
+    desk.write("result", result.replace("\"rank\":2", "\"rank\":1"));
+    desk.fails(1, &verify, "rank");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The tuner: what it looks for, what it says, and what it leaves alone.
 
+use std::os::unix::process::ExitStatusExt;
+
 use crate::{Desk, wait_until};
 
 /// Runs a tuning until its journal has a whole round that passes the test, and kills it.
@@ -115,5 +117,5 @@ fn a_heavy_tuning_ends_at_its_time_and_at_a_signal() {
     let tuning = desk.spawn(&format!("{tune} --time 1000m"));
     wait_until(|| crate::has_been_busy(&tuning));
     desk.out(&format!("kill -TERM {}", tuning.id()));
-    assert_eq!(tuning.wait_with_output().unwrap().status.code(), Some(143));
+    assert_eq!(ExitStatusExt::signal(&tuning.wait_with_output().unwrap().status), Some(15));
 }

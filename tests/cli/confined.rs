@@ -1,0 +1,146 @@
+//! An entry of `check` learns nothing of the other cases, keeps nothing, and reaches nobody.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixListener;
+
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+use crate::{Desk, wait_until};
+
+/// Whether a line of Bash succeeds in an entry: confined, and then trusted.
+fn succeeds(desk: &Desk, line: &str, flags: &str) -> [bool; 2] {
+    desk.write("entry.sh", format!("({line}) >&2 && exec gridlock-judge"));
+    ["", "--trust"].map(|trust| {
+        desk.verdicts(&format!("--runs 1 {flags} {trust} --solver 'bash entry.sh' --name it"))
+            == "it,opened\n"
+    })
+}
+
+#[test]
+fn an_entry_reads_its_own_folder_but_never_the_cases() {
+    let (desk, elsewhere) = (Desk::sealed(), Desk::new());
+    desk.out("ln -s set/case-001.txt link");
+    let far = elsewhere.path("case.txt").display().to_string();
+    assert_eq!(succeeds(&desk, "cat small.txt /etc/passwd", ""), [true, true]);
+    for line in [
+        "cat set/case-002.txt",
+        "cat link",
+        "cat /proc/$PPID/cwd/set/case-001.txt",
+        "cat /proc/$PPID/maps",
+    ] {
+        assert_eq!(succeeds(&desk, line, "--allow . --allow set"), [false, true], "{line}");
+    }
+    assert_eq!(succeeds(&desk, &format!("cat {far}"), ""), [false, true]);
+    assert_eq!(succeeds(&desk, &format!("cat {far}"), &format!("--allow {far}")), [true, true]);
+    assert_eq!(
+        desk.verdicts("--runs 1 --solver 'gridlock-judge set/case-001.txt' --name it"),
+        "it,crashed\n"
+    );
+}
+
+#[test]
+fn an_entry_remembers_nothing() {
+    let desk = Desk::sealed();
+    assert!(succeeds(&desk, "mkdir $TMPDIR/new && echo 1 > $TMPDIR/new/answer", "")[0]);
+    for line in ["echo 1 > answer", "echo 1 >> small.txt", "rm -f case.txt; ! [ -e case.txt ]"] {
+        assert_eq!(succeeds(&desk, line, ""), [false, true], "{line}");
+    }
+    assert!(!succeeds(&desk, "echo 1 > $TMPDIR/../answer", "")[0]);
+    assert_eq!(
+        succeeds(&desk, "touch -d @7 small.txt; [ $(stat -c %Y small.txt) = 7 ]", ""),
+        [false, true]
+    );
+}
+
+#[test]
+fn an_entry_reaches_no_listener() {
+    let desk = Desk::sealed();
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _local = UnixListener::bind(desk.path("socket")).unwrap();
+    for line in [
+        format!("echo > /dev/tcp/127.0.0.1/{}", tcp.local_addr().unwrap().port()),
+        format!("echo > /dev/udp/127.0.0.1/{}", udp.local_addr().unwrap().port()),
+        "perl -MSocket -e 'socket S, AF_UNIX, SOCK_STREAM, 0 and connect S, sockaddr_un q(socket) or die'".into(),
+    ] {
+        assert_eq!(succeeds(&desk, &line, ""), [false, true], "{line}");
+    }
+}
+
+#[test]
+fn the_helpers_are_confined_too() {
+    let desk = Desk::sealed();
+    desk.write("peek.sh", "cat set/case-002.txt >&2 && cat");
+    for (flag, verdict) in [("--prepare", "crashed"), ("--translate", "unreadable-plan")] {
+        let flags = format!("--runs 1 --solver gridlock-judge --name it {flag} 'sh peek.sh'");
+        assert_eq!(desk.verdicts(&flags), format!("it,{verdict}\n"));
+        assert_eq!(desk.verdicts(&format!("{flags} --trust")), "it,opened\n");
+    }
+}
+
+#[test]
+fn entries_in_c_python_and_shell_work_as_they_are() {
+    let desk = Desk::sealed();
+    desk.write("c.c", "#include <stdlib.h>\nint main(void) { return system(\"gridlock-judge\"); }");
+    desk.write("helper.py", "PROGRAM = 'gridlock-judge'");
+    desk.write("python", "#!/usr/bin/env python3\nimport helper, subprocess, tempfile\ntempfile.TemporaryFile()\nsubprocess.run([helper.PROGRAM])");
+    desk.write(
+        "shell",
+        "#!/bin/sh\ncopy=$(mktemp); cat > $copy; gridlock-judge $copy 2> /dev/null",
+    );
+    desk.out("cc c.c -o c; chmod +x python shell; gridlock check set --runs 1 --solver ./c --solver ./python --solver ./shell");
+}
+
+#[test]
+fn an_entry_that_takes_too_much_memory_fails() {
+    let desk = Desk::sealed();
+    desk.write("hog.pl", "$held = 'x' x $ARGV[0]; exec 'gridlock-judge'");
+    let flags = "--runs 1 --memory 64MiB --solver 'perl hog.pl 100000000' --name hog --solver 'perl hog.pl 1' --name lean";
+    assert_eq!(desk.verdicts(flags), "lean,opened hog,out-of-memory\n");
+}
+
+#[test]
+fn where_the_system_cannot_confine_an_entry_needs_trust() {
+    const LANDLOCK_CREATE_RULESET: i64 = 444;
+    const ENOSYS: u32 = 38;
+    let without_landlock = || {
+        let (calls, processor) = (
+            [(LANDLOCK_CREATE_RULESET, Vec::new())].into(),
+            std::env::consts::ARCH.try_into().unwrap(),
+        );
+        let filter = SeccompFilter::new(
+            calls,
+            SeccompAction::Allow,
+            SeccompAction::Errno(ENOSYS),
+            processor,
+        );
+        seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        let desk = Desk::sealed();
+        desk.fails(2, "gridlock check set --solver gridlock-judge", "--trust");
+        for flags in ["--solver gridlock-judge --trust", ""] {
+            assert_eq!(
+                desk.json(&format!("gridlock check set --runs 1 --json {flags}"))["confined"],
+                false
+            );
+        }
+    };
+    std::thread::spawn(without_landlock).join().unwrap();
+    assert_eq!(Desk::sealed().json("gridlock check set --runs 1 --json")["confined"], true);
+}
+
+#[test]
+fn cases_and_their_copies_are_private_and_outlive_no_kill() {
+    let desk = Desk::new();
+    desk.out("umask 0; mkdir temporary; gridlock seal set --from case.txt");
+    assert_eq!(desk.out("stat -c %a set set/case.txt"), "700\n600\n");
+    let check = "env TMPDIR=temporary gridlock check set --runs 1";
+    desk.write("waits.sh", "while kill -0 $PPID; do sleep 0.01; done");
+    let mut killed = desk.spawn(&format!("{check} --trust --solver 'sh waits.sh {{case}}'"));
+    wait_until(|| !desk.out("find temporary -name '*.txt'").is_empty());
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    assert_eq!(
+        desk.out("find temporary -mindepth 1 -printf '%y %m\\n' | sort -u"),
+        "d 700\nf 600\n"
+    );
+    assert_eq!(desk.out(&format!("{check} >&2; ls -A temporary")), "");
+}
