@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the entries and the post, builds each by its first line, and has its plans refereed.
-# Needs x86-64 Linux with AVX2, qemu-user and micromamba.
+# Needs x86-64 Linux with AVX2, perl, qemu-user and micromamba.
 #
 #     scripts/check-entry.sh PROGRAMS      the folder with gridlock and gridlock-judge
 set -euo pipefail
@@ -17,9 +17,15 @@ build() {
     mv entry "$1"
 }
 
+# The reader against the kernel's, and Clippy on the entry's own code.
+cargo test --quiet --locked --manifest-path "$root/tools/Cargo.toml" --package gridlock-entry
+
 "$root/scripts/entry.sh" --answer >post.md
-echo "the post has $(LC_ALL=C.UTF-8 wc -m <post.md) characters"
-(($(LC_ALL=C.UTF-8 wc -m <post.md) <= 30000))
+length=$(sed 's/$/\r/' post.md | LC_ALL=C.UTF-8 wc -m)
+echo "the post has $length characters, with each line end counted as two"
+((length <= 29700))
+grep -Eq 'stand-ins.* [0-9]+ steps in [0-9.]+ ms' post.md
+grep -q 'To check a plan' post.md
 sed '1,/^```rust$/d; $d' post.md >entry.rs
 "$root/scripts/entry.sh" --short | cmp - entry.rs
 build short
@@ -38,7 +44,8 @@ for family in random block blobs tiling; do
     done
     for seed in {1..20}; do
         gridlock gen --family $family --seed "$seed" >lock
-        gridlock-judge --overhead 2ms lock | cmp - <(./short-1.75 lock)
+        gridlock-judge lock | cmp - <(./short-1.75 lock)
+        gridlock solve --quiet lock | cmp - <(./short - <lock)
     done
 done
 
@@ -49,12 +56,42 @@ refuses() {
     ((code == 2)) && [[ ! -s plan ]] && grep -q "$1" said
 }
 
-printf '2\r\n1 0 -> 0 0 \r\n0 0 -> 0 1 \r\n' >typed
-for entry in ./short-1.75 ./long; do
-    $entry typed | gridlock verify typed >/dev/null
-    refuses 'no labels' $entry <<<$'Target\n10\n00\nStart\n00\n01'
+# late COMMAND...: runs it on pipes that do not block, where its input is late and its output waits.
+late() {
+    # shellcheck disable=SC2016 # The dollars are Perl's.
+    local unblock='fcntl $_, F_SETFL, O_NONBLOCK for *STDIN, *STDOUT; exec @ARGV'
+    { sleep 0.2 && cat; } | perl -MFcntl -e "$unblock" "$@" | { sleep 2 && cat; }
+}
+
+gridlock gen --size 256 --seed 1 >large
+start=$(head -16 lock) target=$(tail -16 lock)
+for entry in ./short-1.75 ./short ./long; do
+    for limit in -v -d; do
+        (ulimit $limit 65536 && $entry lock) | gridlock verify lock >/dev/null
+        (ulimit $limit 262144 && $entry large) | gridlock verify large >/dev/null
+    done
+    (ulimit -v 8192 && refuses 'out of memory' $entry < <(yes))
+    late $entry <large >plan
+    gridlock verify large plan >/dev/null
+    # While it waits for its input, its largest mapping is smaller than a huge page.
+    $entry < <(cat lock && sleep 0.5) >/dev/null &
+    sleep 0.2
+    awk '$1 == "Size:" { seen++; if ($2 >= 2048) exit 1 } END { if (!seen) exit 1 }' /proc/$!/smaps
+    wait $!
+
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
+    for form in 'Start:\n%s\nEnd:\n%s' '%s\n--------\n%s' '```\n%s\n\n%s\n```' '16\n%s\n16\n%s'; do
+        for style in '' 's/./&\xc2\xa0/g' 's/.*/"&"/' 's/$/\r/'; do
+            # shellcheck disable=SC2059,SC2001 # The form is the format.
+            printf "$form\n" "$(sed "$style" <<<"$start")" "$(sed "$style" <<<"$target")" | $entry | gridlock verify lock >/dev/null
+        done
+    done
+    refuses 'line 3' $entry < <(sed '3s/./2/' lock)
+    refuses 'line 20' $entry < <(sed '20s/.//' lock)
+    refuses . $entry <<<$'01\n00'
     refuses 'cannot read' $entry no-such-file
 done
+refuses 'line 1' ./short <<<$'Target\n10\n00\nStart\n00\n01'
 refuses 'needs AVX2' qemu-x86_64 -cpu Nehalem ./short-1.75 lock
 
 # The outside collection of cases, if it is there.

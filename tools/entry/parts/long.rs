@@ -4,7 +4,7 @@
 //!     ./entry < case.txt
 //!
 //! The input is the start and then the target: square boards of 0s and 1s, one above the other or side
-//! by side with `->`. Blanks, commas, brackets and a leading side length are optional.
+//! by side, in UTF-8. Blanks, commas, brackets, labels and a leading side length are optional.
 //!
 //! The output has one step a line: `OP TOP LEFT BOTTOM RIGHT [AMOUNT]`. The four numbers are the
 //! corners of a block. Rows and columns count from 0, and both corners are inside the block.
@@ -24,26 +24,3 @@
 #![allow(dead_code, unused_imports)]
 
 extern crate alloc;
-
-mod read {
-    use alloc::string::{String};
-
-    use crate::board::Board;
-
-    mod layouts;
-    mod plain;
-
-    pub const MAX_INPUT: usize = 64 << 20;
-
-    #[inline(always)]
-    pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], ()), String> {
-        let [start, target] = plain::read(bytes).map_or_else(|| read_other(bytes), Ok)?;
-        (start.ones() == target.ones()).then_some(([start, target], ())).ok_or_else(|| "the boards have unequal numbers of 1s".into())
-    }
-
-    #[cold]
-    fn read_other(bytes: &[u8]) -> Result<[Board; 2], &'static str> {
-        let (size, boards) = layouts::read_boards(bytes)?;
-        Ok(boards.map(|cells| Board::from_fn(size, |row, column| cells[row * size + column] == 1)))
-    }
-}

@@ -1,67 +1,125 @@
-//! The entries' reader. It takes two boards of digits in the ordinary layouts, and refuses all else.
+//! The short entry's reader. It takes rows of 0s and 1s that form two square boards, and passes over
+//! the text around them. It refuses whatever the kernel's reader might take for another lock.
 
-use alloc::vec::Vec;
+use alloc::{format, string::String, vec::Vec};
+use core::mem::replace;
 
 /// The side of the boards, and the cells of the start and the target in reading order.
 pub type Boards = (usize, [Vec<u8>; 2]);
 
-pub fn read_boards(bytes: &[u8]) -> Result<Boards, &'static str> {
-    let text = core::str::from_utf8(bytes).ok().filter(|text| text.len() <= 64 << 20);
-    let text = text.unwrap_or("").replace("\r\n", "\n").replace('\r', "\n").replace("->", ">");
-    let text = text.trim_start_matches(['\u{feff}', ' ', '\t', '\n']);
-    // The cells are never twice a square both with and without a leading side length.
-    let (side, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    let found = lay_out(text).or_else(|| lay_out(rest).filter(|found| side.parse() == Ok(found.0)));
-    let (size, boards) = found.ok_or(
-        "give two square boards of 0s and 1s of one size, up to 1024, with no labels or other text",
-    )?;
-    if count_of(&boards[0], 1) != count_of(&boards[1], 1) {
-        return Err("the boards have unequal numbers of 1s");
+/// The kernel's role words: 9 for the start, 13 for the target, and then 2 and 3 that any sentence may have.
+const ROLES: &str = "start initial source src before current input scrambled given \
+    target goal final after dst dest destination desired output solved solution expected wanted \
+    from begin to end finish";
+
+pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
+    let mut text = String::from_utf8_lossy(bytes);
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    let (is_code, has_commas) = (text.contains('[') || text.contains('{'), text.contains(','));
+    // A piece is a line, a name or a list. In a list, a line that ends in a comma goes on.
+    let mut last = ' ';
+    let ends_a_piece = |character| {
+        let goes_on = is_code && replace(&mut last, character) == ',';
+        matches!(character, ':' | '=' | ']' | '}') || character == '\n' && !goes_on
+    };
+    let pieces = Vec::from_iter(text.split_inclusive(ends_a_piece));
+    // The nearest size, so that a damaged row is the one that is blamed.
+    let total: usize = pieces.iter().map(|piece| cells_in(piece)).sum();
+    let size = (1..1024).find(|size| 2 * size * (size + 1) >= total).unwrap_or(1024);
+    let area = size * size;
+    let first = text.lines().find(|line| 2 * cells_in(line) >= size).unwrap_or("");
+    let is_beside = cells_in(first) == 2 * size && !first.contains("]]") && !first.contains("}}");
+    // Without an arrow, such lines may hold a board each, or cells with decimal commas.
+    let is_unclear = is_beside && !first.contains('>') && (size < 3 || has_commas);
+
+    let mut boards = [0; 2].map(|_| Vec::with_capacity(area));
+    let (mut seen, mut length, mut line, mut before) = (0, 0, 1, "");
+    for piece in pieces {
+        let cells = cells_in(piece);
+        // A quote after a list transposes it.
+        let mut fits = !(before.ends_with(']') && piece.starts_with('\''));
+        if 2 * cells >= size {
+            if seen == 0 && (is_beside || [size, area, 2 * area].contains(&cells)) {
+                length = if is_beside { 2 * size } else { cells };
+            }
+            fits &= cells == length && seen + cells <= 2 * area && !is_unclear;
+            for character in piece.chars() {
+                fits &= match character {
+                    '0' | '1' => {
+                        let board = if is_beside { seen / size % 2 } else { (seen >= area) as _ };
+                        boards[board].push(character as u8 & 1);
+                        seen += 1;
+                        true
+                    }
+                    '-' | '>' => seen % size == 0 && piece.contains('>'),
+                    ';' => !is_code && !has_commas,
+                    _ => {
+                        "\n\t ,|'\"`[]{}".contains(character)
+                            || character > '~' && !character.is_alphanumeric()
+                    }
+                };
+            }
+        } else if piece.contains(char::is_alphanumeric) {
+            let is_between = seen % (area << is_beside as u8) == 0;
+            let is_a_call = piece.contains('(') && !piece.contains(" (");
+            let is_a_statement = is_code && (before.ends_with('=') || piece.starts_with('.'));
+            let is_disguised =
+                piece.contains(|character| matches!(character, '\x1b' | '！'..='～'));
+            fits &= is_between
+                && !is_disguised
+                && !is_a_call
+                && !is_a_statement
+                && names_the_target(piece, is_beside) != Some(seen == 0);
+        }
+        if !fits {
+            seen = 0;
+            break;
+        }
+        (line, before) = (line + how_many(piece.as_bytes(), |&byte| byte == b'\n'), piece);
+    }
+    // A table that has only its 1s typed in has lost its other cells.
+    if seen != 2 * area || !boards[0].contains(&0) && text.contains([',', ';', '\t', '|']) {
+        return Err(format!(
+            "line {}: give the start, then the target, as square boards of 0s and 1s\n",
+            line
+        ));
+    }
+    let is_one = |&cell: &u8| cell > 0;
+    if how_many(&boards[0], is_one) != how_many(&boards[1], is_one) {
+        return Err("the counts of 1s differ\n".into());
     }
     Ok((size, boards))
 }
 
-fn count_of(bytes: &[u8], wanted: u8) -> usize {
-    bytes.iter().filter(|&&byte| byte == wanted).count()
+fn how_many(bytes: &[u8], is_wanted: impl Fn(&u8) -> bool) -> usize {
+    bytes.iter().filter(|byte| is_wanted(byte)).count()
 }
 
-/// The count of digits sets the size. Every break between digits must then agree with that size.
-fn lay_out(text: &str) -> Option<Boards> {
-    let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
-    let (cells, line_length) =
-        (digits(text), text.split('\n').map(digits).find(|&count| count > 0)?);
-    let size = (1..1025).find(|size| 2 * size * size == cells)?;
-    let area = size * size;
-    let is_beside =
-        line_length == 2 * size && digits(text.split('>').next()?) % line_length == size;
-    let is_known = match line_length {
-        1 if text.contains('[') => true,
-        // Two lines of four could be a board each, or two boards side by side.
-        4 if size == 2 => text.contains('>') || text.contains("]]"),
-        _ => is_beside || [size, area, cells].contains(&line_length),
-    };
+/// Its 0s and 1s, if they outnumber its other letters and digits.
+fn cells_in(text: &str) -> usize {
+    let cells = how_many(text.as_bytes(), |byte| byte | 1 == b'1');
+    if 2 * cells > how_many(text.as_bytes(), u8::is_ascii_alphanumeric) { cells } else { 0 }
+}
 
-    let mut boards = [Vec::new(), Vec::new()];
-    let (mut seen, mut in_run, mut in_line, mut last) = (0, 0, 0, 0);
-    for byte in text.bytes().chain([b'\n']) {
-        if byte | 1 == b'1' {
-            boards[if is_beside { seen / size % 2 } else { seen / area }].push(byte & 1);
-            (seen, in_run, in_line) = (seen + 1, in_run + 1, in_line + 1);
+/// Whether the text's first role word is the target's, if it has one.
+fn names_the_target(text: &str, is_a_heading: bool) -> Option<bool> {
+    let (mut spaced, mut last) = (String::new(), ' ');
+    for character in text.chars() {
+        if last > 'Z' && character <= 'Z' {
+            spaced.push(' ');
+        }
+        spaced.push(if character.is_ascii_alphabetic() {
+            (character as u8 | 32) as char
         } else {
-            let fits = match byte {
-                b'\n' if in_line > 0 => core::mem::take(&mut in_line) == line_length,
-                b'\n' | b']' | b'}' | b')' if byte == last => seen % area == 0,
-                b'[' | b']' | b'{' | b'}' | b'(' | b')' => seen % size == 0,
-                b'>' if is_beside => seen % line_length == size,
-                b'>' => seen == area,
-                _ => b"\n\t ,".contains(&byte),
-            };
-            (fits && (in_run < 2 || in_run % size == 0)).then_some(())?;
-            in_run = 0;
-        }
-        if !b"\t ".contains(&byte) {
-            last = byte;
-        }
+            ' '
+        });
+        last = character;
     }
-    is_known.then_some((size, boards))
+    let words = spaced.split_whitespace();
+    let is_short = is_a_heading || words.clone().count() < 5;
+    let roles = words.filter_map(|word| ROLES.split(' ').position(|role| role == word));
+    let role = roles.min_by_key(|&role| role > 21).filter(|&role| role < 22 || is_short)?;
+    Some(!matches!(role, 0..=8 | 22 | 23))
 }

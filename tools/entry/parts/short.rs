@@ -3,9 +3,9 @@
 extern crate alloc;
 
 use alloc::{format, string::String, vec, vec::Vec};
-use core::{arch::x86_64::*, mem::transmute, ops::*};
+use core::{alloc::*, arch::x86_64::*, arch::*, mem::*, ops::*};
 
-fn solve(text: &[u8]) -> Result<String, &'static str> {
+fn solve(text: &[u8]) -> Result<String, String> {
     let (size, boards) = read_boards(text)?;
     let plan = if size > TILE { open_large(size, boards) } else { open_tile(size, boards) };
     let mut lines = String::new();

@@ -4,29 +4,27 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::{Recipe, project, source};
+use crate::{Tuning, project, source};
 
 const BUILD: &str = "rustc --edition=2024 -O -Cpanic=abort -Clto -Ccodegen-units=1 \
     -Crelocation-model=static -Crelro-level=off -Clink-arg=-nostdlib -Clink-arg=-static \
     -Clink-arg=-Wl,-N entry.rs -o entry";
 
-pub fn entry(recipe: &Recipe) -> Result<String> {
+pub fn entry(tuning: &Tuning) -> Result<String> {
     let kernel = source("crates/kernel/src/lib.rs")?;
-    // The entry has a small reader of its own.
-    let is_needed =
-        |line: &&str| module(line).is_some_and(|name| !["checked", "exact", "read", "text"].contains(&name));
+    let is_needed = |line: &&str| module(line).is_some_and(|name| name != "exact");
     let kernel: Vec<_> = kernel.lines().filter(is_needed).collect();
     let judge = source("src/bin/judge/main.rs")?;
     let judge = &judge[judge.find("\nmod ").unwrap_or_default()..];
 
     let mut code = format!("// {BUILD}\n");
-    code += &inline(&source("tools/entry/parts/long.rs")?, "crates/kernel/src/read".as_ref())?;
+    code += &source("tools/entry/parts/long.rs")?;
     code += &inline(&kernel.join("\n"), "crates/kernel/src".as_ref())?;
     code += &inline(judge, "src/bin/judge".as_ref())?;
-    let Recipe { values, overhead } = recipe;
+    let Tuning { values, overhead } = tuning;
     for (old, new) in [
         ("gridlock_kernel::", "crate::".into()),
-        ("pub use parse::{BadMove, PlanLine, checked_block, read_plan};\n", String::new()),
+        ("encoding_rs::UTF_8.decode(bytes).0", "String::from_utf8_lossy(bytes)".into()),
         ("#[cfg_attr(not(freestanding), path = \"hosted.rs\")]\n", String::new()),
         ("not(freestanding)", "false".into()),
         (r#"include!(concat!(env!("OUT_DIR"), "/narrow.rs"))"#, format!("{values:?}")),
@@ -62,14 +60,13 @@ fn inline(text: &str, folder: &Path) -> Result<String> {
                 ));
             }
             (None, _) => code += &format!("{line}\n"),
-            // No plan is read.
-            (Some("parse"), _) => {}
             (Some(name), _) => {
-                let file = match name {
-                    "layouts" => "tools/entry/parts/read.rs".into(),
-                    _ if project(folder.join(name)).is_dir() => folder.join(name).join("mod.rs"),
-                    _ => folder.join(name).with_extension("rs"),
-                };
+                let is_a_folder = project(folder.join(name)).is_dir();
+                let file = folder.join(if is_a_folder {
+                    format!("{name}/mod.rs")
+                } else {
+                    format!("{name}.rs")
+                });
                 if choices.is_empty() {
                     choices.push((String::new(), file));
                 }

@@ -18,7 +18,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use gridlock::Heuristics;
 use gridlock::config::{NARROW, Values};
-use gridlock_kernel::duration::{NOT_A_DURATION, duration};
+use gridlock::search::LONGEST_TIME;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 use lexopt::Arg::{Long, Short};
 
@@ -34,7 +34,7 @@ usage: scripts/entry.sh [--short | --answer] [--config FILE] [--overhead D]
 ";
 
 /// What is compiled into an entry.
-struct Recipe {
+struct Tuning {
     values: Values,
     overhead: Duration,
 }
@@ -63,18 +63,19 @@ fn output() -> Result<String> {
                 config = read().with_context(|| path.display().to_string())?;
             }
             Long("overhead") => {
-                overhead =
-                    duration(parser.value()?.as_encoded_bytes()).context(NOT_A_DURATION)?
+                overhead = humantime::parse_duration(&parser.value()?.to_string_lossy())
+                    .context("--overhead")?
+                    .min(LONGEST_TIME)
             }
             Long("help") | Short('h') => return Ok(HELP.into()),
             _ => return Err(argument.unexpected()).context("see scripts/entry.sh --help"),
         }
     }
-    let recipe = Recipe { values: config.over(NARROW), overhead };
+    let tuning = Tuning { values: config.over(NARROW), overhead };
     match (is_answer, is_short) {
-        (true, _) => post::post(&recipe),
-        (_, true) => short::entry(&recipe),
-        _ => long::entry(&recipe),
+        (true, _) => post::post(&tuning),
+        (_, true) => short::entry(&tuning, post::ROOM),
+        _ => long::entry(&tuning),
     }
 }
 

@@ -2,21 +2,27 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use gridlock::{Case, Family};
 
-use crate::{Recipe, short, source};
+use crate::{Tuning, short, source};
 
-/// The characters that most Stack Exchange sites take in a post.
-pub const LONGEST: usize = 30_000;
+/// Most Stack Exchange sites take 30,000 characters in a post. The rest is to spare.
+const LONGEST: usize = 29_700;
+
+/// What the post's text leaves for the code.
+pub const ROOM: usize = LONGEST - 1500;
+
+const TIMED_RUNS: usize = 501;
 
 /// The stand-ins of each family. No seed from 5001 up was tuned on.
 const SEEDS: std::ops::Range<u64> = 5001..5201;
 
-pub fn post(recipe: &Recipe) -> Result<String> {
-    let (code, folder) = (short::entry(recipe)?, tempfile::tempdir()?);
+pub fn post(tuning: &Tuning) -> Result<String> {
+    let (code, folder) = (short::entry(tuning, ROOM)?, tempfile::tempdir()?);
     let folder = folder.path();
     fs::write(folder.join("entry.rs"), &code)?;
     let mut build = Command::new("rustc");
@@ -34,16 +40,32 @@ pub fn post(recipe: &Recipe) -> Result<String> {
         let total = SEEDS.map(steps).sum::<Result<usize>>()?;
         anyhow::Ok(format!("{:.1}", total as f64 / SEEDS.count() as f64))
     };
+    let stand_in = Case::read(source("bench-inputs/stand-in.txt")?)?;
+    let (steps, seconds) = (plan(folder, &stand_in)?.lines().count(), median_seconds(folder)?);
     let post = source("tools/entry/parts/post.md")?
         .replace("{steps}", &mean_steps(Family::Random)?)
         .replace("{designed}", &mean_steps(Family::Designed)?)
+        .replace("{one}", &steps.to_string())
+        .replace("{ms}", &format!("{:.2}", seconds * 1e3))
         .replace("{cases}", &SEEDS.count().to_string())
-        .replace("{width}", &short::width(recipe, 16).max(1).to_string())
+        .replace("{width}", &short::width(tuning, 16).max(1).to_string())
         .replace("{examples}", &examples)
         .replace("{code}", &code);
-    let length = post.chars().count();
+    let length = short::length(&post);
     ensure!(length <= LONGEST, "the post has {length} characters, and {LONGEST} is the limit");
     Ok(post)
+}
+
+/// Of the whole process, on the case that was planned last.
+fn median_seconds(folder: &Path) -> Result<f64> {
+    let mut entry = Command::new(folder.join("entry"));
+    entry.arg(folder.join("case")).stdout(Stdio::null());
+    let time = |_| {
+        let began = Instant::now();
+        entry.status().map(|_| began.elapsed())
+    };
+    let mut times = (0..TIMED_RUNS).map(time).collect::<Result<Vec<_>, _>>()?;
+    Ok(times.select_nth_unstable(TIMED_RUNS / 2).1.as_secs_f64())
 }
 
 /// The entry's plan, once the referee has passed it.

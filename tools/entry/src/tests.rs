@@ -1,4 +1,4 @@
-//! The entries' reader, against the kernel's. `scripts/check-entry.sh` tests the entries themselves.
+//! The short entry's reader against the kernel's, and its own code under Clippy. `scripts/check-entry.sh` tests the entries themselves.
 
 #[path = "../parts/read.rs"]
 mod read;
@@ -30,12 +30,30 @@ fn layouts(case: &Case) -> Vec<String> {
     }
     layouts.push(rows(",").map(|board| format!("[[{}]]", board.join("],["))).join("\n"));
     layouts.push(rows(", ").map(|board| format!("{{{{{}}}}}", board.join("},\n {"))).join(",\n"));
+    let [start, target] = &boards;
+    let quoted = |board: &str| String::from_iter(board.lines().map(|row| format!("\"{row}\",\n")));
+    let size = case.size();
+    layouts.extend([
+        format!("Start:\n{start}End:\n{target}"),
+        format!("Here is the lock to open.\n\n{start}------\n{target}\nGood luck!"),
+        format!("```text\n{start}\n{target}```\n"),
+        format!("{}\n{}", quoted(start), quoted(target)),
+        format!("{size}\n{start}{size}\n{target}"),
+        rows("\u{A0}").map(|board| board.join("\n")).join("\n\n"),
+        rows(";").map(|board| board.join("\n")).join("\n\n"),
+        format!(
+            "{{\"start\": {}}}",
+            rows(",\n  ")
+                .map(|board| format!("[[\n{}]]", board.join("\n],\n[")))
+                .join(", \"target\": ")
+        ),
+    ]);
     layouts
 }
 
 #[test]
 fn the_ordinary_layouts_are_read() {
-    for size in 1..=12 {
+    for size in 2..=17 {
         let case = Case::random(size, size * size / 2, size as u64).unwrap();
         for text in layouts(&case) {
             let saved =
@@ -50,36 +68,91 @@ fn the_ordinary_layouts_are_read() {
 #[test]
 fn a_damaged_case_is_never_read_as_another_lock() {
     let (mut random, mut compared) = (Generator::from_seed(1), 0);
-    for seed in 0..4000 {
+    for seed in 0..20_000 {
         let size = 2 + random.below(3);
         let mut layouts = layouts(&Case::random(size, size, seed).unwrap());
         let mut text = layouts.swap_remove(random.below(layouts.len()));
         for _ in 0..=random.below(2) {
-            let place = random.below(text.len());
-            let pieces = ["", "\n", "\n\n", " ", ",", "]", "[", "->", "0", "2", "target"];
-            text.replace_range(place..place + random.below(2), pieces[random.below(pieces.len())]);
+            let (place, old) = text.char_indices().nth(random.below(text.chars().count())).unwrap();
+            let pieces = [
+                "",
+                "\n",
+                "\n\n",
+                " ",
+                ",",
+                "]",
+                "[",
+                "->",
+                "0",
+                "2",
+                "target",
+                "\nStart\n",
+                "\nto:",
+                ";",
+                "=",
+                "'",
+            ];
+            text.replace_range(
+                place..place + random.below(2) * old.len_utf8(),
+                pieces[random.below(pieces.len())],
+            );
         }
         if let (Some(ours), Ok(kernels)) = (entries_read(&text), Case::read(&text)) {
             assert_eq!(ours, kernels.to_string(), "{text}");
             compared += 1;
         }
     }
-    assert!(compared > 200);
+    assert!(compared > 2000);
 }
 
 #[test]
-fn what_is_not_two_square_boards_is_refused() {
-    let refused = [
-        "",
-        "1010\n0101",
-        "10\n01",
-        "10\n\n01\n01\n10",
-        "Target\n1\nStart\n1",
-        "3\n10\n00\n00\n01",
-    ];
-    for text in
-        refused.into_iter().chain(["10\n00\n11\n00", "[[1,0],[0,0]]' [[0,1],[0,0]]", "1 <- 1"])
-    {
-        assert_eq!(entries_read(text), None, "{text}");
+fn what_may_mean_something_else_is_refused_at_its_line() {
+    let (start, target) = ("1000\n0000\n0000\n0000\n", "0000\n0000\n0010\n0000\n");
+    for (text, line) in [
+        (String::new(), 1),
+        ("01\n00".into(), 1),
+        ("1010\n0101".into(), 1),
+        ("1,0;0,0\n0,0;1,0".into(), 1),
+        ("1,,\n,,\n,,\n\n,1,\n,,\n,,".into(), 7),
+        ("[[1,0],[0,0]]' [[0,1],[0,0]]".into(), 1),
+        ("a = [[1,0],[0,0]]\nb = [[0,1],[0,0]]\nb = b.T".into(), 3),
+        (format!("\n\nTarget\n{start}{target}"), 3),
+        (format!("{start}fromState:\n{target}"), 5),
+        (format!("{start}\n{}", target.replace('1', "2")), 8),
+        (format!("{start}\n{}", target.replace("0010", "001")), 8),
+        (format!("{start}{target}1111\n"), 9),
+    ] {
+        let refusal = read::read_boards(text.as_bytes()).unwrap_err();
+        assert!(refusal.starts_with(&format!("line {line}:")), "{text}: {refusal}");
     }
+}
+
+#[test]
+fn every_role_word_of_the_kernel_is_known() {
+    let order = crate::source("crates/kernel/src/read/order.rs").unwrap();
+    let lists =
+        order.split("const ").filter(|item| item.contains("STARTS:") || item.contains("TARGETS:"));
+    let words = Vec::from_iter(lists.flat_map(|item| item.split('"').nth(1).unwrap().split(' ')));
+    assert!(words.len() > 20);
+    for word in words {
+        let texts = [format!("{word}:\n10\n00\n01\n00"), format!("10\n00\n{word}:\n01\n00")];
+        let read =
+            Vec::from_iter(texts.iter().filter_map(|text| Some((text, entries_read(text)?))));
+        let [(text, ours)] = &read[..] else { panic!("{word}") };
+        assert_eq!(*ours, Case::read(text).unwrap().to_string(), "{word}");
+    }
+}
+
+#[test]
+fn clippy_passes_the_entrys_own_code() {
+    let tuning = crate::Tuning { values: gridlock::config::NARROW, overhead: Default::default() };
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("entry.rs"), crate::short::for_linting(&tuning).unwrap())
+        .unwrap();
+    std::fs::write(folder.path().join("clippy.toml"), "msrv = '1.75'").unwrap();
+    let flags = "entry.rs --edition=2021 -Cpanic=abort --emit=metadata -Dwarnings";
+    let mut clippy = std::process::Command::new("clippy-driver");
+    clippy.args(flags.split(' ')).current_dir(&folder).env("CLIPPY_CONF_DIR", folder.path());
+    let said = clippy.output().unwrap();
+    assert!(said.status.success(), "{}", String::from_utf8_lossy(&said.stderr));
 }

@@ -1,8 +1,11 @@
-//! Prints items one a line, with no more blanks than Rust needs.
+//! Prints items in long lines, with no more blanks than Rust needs.
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Item;
+
+/// A line ends with the item in which it passes this many tokens and blanks.
+const WORDS_A_LINE: usize = 400;
 
 /// The tokens and brackets as text, without the commas that end lists.
 pub fn tokens(stream: TokenStream) -> Vec<String> {
@@ -34,7 +37,7 @@ pub fn tokens(stream: TokenStream) -> Vec<String> {
 
 /// Tokens, blanks and line ends, which make the code when they are put together.
 pub fn words(items: &[Item]) -> Vec<String> {
-    let mut words = Vec::<String>::new();
+    let (mut words, mut line_start) = (Vec::<String>::new(), 0);
     for item in items {
         for token in tokens(item.to_token_stream()) {
             if words.last().is_some_and(|last| would_merge(last, &token)) {
@@ -42,7 +45,10 @@ pub fn words(items: &[Item]) -> Vec<String> {
             }
             words.push(token);
         }
-        words.push("\n".into());
+        if words.len() - line_start > WORDS_A_LINE {
+            line_start = words.len();
+            words.push("\n".into());
+        }
     }
     words
 }

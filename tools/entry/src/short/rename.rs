@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Field, ImplItem, Item, PatIdent};
+use syn::{Block, ConstParam, Field, ImplItem, Item, Macro, PatIdent};
 
 use super::print::tokens;
 use super::prune::subject;
@@ -17,7 +17,9 @@ use super::prune::subject;
 /// Names of ours that the entry also needs for something in `core`.
 const SHARED_WITH_CORE: &str = "min max take pop contains chunks alloc dealloc panic as_flattened";
 /// Names from `core` that are worth importing under a shorter one.
-const IMPORTED: [&str; 7] = ["usize", "u16", "u32", "u64", "i32", "__m256i", "Vec"];
+const IMPORTED: &str = "usize isize u16 u32 u64 i32 __m256i Vec String Option Some _mm256_shuffle_epi8 \
+    _mm256_permute4x64_epi64 _mm256_permute2x128_si256 _mm256_bslli_epi128 _mm256_bsrli_epi128 \
+    _mm256_slli_epi64 _mm_cvtsi32_si128";
 /// Keywords, methods that every type may have, and the type parameters.
 const RESERVED: &str = "as do fn if in eq ne lt le gt ge L N P S T W";
 
@@ -40,7 +42,7 @@ pub struct Names {
 impl Names {
     pub fn defined_in(items: &[Item]) -> Self {
         let mut names = Self::default();
-        IMPORTED.iter().for_each(|name| names.define_member("", name, Kind::Type));
+        IMPORTED.split(' ').for_each(|name| names.define_member("", &name, Kind::Type));
         items.iter().for_each(|item| names.visit_item(item));
         names.kinds.retain(|name, _| {
             name.len() > 1 && name != "None" && !is_among(SHARED_WITH_CORE, name)
@@ -53,12 +55,15 @@ impl Names {
         renamings.sort_by_key(|(name, short, places)| {
             (self.kinds[*name], Reverse(places.len() * (name.len() - short.len())))
         });
+        words.extend(["use{", "};"].map(String::from));
         for (name, short, places) in renamings {
-            if words.iter().map(String::len).sum::<usize>() <= room {
+            if super::length(&words.concat()) <= room {
                 return;
             }
             places.into_iter().for_each(|place| words[place].clone_from(&short));
-            words.extend(IMPORTED.contains(&name).then(|| format!("use {name} as {short};")));
+            if is_among(IMPORTED, name) {
+                words.insert(words.len() - 1, format!("{name} as {short},"));
+            }
         }
     }
 
@@ -70,7 +75,7 @@ impl Names {
             let [owner, before] = [2, 1].map(|back| &*words[place.saturating_sub(back)]);
             let is_method =
                 before == "::" || before == "." && ["(", "::"].contains(&&*words[place + 1]);
-            let is_cores = before == "::" && ["Vec", "String", "vec"].contains(&owner);
+            let is_cores = before == "::" && ["Vec", "String", "vec", "string"].contains(&owner);
             // A variable may have the name of a method from `core`.
             if !(is_cores || is_method && kind == Kind::Variable) {
                 places.entry(name).or_default().push(place);
@@ -175,6 +180,17 @@ impl Visit<'_> for Names {
             self.add_scope(item);
         }
         visit::visit_item(self, item);
+    }
+
+    fn visit_macro(&mut self, call: &Macro) {
+        call.parse_body_with(Block::parse_within)
+            .iter()
+            .flatten()
+            .for_each(|statement| self.visit_stmt(statement));
+    }
+
+    fn visit_const_param(&mut self, parameter: &ConstParam) {
+        self.define_member("", &parameter.ident, Kind::Function);
     }
 
     fn visit_pat_ident(&mut self, pattern: &PatIdent) {

@@ -1,4 +1,4 @@
-//! Makes the planner one for these recipe, one back end and one thread, and drops what only a
+//! Makes the planner one for these settings, one back end and one thread, and drops what only a
 //! reader or a debug build needs.
 
 use gridlock::config::{Values, find};
@@ -7,10 +7,13 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::*;
 
+use super::print::tokens;
+
 /// Values that need not be passed around: the settings are put in as numbers, and there is one thread.
 const ERASED_VALUES: [&str; 2] = ["settings", "workers"];
 /// Type parameters that have one value, and the back end that the entry lacks.
 const ERASED_TYPES: [&str; 3] = ["L", "H", "Portable"];
+const ABSENT_TYPES: [&str; 1] = ["Board"];
 const KEPT_ATTRIBUTES: [&str; 5] =
     ["derive", "repr", "default", "global_allocator", "panic_handler"];
 const KEPT_DERIVES: [&str; 4] = ["Clone", "Copy", "Default", "PartialEq"];
@@ -58,8 +61,7 @@ impl Specialiser<'_> {
         match expression {
             Expr::Cast(cast) => self.setting(&cast.expr),
             Expr::Field(field) if text(&field.base) == "settings" => {
-                let place =
-                    find(&text(&field.member)).ok()?;
+                let place = find(&text(&field.member)).ok()?;
                 parse_str(&self.0[place].to_string()).ok()
             }
             _ => None,
@@ -140,15 +142,23 @@ impl VisitMut for Specialiser<'_> {
         visit_mut::visit_signature_mut(self, signature);
     }
 
-    /// A variable can be shortened, and `self` cannot. That pays once it is used five times.
+    /// A variable can be shortened, and `self` cannot. That pays once it is used four times.
     fn visit_impl_item_fn_mut(&mut self, method: &mut ImplItemFn) {
         visit_mut::visit_impl_item_fn_mut(self, method);
         let body = text(&method.block);
-        if body.matches("self").count() >= 5 && !text(&method.sig).contains("(mut self") {
+        if body.matches("self").count() >= 4 && !text(&method.sig).contains("(mut self") {
             let body = body[1..].replace("self", "this");
             method.block =
                 parse_str(&format!("{{ let this = self; {body}")).expect("it was printed");
         }
+    }
+
+    /// Members that mention a type which the entry lacks are of no use to it.
+    fn visit_item_impl_mut(&mut self, block: &mut ItemImpl) {
+        block.items.retain(|member| {
+            !tokens(member.to_token_stream()).iter().any(|word| ABSENT_TYPES.contains(&&**word))
+        });
+        visit_mut::visit_item_impl_mut(self, block);
     }
 
     fn visit_fields_named_mut(&mut self, fields: &mut FieldsNamed) {
