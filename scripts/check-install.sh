@@ -15,11 +15,8 @@ cp target/release/gridlock-judge "$work/checkout-judge"
 cargo package --quiet --locked --workspace --no-verify --allow-dirty 2>"$work/log" || { cat "$work/log" >&2 && exit 1; }
 version=$(target/release/gridlock --version | cut -d' ' -f2)
 tar -xzf "target/package/gridlock-$version.crate" -C "$work"
-patches=()
-for crate in gridlock-{config,core,kernel,workbench}; do
-    tar -xzf "target/package/$crate-$version.crate" -C "$work"
-    patches+=(--config "patch.crates-io.$crate.path='$work/$crate-$version'")
-done
+tar -xzf "target/package/gridlock-kernel-$version.crate" -C "$work"
+patches=(--config "patch.crates-io.gridlock-kernel.path='$work/gridlock-kernel-$version'")
 
 cd "$work"
 cargo install --quiet --locked --root from-git --git "file://$root" gridlock
@@ -38,6 +35,11 @@ for route in from-git from-packages; do
     diff <("$route/bin/gridlock-judge" case.txt) <(./checkout-judge case.txt)
     diff <(mappings "$route/bin/gridlock-judge") <(mappings checkout-judge)
 done
-from-git/bin/gridlock bench --output runs.jsonl --seeds 1..100 \
+# The library, as the README says to depend on it.
+cargo new --quiet user
+cp "$root/examples/embed.rs" user/src/main.rs
+(cd user && cargo add --quiet gridlock --git "file://$root" --no-default-features && cargo run --quiet >/dev/null)
+
+from-git/bin/gridlock bench --seeds 1..100 \
     --solver ./checkout-judge --solver from-git/bin/gridlock-judge --solver from-packages/bin/gridlock-judge
 echo "both routes install both programs"

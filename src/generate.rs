@@ -4,17 +4,25 @@
 //! `rand` makes of them its ranges and shuffles may change between its releases. Designs use
 //! whole numbers alone, so that no platform rounds them differently.
 
-use crate::Case;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Block, Move, Op};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use crate::Case;
+
 /// The boards of a random case. `ones` is at most `size²`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shape {
     pub size: usize,
     pub ones: usize,
+}
+
+impl Shape {
+    pub fn of(board: &Board) -> Self {
+        Self { size: board.size(), ones: board.ones() }
+    }
 }
 
 /// A kind of target. The start is always random.
@@ -93,7 +101,7 @@ impl Generator {
 
     /// A random start for this target.
     pub fn case_for(&mut self, target: Board) -> Case {
-        let start = self.board(Shape { size: target.size(), ones: target.ones() });
+        let start = self.board(Shape::of(&target));
         Case::new(start, target).expect("boards of one shape")
     }
 

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::{Case, Error, ErrorKind};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadMove, read_plan};
 use gridlock_kernel::read::{MAX_INPUT, TOO_MUCH_INPUT};
 use gridlock_kernel::text::decode;
+
+use crate::{Case, Error, ErrorKind};
 
 /// A board with a byte for each cell.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::Case;
 use gridlock_kernel::board::{Board, chunks};
 use gridlock_kernel::step::{End, Step};
 
+use crate::Case;
 use crate::Move;
 
 /// A step as it was planned, and the lock after it.

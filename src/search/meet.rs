@@ -24,26 +24,26 @@ use super::workers::map_indices;
 const LOOK_UP: Duration = Duration::from_nanos(30);
 const STORE: Duration = Duration::from_nanos(120);
 /// An entry with its hash, and its slots in a table that may be half empty and growing.
-const BYTES_A_BOARD: usize = size_of::<(u64, Tile, Link)>() + 3 * 9;
+const BYTES_A_BOARD: usize = size_of::<(u64, Tile, Origin)>() + 3 * 9;
 /// The moves that a worker tries before it looks at the clock.
 const SLICE: usize = 4096;
 /// The slices between two rounds of storing.
 const BATCH: usize = 32;
 
 #[derive(Clone, Copy, Default)]
-struct Link {
+struct Origin {
     parent: u32,
     move_number: u32,
 }
 
 /// Every board within some moves of one end, nearest first.
-struct Side {
-    boards: IndexMap<Tile, Link, FixedState>,
+struct Ball {
+    boards: IndexMap<Tile, Origin, FixedState>,
     /// Where the furthest boards start.
     frontier: usize,
 }
 
-impl Side {
+impl Ball {
     fn frontier(&self) -> Range<usize> {
         self.frontier..self.boards.len()
     }
@@ -57,7 +57,7 @@ pub struct Meet {
     backend: Backend,
     /// Listed when first needed.
     moves: Vec<Move>,
-    sides: [Side; 2],
+    sides: [Ball; 2],
     /// The side whose next depth has been tested, but not stored.
     tested: Option<End>,
     /// No plan has fewer steps.
@@ -73,8 +73,8 @@ impl Meet {
             .map(|taken| f64::from(cells - taken) / f64::from(taken + 1))
             .product::<f64>()
             .round() as usize;
-        let sides = position.0.map(|tile| Side {
-            boards: IndexMap::from_iter([(tile, Link::default())]),
+        let sides = position.0.map(|tile| Ball {
+            boards: IndexMap::from_iter([(tile, Origin::default())]),
             frontier: 0,
         });
         Self {
@@ -155,7 +155,7 @@ impl Meet {
         end: End,
         (parent, numbers): (usize, Range<usize>),
         wanted: impl Fn(&Tile) -> bool,
-    ) -> Vec<(Tile, Link)> {
+    ) -> Vec<(Tile, Origin)> {
         let (&tile, _) =
             self.sides[end as usize].boards.get_index(parent).expect("a board of the frontier");
         self.backend.run(Children { tile, parent, moves: &self.moves, numbers, wanted })
@@ -191,7 +191,7 @@ impl Meet {
         let in_flight = BATCH.min(self.slices(end).count())
             * SLICE.min(self.moves.len())
             * 2
-            * size_of::<(Tile, Link)>();
+            * size_of::<(Tile, Origin)>();
         let known = self.sides[end as usize].boards.len();
         let room = (memory.saturating_sub(self.bytes() + in_flight) / BYTES_A_BOARD)
             .saturating_sub(known)
@@ -230,8 +230,8 @@ impl Meet {
     }
 
     /// The steps from an end to the board that a link leads to.
-    fn steps_to(&self, end: End, last: Option<Link>) -> Vec<Step> {
-        let earlier = |link: &Link| {
+    fn steps_to(&self, end: End, last: Option<Origin>) -> Vec<Step> {
+        let earlier = |link: &Origin| {
             (link.parent != 0).then(|| self.sides[end as usize].boards[link.parent as usize])
         };
         let mut steps: Vec<_> = std::iter::successors(last, earlier)
@@ -251,7 +251,7 @@ struct Children<'a, F> {
 }
 
 impl<F: Fn(&Tile) -> bool> WithLanes for Children<'_, F> {
-    type Output = Vec<(Tile, Link)>;
+    type Output = Vec<(Tile, Origin)>;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Self::Output {
@@ -260,8 +260,10 @@ impl<F: Fn(&Tile) -> bool> WithLanes for Children<'_, F> {
         for number in self.numbers {
             let child = Tile(views.after::<L>(Symmetry::IDENTITY, self.moves[number]).store());
             if (self.wanted)(&child) {
-                children
-                    .push((child, Link { parent: self.parent as u32, move_number: number as u32 }));
+                children.push((
+                    child,
+                    Origin { parent: self.parent as u32, move_number: number as u32 },
+                ));
             }
         }
         children

@@ -3,12 +3,13 @@
 //! They run in rounds, and all of a round branch from the same plan. So the result is the same
 //! for any number of threads.
 
-use crate::Case;
 use gridlock_kernel::planner::{Planner, Scheduler};
 use gridlock_kernel::settings::Settings;
 use gridlock_kernel::step::Step;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::Case;
 
 /// The restarts of a round.
 pub const ROUND: u32 = 4;

@@ -160,6 +160,23 @@ impl Page {
         );
     }
 
+    /// Puts a finger down at a point, and draws it so far. Only Chromium can.
+    pub fn swipe(&self, [x, y]: [i32; 2], [across, down]: [i32; 2]) {
+        let touch = |kind: &str, points: Value| {
+            self.tell_chromium(
+                "Input.dispatchTouchEvent",
+                json!({ "type": kind, "touchPoints": points }),
+            )
+        };
+        for part in 0..=10 {
+            let point = json!([{ "x": x + across * part / 10, "y": y + down * part / 10 }]);
+            touch(if part == 0 { "touchStart" } else { "touchMove" }, point);
+        }
+        // A finger that rests before it leaves does not fling the page.
+        std::thread::sleep(Duration::from_millis(200));
+        touch("touchEnd", json!([]));
+    }
+
     pub fn click(&self, element: &str) {
         self.drag(element, 0);
     }

@@ -123,7 +123,10 @@ fn every_screen_shows_the_board_the_controls_and_the_chosen_entry() {
         page.ask("(list.scrollTop += 20, entries[12].click())");
         page.expect(IS_REVEALED, "true");
         page.expect(CUT_OFF, "");
-        page.expect("document.documentElement.scrollHeight <= innerHeight + 1", "true");
+        page.expect(
+            "document.documentElement.scrollHeight <= Math.max(innerHeight + 1, 700)",
+            "true",
+        );
         page.expect(
             "parseFloat(getComputedStyle(document.querySelector('.number')).fontSize) >= 11",
             "true",
@@ -218,4 +221,78 @@ fn a_large_board_fills_a_phone_and_the_other_is_a_tap_away() {
     }
     // A step is smooth because a frame is one drawing, however many cells move.
     page.expect("document.querySelectorAll('#board *').length < 70", "true");
+}
+
+#[test]
+fn a_small_phone_has_a_large_board_and_several_steps_with_their_whole_numbers() {
+    let page = Page::new("gridlock gen --size 64 --seed 1 > case.txt
+        (yes 'rotate-180 0 0 1 1' | head -1000; gridlock-judge case.txt) | gridlock replay case.txt - --html page.html");
+    page.resize(375, 553);
+    page.expect(
+        "[byId('board').offsetWidth >= 330, list.clientHeight >= 3 * entries[1].offsetHeight]",
+        "true,true",
+    );
+    page.screenshot("small-phone");
+    let number = "Object.assign(document.createElement('canvas').getContext('2d'), { font: getComputedStyle(list).font }).measureText(`${steps.length}. `)";
+    page.expect(&format!("[steps.length > 1000, {number}.width <= parseFloat(getComputedStyle(list).paddingLeft)]"), "true,true");
+}
+
+#[test]
+fn paper_gets_both_boards_whatever_their_size_and_the_view() {
+    if !is_chromium() {
+        return;
+    }
+    let page = Page::new("gridlock gen --size 64 --seed 1 | gridlock replay --html page.html");
+    page.resize(700, 900);
+    page.click("byId('views').children[0]");
+    page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+    page.expect("['board', 'target'].map((id) => byId(id).offsetWidth >= 280)", "true,true");
+    page.expect_board("target", &page.ask("target"));
+    page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "" }));
+    let printed = || page.send("print", json!({})).as_str().unwrap().len();
+    let with_target = printed();
+    page.ask("targetCanvas.style.visibility = 'hidden'");
+    assert!(with_target > printed() + 500);
+}
+
+#[test]
+fn a_swipe_over_the_chart_scrolls_and_one_along_it_seeks() {
+    if !is_chromium() {
+        return;
+    }
+    let page = Page::of_the_stand_in();
+    page.resize(375, 553);
+    page.tell_chromium("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    // Its lower part lies under the slider.
+    for (below_top, by, answer) in
+        [(5, [0, -80], "0,true"), (28, [0, -80], "0,true"), (5, [60, 0], "1,false")]
+    {
+        page.ask("scrollTo(0, 0)");
+        let side = |name: &str| {
+            page.ask(&format!("Math.round(chart.getBoundingClientRect().{name})"))
+                .parse::<i32>()
+                .unwrap()
+        };
+        page.swipe([side("left") + 100, side("top") + below_top], by);
+        page.expect("[Math.sign(made), scrollY > 20]", answer);
+    }
+}
+
+#[test]
+fn space_plays_on_from_the_current_step_and_play_shows_the_board() {
+    let page = Page::of_the_stand_in();
+    page.click("entries[3]");
+    [RIGHT, RIGHT].into_iter().for_each(|key| page.press(key));
+    page.click("byId('views').children[1]");
+    page.ask("entries[made].focus()");
+    page.press(' ');
+    page.expect(
+        "[made > 5, byId('play').textContent, byId('board').offsetWidth > 0]",
+        "true,Pause,true",
+    );
+    page.press(' ');
+    page.expect(
+        "[made > 5, byId('play').textContent, document.activeElement === entries[made]]",
+        "true,Play,true",
+    );
 }

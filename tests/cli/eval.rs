@@ -67,10 +67,13 @@ fn a_bad_sweep_is_refused() {
 }
 
 #[test]
-fn the_short_help_leaves_the_heuristics_to_the_long() {
+fn the_help_shows_the_heuristics_on_request() {
+    assert!(Desk::new().out("gridlock solve --help").lines().count() < 60);
     let desk = Desk::new();
     assert!(!desk.out("gridlock solve -h").contains("--anchors"));
-    assert!(desk.out("gridlock solve --help").contains("Heuristics: anchors:\n      --anchors"));
+    assert!(
+        desk.out("gridlock solve --help-all").contains("Heuristics: anchors:\n      --anchors")
+    );
 }
 
 #[test]

@@ -157,3 +157,11 @@ fn another_users_file_in_a_sticky_folder_is_refused_before_the_search() {
         assert_eq!(desk.out("ls -A"), "case.txt\ngridlock\nsmall.txt\ntheirs\n");
     }
 }
+
+#[test]
+fn a_replay_writes_a_page_and_a_still_together() {
+    let desk = Desk::new();
+    assert_eq!(desk.out("gridlock replay small.txt --html page --svg still"), "");
+    assert!(desk.read("page").contains("<html") && desk.read("still").contains("<svg"));
+    desk.fails(2, "gridlock replay small.txt --html both --svg both", "name another file");
+}

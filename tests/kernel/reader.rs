@@ -137,6 +137,7 @@ fn a_refusal_names_its_cause_and_place() {
         let message = read_case(text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{text:?}: {message}");
     }
+    assert!(read_case(b"[[0,1],;1,0]\nStart\n]\n[[0,1],[1,0]]").is_err());
     assert!(Board::read("P1\n8 2\n0101 0101 1010 1010").is_err());
 }
 

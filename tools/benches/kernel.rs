@@ -6,7 +6,6 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::effort::Level;
-use gridlock_kernel::settings::Settings;
 use gridlock_kernel::lanes::{Backend, Lanes, WithLanes};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::peel::tile::position::Position;
@@ -14,6 +13,7 @@ use gridlock_kernel::peel::tile::scan::{Anchor, scan};
 use gridlock_kernel::peel::tile::score::{Lines, MoveScorer, Prices};
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::read_case;
+use gridlock_kernel::settings::Settings;
 use gridlock_kernel::step::{End, Step};
 use gridlock_kernel::symmetry::Symmetry;
 use rand::{Rng, SeedableRng};
@@ -41,12 +41,8 @@ impl WithLanes for OneScan<'_> {
     fn run<L: Lanes>(self) -> u16 {
         let anchor =
             Anchor { view: Symmetry::IDENTITY, room: Block::new(0, 0, 15, 15), span_width: 14 };
-        let [half_turns, others] = scan(
-            self.0,
-            anchor,
-            &MoveScorer::<L>::new(self.1, self.2, 0, 16),
-            &NARROW,
-        );
+        let [half_turns, others] =
+            scan(self.0, anchor, &MoveScorer::<L>::new(self.1, self.2, 0, 16), &NARROW);
         half_turns.max(others).reduce_max()
     }
 }
@@ -74,8 +70,7 @@ fn planner(criterion: &mut Criterion) {
         });
         group.bench_function("greedy plan", |bencher| {
             let planner = Planner::new(NARROW, backend);
-            bencher
-                .iter(|| planner.steps(black_box(&case), &mut Level::beam(1, &planner.settings)))
+            bencher.iter(|| planner.steps(black_box(&case), &mut Level::beam(1, &planner.settings)))
         });
     }
 }

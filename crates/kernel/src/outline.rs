@@ -1,25 +1,20 @@
-//! Runs a closure as a function of its own, in a section that the timed program's layout places.
-//! The closure is marked `#[inline(always)]`.
-//!
-//! The safety contract of each `link_section`: the section holds only code, as its name tells the linker.
-#![allow(unsafe_code)]
+//! Runs a closure as a function of its own, whose name says how often it runs. The closure is
+//! marked `#[inline(always)]`.
 
-macro_rules! sections {
-    ($($(#[$about:meta])* $name:ident: $section:literal;)*) => {$(
-        $(#[$about])*
-        #[cfg_attr(target_os = "linux", unsafe(link_section = $section))]
-        #[inline(never)]
-        pub fn $name<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-    )*};
+/// What a 16×16 lock needs.
+#[inline(never)]
+pub fn hot<R>(body: impl FnOnce() -> R) -> R {
+    body()
 }
 
-sections! {
-    /// What the scored case runs.
-    hot: ".text.hot";
-    /// What a larger board adds.
-    warm: ".text.warm";
-    /// The portable back end, which is large and seldom runs.
-    last: ".text.last";
+/// What a larger board adds.
+#[inline(never)]
+pub fn warm<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+/// The portable back end, which is large and seldom runs.
+#[inline(never)]
+pub fn seldom<R>(body: impl FnOnce() -> R) -> R {
+    body()
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use gridlock::generate::Shape;
 use gridlock::{Board, Case, Family, Seed};
 
 use crate::run::record::CaseId;
@@ -37,19 +38,6 @@ impl NamedCase {
 
     pub fn id(&self) -> CaseId {
         CaseId { name: self.name.clone(), md5: Algorithm::Md5.hex(&self.text) }
-    }
-}
-
-/// The side of a case's boards, and the 1s on each.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Shape {
-    pub size: usize,
-    pub ones: usize,
-}
-
-impl Shape {
-    pub fn of(board: &Board) -> Self {
-        Self { size: board.size(), ones: board.ones() }
     }
 }
 

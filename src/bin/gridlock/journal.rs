@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::system::files;
 
-/// A kind of line. Each line starts with its `format` and `version`.
-pub trait Line: Serialize + DeserializeOwned {
+/// A kind of record. Each is a line, which starts with its `format` and `version`.
+pub trait Record: Serialize + DeserializeOwned {
     const FORMAT: &str;
     const VERSION: u32;
 
@@ -34,13 +34,13 @@ struct Stamp {
     version: u32,
 }
 
-pub fn to_line<T: Line>(entry: &T) -> String {
+pub fn to_line<T: Record>(entry: &T) -> String {
     serde_json::to_string(&Stamped { format: T::FORMAT, version: T::VERSION, entry })
         .expect("plain data")
         + "\n"
 }
 
-fn from_line<T: Line>(line: &[u8]) -> Result<T> {
+fn from_line<T: Record>(line: &[u8]) -> Result<T> {
     let Stamp { format, version } = serde_json::from_slice(line)?;
     ensure!(
         format == T::FORMAT && (1..=T::VERSION).contains(&version),
@@ -50,7 +50,7 @@ fn from_line<T: Line>(line: &[u8]) -> Result<T> {
 }
 
 /// The entries, and the length of the text without a torn last line.
-fn parse<T: Line>(text: &[u8]) -> Result<(Vec<T>, usize)> {
+fn parse<T: Record>(text: &[u8]) -> Result<(Vec<T>, usize)> {
     let opening = format!("{{\"format\":\"{}\"", T::FORMAT).into_bytes();
     let (mut entries, mut whole) = (Vec::new(), 0);
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
@@ -79,7 +79,7 @@ fn contents(mut file: &File) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-pub fn read<T: Line>(path: &Path) -> Result<Vec<T>> {
+pub fn read<T: Record>(path: &Path) -> Result<Vec<T>> {
     let read = || anyhow::Ok(parse(&contents(&File::open(path)?)?)?.0);
     read().with_context(|| format!("cannot read {}", files::name(path)))
 }
@@ -94,7 +94,7 @@ pub struct Journal<T> {
     pub entries: Vec<T>,
 }
 
-impl<T: Line> Journal<T> {
+impl<T: Record> Journal<T> {
     /// One that no file keeps.
     pub fn unkept() -> Self {
         Self { file: None, failure: String::new(), entries: Vec::new() }

@@ -9,10 +9,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
+use gridlock::{Case, Monitor, Search};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use gridlock::{Case, Monitor, Search};
 
 use crate::report::figures::{Clock, Sample};
 use crate::report::summary::Summary;

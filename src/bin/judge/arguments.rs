@@ -2,9 +2,9 @@
 
 use core::time::Duration;
 
-use gridlock_kernel::duration::{NOT_A_DURATION, duration};
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 
+use crate::duration::duration;
 use crate::system::{self, Argument};
 
 const HELP: &str = "\
@@ -17,6 +17,7 @@ usage: gridlock-judge [--overhead D] [CASE]
 
 `gridlock solve` has the other flags.
 ";
+const NOT_A_DURATION: &str = "give a duration such as 500us, 2ms or 1.5s, of at most a year";
 const VERSION: &str = concat!("gridlock-judge ", env!("CARGO_PKG_VERSION"), "\n");
 
 pub struct Arguments {

@@ -1,25 +1,18 @@
-//! Durations as people type them: `2ms`, `.5s`, `1m 30s`.
+//! Durations as people type them: `2ms`, `.5s`, `1m 30s`. `humantime` needs a C library.
 
 use core::time::Duration;
 
-/// What to tell someone whose duration was not understood.
-pub const NOT_A_DURATION: &str = "give a duration such as 500us, 2ms or 1.5s, of at most a year";
-
 const SECOND: u64 = 1_000_000_000;
-const DAY: u64 = 86_400 * SECOND;
+const YEAR: u64 = 366 * 86_400 * SECOND;
 
 /// The names of each unit, and its nanoseconds.
-const UNITS: [(&str, u64); 10] = [
+const UNITS: [(&str, u64); 6] = [
     ("ms msec millis", 1_000_000),
     ("us µs μs usec", 1000),
     ("ns nsec nanos", 1),
     ("s sec secs second seconds", SECOND),
     ("m min mins minute minutes", 60 * SECOND),
     ("h hr hrs hour hours", 3600 * SECOND),
-    ("d day days", DAY),
-    ("w wk wks week weeks", 7 * DAY),
-    ("month months", 2_630_016 * SECOND),
-    ("y yr yrs year years", 31_557_600 * SECOND),
 ];
 
 /// A sum of decimal numbers with units, in either case. Only 0 may go without a unit.
@@ -47,7 +40,7 @@ pub fn duration(text: &[u8]) -> Option<Duration> {
                 (_, false) => term *= 10,
             }
             term += u64::from(byte.saturating_sub(b'0')) * unit;
-            (total + term <= 366 * DAY).then_some(())?;
+            (total + term <= YEAR).then_some(())?;
         }
         (text, total) = (rest, total + term);
         if text.is_empty() {

@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod arguments;
+mod duration;
 mod printer;
 #[cfg_attr(not(freestanding), path = "hosted.rs")]
 mod system;
@@ -14,12 +15,13 @@ mod system;
 use core::borrow::Borrow;
 use core::fmt;
 
-use arguments::{Arguments, Stop};
 use gridlock_kernel::effort::Level;
 use gridlock_kernel::lanes::Backend;
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::read::{MAX_INPUT, read_case};
 use gridlock_kernel::settings::Settings;
+
+use arguments::{Arguments, Stop};
 use printer::Printer;
 
 /// The settings as a type, so that the planner is compiled for them.

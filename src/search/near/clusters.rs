@@ -1,9 +1,10 @@
 //! Finds wrong cells that lie apart from the others, and can be solved apart.
 
-use crate::Case;
 use gridlock_kernel::board::{Board, chunks};
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::symmetry::Symmetry;
+
+use crate::Case;
 
 /// The fewest right lines that part two clusters.
 const LEAST_GAP: usize = 2;

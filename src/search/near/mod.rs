@@ -13,7 +13,6 @@ mod signs;
 #[cfg(test)]
 mod tests;
 
-use crate::Case;
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::planner::Planner;
@@ -24,6 +23,7 @@ use indexmap::IndexMap;
 use super::scheduler::Steady;
 use super::timer::Deadline;
 use super::workers::map_indices;
+use crate::Case;
 use clusters::{cluster, cut};
 pub use one_move::one_move;
 use patches::{FRAME, Patches};

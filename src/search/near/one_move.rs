@@ -3,13 +3,13 @@
 //! Any move's block holds the box of wrong cells. A smaller block with the same motion does as well
 //! if it holds the box too, which leaves few to try.
 
-use crate::Case;
 use gridlock_kernel::board::{Board, chunks};
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexSet;
 
 use super::isometry::{parts, square};
+use crate::Case;
 
 pub fn one_move(case: &Case) -> Option<Move> {
     let (boards @ [start, target], size) = (case.boards(), case.size());

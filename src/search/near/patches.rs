@@ -3,7 +3,6 @@
 //! Such a *patch* is *whole*. One that lies across the outline of a scramble's move is broken. Both
 //! boards get the same random frame, so that their border is no special case.
 
-use crate::Case;
 use foldhash::fast::FixedState;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::lanes::transposed_bytes;
@@ -13,6 +12,7 @@ use gridlock_kernel::symmetry::Symmetry;
 use indexmap::IndexMap;
 
 use super::isometry::{Isometry, Point, Rectangle};
+use crate::Case;
 use crate::search::timer::Deadline;
 
 /// The frame's width, and the longest side of a patch.

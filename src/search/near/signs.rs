@@ -1,10 +1,10 @@
 //! Cheap signs of whether a lock is nearly open, and of whether its seams can all be healed.
 
-use crate::Case;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::symmetry::Symmetry;
 
 use super::patches::{Patch, in_view};
+use crate::Case;
 
 /// The share of wrong cells in a random lock with as many 1s.
 fn usual_wrong_share(case: &Case) -> f64 {

@@ -4,8 +4,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::{WORD, chunks, low_bits};
-use crate::lanes::sections::warm;
 use crate::moves::{Block, Move};
+use crate::outline::warm;
 
 /// A rectangle of cells, each row starting a word. Bits beyond the width are 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -41,15 +41,13 @@ impl Detected {
     #[inline]
     pub(super) fn run<W: WithLanes>(self, work: W) -> W::Output {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        // SAFETY: the section holds only code, as its name tells the linker.
-        #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.hot"))]
         #[inline(never)]
-        fn run_hot<W: WithLanes>(work: W) -> W::Output {
+        fn hot<W: WithLanes>(work: W) -> W::Output {
             work.run::<Avx2>()
         }
         if W::IS_HOT {
             // SAFETY: these are the features that `Detected::check` found.
-            return unsafe { run_hot(work) };
+            return unsafe { hot(work) };
         }
         Avx2::enter(
             #[inline(always)]
@@ -153,14 +151,12 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        // SAFETY: the section holds only code, as its name tells the linker.
-        #[cfg_attr(target_os = "linux", unsafe(link_section = ".text.warm"))]
         #[inline(never)]
-        fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
+        fn warm<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
         // SAFETY: these are the features that `Detected::check` found; see the file's contract.
-        unsafe { with_avx2(body) }
+        unsafe { warm(body) }
     }
 
     #[inline(always)]

@@ -7,7 +7,6 @@ mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
-pub mod sections;
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -32,7 +31,7 @@ pub trait Lanes:
     /// As [`Self::enter`], from within such a function, to keep rare work out of its code.
     #[inline(always)]
     fn aside<R>(body: impl FnOnce() -> R) -> R {
-        sections::warm(
+        crate::outline::warm(
             #[inline(always)]
             || Self::enter(body),
         )
@@ -148,7 +147,7 @@ pub trait Quad:
 
 /// Work that is written once, for any back end.
 pub trait WithLanes {
-    /// Whether the timed program runs it on the scored case. Such code is laid out first.
+    /// Whether a 16×16 lock needs it. It then runs in a function that is named `hot`.
     const IS_HOT: bool = false;
 
     type Output;

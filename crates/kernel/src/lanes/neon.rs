@@ -7,14 +7,15 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Quad, TRANSPOSE_8X8, WithLanes, sections};
+use super::{Lanes, Quad, TRANSPOSE_8X8, WithLanes};
+use crate::outline;
 
 const _: () = assert!(cfg!(all(target_feature = "neon", target_endian = "little")));
 
 #[inline(always)]
 pub(super) fn run<W: WithLanes>(work: W) -> W::Output {
     if W::IS_HOT {
-        sections::hot(
+        outline::hot(
             #[inline(always)]
             || work.run::<Neon>(),
         )
@@ -98,7 +99,7 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
-        sections::warm(body)
+        outline::warm(body)
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Quad, sections, transposed_bytes};
+use super::{Lanes, Quad, transposed_bytes};
 
 #[derive(Clone, Copy)]
 pub struct Portable([u16; 16]);
@@ -58,7 +58,7 @@ impl Lanes for Portable {
     }
 
     inlined! {
-        fn enter<R>(body: impl FnOnce() -> R) -> R { sections::last(body) }
+        fn enter<R>(body: impl FnOnce() -> R) -> R { crate::outline::seldom(body) }
         fn load(lanes: &[u16; 16]) -> Self { Self(*lanes) }
         fn store(self) -> [u16; 16] { self.0 }
         fn splat(lane: u16) -> Self { Self([lane; 16]) }

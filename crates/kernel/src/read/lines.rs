@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::text::Quote;
 
 #[derive(Default)]
-struct Lines<'a> {
+struct LineParser<'a> {
     sheet: Sheet<'a>,
     margins: Margins,
     /// Whether the last row began as `- - 1`, so that each `- 0` adds a cell to it.
@@ -27,7 +27,8 @@ struct Lines<'a> {
 }
 
 pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
-    let mut lines = Lines { sheet: Sheet { text, ..Sheet::default() }, ..Lines::default() };
+    let mut lines =
+        LineParser { sheet: Sheet { text, ..Sheet::default() }, ..LineParser::default() };
     let mut rest = text;
     while !rest.is_empty() {
         rest = lines.line(rest)?;
@@ -38,7 +39,7 @@ pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
     }
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineParser<'a> {
     /// Reads the first line, or more if it opens brackets, and returns the text that follows.
     fn line(&mut self, text: &'a str) -> Result<&'a str, Error> {
         let (line, rest) = split_line(text);
@@ -63,6 +64,12 @@ impl<'a> Lines<'a> {
             self.has_data = true;
             let rest = &text[offset_in(text, content)..];
             return Data { sheet: &mut self.sheet, rest }.statements();
+        }
+        // A field such as `#N/A` is no comment.
+        if content.ends_with([',', ';', '\t'])
+            && comment.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        {
+            return Err(self.sheet.fault(Fault::NotACell { word: Quote::new(comment) }, comment));
         }
         if self.is_in_bullets
             && bullets == 1

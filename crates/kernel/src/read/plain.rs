@@ -2,7 +2,7 @@
 
 use super::MAX_INPUT;
 use crate::board::{Board, MAX_SIZE, WORD, chunks};
-use crate::lanes::sections::hot;
+use crate::outline::hot;
 
 /// `None` leaves the text to the general reader, which also explains any fault.
 #[inline(always)]

@@ -94,7 +94,8 @@ impl<'a> Sheet<'a> {
 
     /// Whether no line ends between the starts of two pieces of the text.
     pub fn is_one_line(&self, from: &str, to: &str) -> bool {
-        !self.text[offset_in(self.text, from)..offset_in(self.text, to)].contains(['\n', '\r'])
+        let [one, other] = [from, to].map(|piece| offset_in(self.text, piece));
+        !self.text[one.min(other)..one.max(other)].contains(['\n', '\r'])
     }
 
     pub fn fault(&self, fault: Fault, piece: &str) -> Error {

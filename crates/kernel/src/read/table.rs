@@ -195,7 +195,13 @@ pub fn settle_empty_cells(sheet: &mut Sheet, boards: usize) -> Result<(), Error>
     } else {
         !sheet.rows().any(|(cells, _)| cells.contains(&EMPTY)) || fit_ones(&mut sheet.items, boards)
     };
-    if !is_settled {
+    // A run of digits among empty cells is a damaged row.
+    let has_run = |(_, text): (_, &str)| {
+        text.contains([',', ';', '\t']) && words(text).filter_map(cells).any(|run| run.len() > 1)
+    };
+    if !is_settled
+        || sheet.rows().any(has_run) && sheet.rows().any(|(cells, _)| cells.contains(&EMPTY))
+    {
         let first = first.or(sheet.rows().next().map(|(_, text)| text));
         return Err(sheet.fault(Fault::EmptyCell, first.unwrap_or(sheet.text)));
     }

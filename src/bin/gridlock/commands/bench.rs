@@ -9,7 +9,7 @@ use super::report::{Kept, Presentation};
 use crate::flags::CasesFlags;
 use crate::flags::solvers::{RunFlags, unique};
 use crate::journal::Journal;
-use crate::run::record::{Batch, Run};
+use crate::run::record::{Run, Sitting};
 use crate::run::schedule::Schedule;
 use crate::run::solver::{CommandLine, Solver};
 use crate::run::stopwatch::Stopwatch;
@@ -96,11 +96,11 @@ impl Bench {
                 case.name
             );
         }
-        let batch =
-            Batch::new(cases.family(), self.presentation.judge.overhead.unwrap_or_default());
+        let sitting =
+            Sitting::new(cases.family(), self.presentation.judge.overhead.unwrap_or_default());
         let stopwatch = Stopwatch::new(self.run.limits(), None)?;
         let mut schedule =
-            Schedule::new(stopwatch, &solvers, runs.or(Some(USUAL_RUNS)), batch, journal)?;
+            Schedule::new(stopwatch, &solvers, runs.or(Some(USUAL_RUNS)), sitting, journal)?;
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
             schedule.run(&cases.named(number)?)?;
         }

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use crate::system::files;
-use crate::system::streams::print;
 use gridlock::Swap;
 use serde_json::json;
 
 use super::{Ending, Exit};
+use crate::system::files;
+use crate::system::streams::print;
 
 /// The fewest swaps of rows or columns that make a chessboard, or -1
 ///

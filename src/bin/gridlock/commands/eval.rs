@@ -2,12 +2,6 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::PathBuf;
 
-use crate::eval;
-use crate::picture::plot;
-use crate::report::figures::Clock;
-use crate::system::files;
-use crate::system::output::Output;
-use crate::system::streams::{note, print};
 use anyhow::{Error, Result, ensure};
 use gridlock::Heuristics;
 use gridlock::config;
@@ -15,16 +9,19 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{Ending, Exit};
+use crate::eval;
 use crate::flags::search::{HeuristicFlags, SearchFlags};
 use crate::flags::{self, CasesFlags, FormatFlags, RecipeFlags};
+use crate::picture::plot;
+use crate::report::figures::Clock;
+use crate::system::files;
+use crate::system::output::Output;
+use crate::system::streams::{note, print};
 
 /// Plan many cases in one process, for each of some settings, and compare the steps
-///
-/// Each worker plans one case at a time, and every plan is verified. The score is steps ×
-/// (planning time + 600 µs for starting a process + --overhead), where the planning time is the worker's CPU time. Differences are paired with the first row.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock eval --seeds 1..10000 --beam 1 --sweep anchors=2,4,8\n  gridlock eval --cases suite --sweep beam=1,10,100 --sweep squares=0,1 --plot sweep.svg"
+    after_help = "Every plan is verified. The score is steps × (the CPU time of planning + 600 µs for starting a process + --overhead). Differences are paired with the first row.\n\nExamples:\n  gridlock eval --seeds 1..10000 --beam 1 --sweep anchors=2,4,8\n  gridlock eval --cases suite --sweep beam=1,10,100 --sweep squares=0,1 --plot sweep.svg"
 )]
 pub struct Eval {
     #[command(flatten)]

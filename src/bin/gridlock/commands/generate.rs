@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use crate::cases::{Target, fresh_seed};
-use crate::system::output::Output;
-use crate::system::streams::print;
 use gridlock::Case;
 
 use super::{Ending, Exit};
+use crate::cases::{Target, fresh_seed};
 use crate::flags::RecipeFlags;
+use crate::system::output::Output;
+use crate::system::streams::print;
 
 /// Print a random case; the default shape is a stand-in for the judge's
 #[derive(clap::Args)]

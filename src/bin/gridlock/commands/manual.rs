@@ -1,9 +1,9 @@
 //! Shell completions and the man page, both from the definitions of the flags.
 
-use crate::system::streams::print;
 use clap::CommandFactory;
 
 use super::{Command, Ending, Exit};
+use crate::system::streams::print;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

@@ -1,16 +1,16 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use crate::picture::{self, page, strip, terminal};
-use crate::system::files;
-use crate::system::output::Output;
-use crate::system::streams::note;
 use gridlock::Effort;
+use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 use gridlock_kernel::text::decode;
 
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
-use gridlock_kernel::effort::ASSUMED_OVERHEAD;
+use crate::picture::{self, page, strip, terminal};
+use crate::system::files;
+use crate::system::output::Output;
+use crate::system::streams::{note, print};
 
 /// Show a plan step by step, in the terminal or on a page
 #[derive(clap::Args)]
@@ -26,16 +26,17 @@ pub struct Replay {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write a still picture of every step
-    #[arg(long, value_name = "FILE", conflicts_with = "html")]
+    #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
 
 impl Replay {
     pub fn run(self) -> Ending {
-        let output = Output::new(
-            self.html.as_deref().or(self.svg.as_deref()),
-            self.case.paths().chain(&self.plan),
-        )?;
+        let output = |path: &Option<PathBuf>, other: Option<&PathBuf>| {
+            let inputs = self.case.paths().chain(&self.plan).chain(other);
+            path.as_deref().map(|path| Output::new(Some(path), inputs)).transpose()
+        };
+        let (html, svg) = (output(&self.html, None)?, output(&self.svg, self.html.as_ref())?);
         let case = self.case.read()?;
         let plan = match &self.plan {
             Some(path) => files::read_plan(path)?,
@@ -47,24 +48,24 @@ impl Replay {
             }
         };
         let plan = decode(&plan)?;
-        let replay = picture::replay::Replay::new(&case, &plan);
-        output.write(if self.html.is_some() {
-            let title = if files::is_stdin(&self.case.case) {
-                files::name(&self.case.case)
-            } else {
-                files::file_name(&self.case.case)
-            };
-            page::draw(&replay, &title)?
-        } else if self.svg.is_some() {
-            strip::draw(&replay)?
-        } else {
+        let replay = picture::replay::Playback::new(&case, &plan);
+        let path = &self.case.case;
+        let title = if files::is_stdin(path) { files::name(path) } else { files::file_name(path) };
+        // Both are drawn before either is written, as one may be too large.
+        let page = html
+            .map(|output| page::draw(&replay, &title).map(|text| (output, text)))
+            .transpose()?;
+        let still =
+            svg.map(|output| strip::draw(&replay).map(|text| (output, text))).transpose()?;
+        page.iter().chain(&still).try_for_each(|(output, text)| output.write(text))?;
+        if page.or(still).is_none() {
             let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
             let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-            terminal::draw(
+            print(terminal::draw(
                 &replay,
                 std::io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb,
-            )?
-        })?;
+            )?)?;
+        }
         Ok(replay.failure.map_or(Exit::Answered, |failure| {
             note(format_args!("gridlock: {failure}"));
             Exit::SaidNo

@@ -3,6 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+use gridlock_kernel::text::printable;
+
+use super::{Ending, Exit};
+use crate::flags::{FormatFlags, OverheadFlag};
 use crate::journal::to_line;
 use crate::picture::plot;
 use crate::report::comparison::{compare, export};
@@ -10,11 +15,6 @@ use crate::report::figures::clock_in_words;
 use crate::run::record::{Run, add_to, merged, side_by_side};
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
-use anyhow::{Result, ensure};
-use gridlock_kernel::text::printable;
-
-use super::{Ending, Exit};
-use crate::flags::{FormatFlags, OverheadFlag};
 
 #[derive(clap::Subcommand)]
 pub enum Kept {

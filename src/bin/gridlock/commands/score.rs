@@ -12,7 +12,7 @@ use crate::report::figures::clock_in_words;
 use crate::report::ranking::{Ranking, Standing, VERSION};
 use crate::report::table::{Figure, Format, Table};
 use crate::run::confine::Confinement;
-use crate::run::record::Batch;
+use crate::run::record::Sitting;
 use crate::run::schedule::Schedule;
 use crate::run::solver::Solver;
 use crate::run::stopwatch::Stopwatch;
@@ -50,16 +50,18 @@ impl Scoring {
         cases: &[NamedCase],
         confinement: Option<Confinement>,
     ) -> Result<Ranking> {
-        let (batch, limits) =
-            (Batch::new("file".into(), self.judge.overhead.unwrap_or_default()), self.run.limits());
+        let (sitting, limits) = (
+            Sitting::new("file".into(), self.judge.overhead.unwrap_or_default()),
+            self.run.limits(),
+        );
         let mut ranking = Ranking {
             version: VERSION,
-            gridlock: batch.gridlock.clone(),
+            gridlock: sitting.gridlock.clone(),
             date: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
             cases: cases.len(),
-            clock: clock_in_words(batch.overhead()),
-            machine: batch.machine.to_string(),
-            overhead_seconds: batch.overhead_seconds,
+            clock: clock_in_words(sitting.overhead()),
+            machine: sitting.machine.to_string(),
+            overhead_seconds: sitting.overhead_seconds,
             timeout_seconds: limits.timeout.as_secs_f64(),
             memory_bytes: limits.memory,
             confined: confinement.is_some(),
@@ -68,7 +70,7 @@ impl Scoring {
         };
         let stopwatch = Stopwatch::new(limits, confinement)?;
         let mut schedule =
-            Schedule::new(stopwatch, solvers, self.run.runs, batch, Journal::unkept())?;
+            Schedule::new(stopwatch, solvers, self.run.runs, sitting, Journal::unkept())?;
         schedule.keeps_outputs = true;
         for case in progress::bar(Some(cases.len() as u64)).wrap_iter(cases.iter()) {
             schedule.run(case)?;

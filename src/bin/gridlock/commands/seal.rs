@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use crate::cases::{Recipe, fresh_seed};
-use crate::seal::{NamedFile, guessable_bits, seal};
-use crate::system::streams::{note, print};
-use crate::system::{files, signals};
 use anyhow::{Context, Result, ensure};
 
 use super::{Ending, Exit};
+use crate::cases::{Recipe, fresh_seed};
 use crate::flags::{RECIPE, RecipeFlags};
+use crate::seal::{NamedFile, guessable_bits, seal};
+use crate::system::streams::{note, print};
+use crate::system::{files, signals};
 
 /// Write hidden cases to a folder, with the manifests MD5SUMS and SHA256SUMS to publish
 #[derive(clap::Args)]

@@ -2,11 +2,6 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::report::figures::{Figures, Sample};
-use crate::report::table::{Format, Table};
-use crate::system::output::Output;
-use crate::system::streams::note;
-use crate::system::{files, progress, signals};
 use clap::{Args, FromArgMatches};
 use gridlock::search::Limit;
 use gridlock::{Heuristics, TracedStep};
@@ -15,14 +10,16 @@ use serde_json::{Value, json};
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
 use crate::flags::search::{HeuristicFlags, SearchFlags};
+use crate::report::figures::{Figures, Sample};
+use crate::report::table::{Format, Table};
+use crate::system::output::Output;
+use crate::system::streams::note;
+use crate::system::{files, progress, signals};
 
 /// Find a plan that opens a lock
-///
-/// With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score. A given
-/// --overhead counts in the printed score. If --optimal cannot prove its plan, the exit code is 1.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock solve case.txt\n  gridlock solve case.txt --time 1s --output plan.txt\n  gridlock solve small.txt --optimal"
+    after_help = "With none of --time, --beam, --restarts and --optimal, the effort is chosen by the score.\n\nExamples:\n  gridlock solve case.txt\n  gridlock solve case.txt --time 1s --output plan.txt\n  gridlock solve small.txt --optimal"
 )]
 pub struct Solve {
     #[command(flatten)]

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use crate::system::files;
-use crate::system::streams::print;
 use gridlock_kernel::exact::sudoku::mended;
 use serde_json::json;
 
 use super::{Ending, Exit};
 use crate::flags::positive;
+use crate::system::files;
+use crate::system::streams::print;
 
 /// The fewest toggles that make every row, column and box even
 ///

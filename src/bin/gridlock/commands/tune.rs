@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use gridlock::Case;
 use gridlock::config::{self, KEYS};
+use gridlock::generate::Shape;
 
 use super::{Ending, Exit};
-use crate::cases::{Recipe, Shape};
+use crate::cases::Recipe;
 use crate::flags::{self, OverheadFlag, ResourceFlags, SourceFlags};
 use crate::journal::{self, Journal};
 use crate::seal::hashes::Algorithm;

@@ -7,23 +7,28 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cases::{Cases, Recipe, Shape, Target};
+use anyhow::{Result, ensure};
+use clap::Args;
+use gridlock::generate::FAMILIES;
+use gridlock::generate::Shape;
+use gridlock::search::{DEFAULT_MEMORY, LONGEST_TIME};
+use gridlock::{Case, Family};
+use gridlock_kernel::board::MAX_SIZE;
+use gridlock_kernel::effort::ASSUMED_OVERHEAD;
+
+use crate::cases::{Cases, Recipe, Target};
 use crate::report::figures::Clock;
 use crate::report::table::Format;
 use crate::system::files;
 use crate::trials::Trials;
-use anyhow::{Result, ensure};
-use clap::Args;
-use gridlock::generate::FAMILIES;
-use gridlock::search::DEFAULT_MEMORY;
-use gridlock::{Case, Family};
-use gridlock_kernel::board::MAX_SIZE;
-use gridlock_kernel::duration;
-use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
-    duration::duration(text.to_lowercase().replace(char::is_whitespace, " ").as_bytes())
-        .ok_or(duration::NOT_A_DURATION)
+    let zero = if text.starts_with('.') { "0" } else { "" };
+    let duration = humantime::parse_duration(&format!("{zero}{}", text.to_lowercase()));
+    duration
+        .ok()
+        .filter(|&duration| duration <= LONGEST_TIME)
+        .ok_or("give a duration such as 500us, 2ms or 1.5s, of at most a year")
 }
 
 /// Bytes, or a number with a unit. `K`, `KB` and `KiB` are all 1,024, and so on.

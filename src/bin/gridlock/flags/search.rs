@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Arg, ArgMatches, Args, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches};
 use gridlock::config::{self, KEYS, Key, NARROW};
 use gridlock::{Effort, Heuristics, Search};
 
@@ -24,7 +24,7 @@ pub struct SearchFlags {
     /// Plan the end of the best plan again this many times, with random noise
     #[arg(long, value_name = "R")]
     pub restarts: Option<u32>,
-    /// Try to prove the plan shortest within --time (5s unless given)
+    /// Try to prove the plan shortest within --time (5s unless given), and exit with 1 if it is not
     #[arg(long)]
     pub optimal: bool,
     /// The seed of the restarts' noise
@@ -32,7 +32,7 @@ pub struct SearchFlags {
     pub seed: u64,
     #[command(flatten)]
     pub resources: ResourceFlags,
-    /// Read the heuristics from a TOML file; their flags, which --help lists, override it
+    /// Read the heuristics from a TOML file; their flags, which --help-all lists, override it
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 }
@@ -63,7 +63,7 @@ impl SearchFlags {
     }
 }
 
-/// A flag for each row of the table of heuristics, under its group. Only the long help lists them.
+/// A flag for each row of the table of heuristics, under its group. Only `--help-all` lists them.
 #[derive(Clone, Default)]
 pub struct HeuristicFlags(pub Heuristics);
 
@@ -78,17 +78,28 @@ impl HeuristicFlags {
 
 impl Args for HeuristicFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(KEYS.iter().enumerate().map(|(place, key)| {
-            let (Key { name, help, min, max, wide, .. }, narrow) = (key, NARROW[place]);
-            Arg::new(name)
-                .long(name)
-                .value_name("N")
-                .allow_negative_numbers(true)
-                .value_parser(move |text: &str| config::value(place, text))
-                .help(format!("{help} [{min} to {max}; narrow: {narrow}, wide: {wide}]"))
-                .help_heading(format!("Heuristics: {}", key.group.to_lowercase()))
-                .hide_short_help(true)
-        }))
+        let help = Arg::new("help")
+            .short('h')
+            .long("help")
+            .action(ArgAction::HelpShort)
+            .help("Print help");
+        let all = Arg::new("help-all")
+            .long("help-all")
+            .action(ArgAction::HelpLong)
+            .help("Print help, with a flag for each heuristic");
+        command.disable_help_flag(true).args([help, all]).args(KEYS.iter().enumerate().map(
+            |(place, key)| {
+                let (Key { name, help, min, max, wide, .. }, narrow) = (key, NARROW[place]);
+                Arg::new(name)
+                    .long(name)
+                    .value_name("N")
+                    .allow_negative_numbers(true)
+                    .value_parser(move |text: &str| config::value(place, text))
+                    .help(format!("{help} [{min} to {max}; narrow: {narrow}, wide: {wide}]"))
+                    .help_heading(format!("Heuristics: {}", key.group.to_lowercase()))
+                    .hide_short_help(true)
+            },
+        ))
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {

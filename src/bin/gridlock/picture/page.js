@@ -98,8 +98,10 @@ function redraw() {
 }
 
 // Until the reader chooses, one board fills the room if two would have cells under 8 pixels.
-function layOut() {
-  const view = chosenView ?? (byId("boards").clientWidth / 2 - 24 < 8 * size ? "board" : "both");
+// Paper always gets both.
+function layOut(event) {
+  const isOnPaper = event?.type === "beforeprint" || matchMedia("print").matches;
+  const view = isOnPaper ? "both" : (chosenView ?? (byId("boards").clientWidth / 2 - 24 < 8 * size ? "board" : "both"));
   byId("boards").className = view === "both" ? view : `${view}-only`;
   for (const button of byId("views").children) button.setAttribute("aria-pressed", button.value === view);
   ["board", "target"].map(byId).forEach(number);
@@ -158,6 +160,7 @@ function show(count, isUndone = false) {
   byId("next").setAttribute("aria-disabled", made === steps.length);
   entries[before].removeAttribute("aria-current");
   entries[made].setAttribute("aria-current", "step");
+  if (list.contains(document.activeElement)) entries[made].focus({ preventScroll: true });
   reveal();
   if (made === steps.length) pause();
 }
@@ -179,27 +182,47 @@ function goTo(count, isUndone = false) {
   if (count >= 0 && count <= steps.length) show(count, isUndone);
 }
 
-byId("play").onclick = () => (timer ? pause() : play());
+function playOrPause() {
+  if (chosenView === "target") choose(null);
+  if (timer) pause();
+  else play();
+}
+
+function choose(view) {
+  chosenView = view;
+  layOut();
+}
+
+byId("play").onclick = playOrPause;
 byId("back").onclick = () => goTo(made - 1, true);
 byId("next").onclick = () => goTo(made + 1);
-for (const button of byId("views").children) button.onclick = () => ((chosenView = button.value), layOut());
+for (const button of byId("views").children) button.onclick = () => choose(button.value);
 slider.max = steps.length;
 slider.disabled = byId("play").disabled = steps.length === 0;
 slider.oninput = () => goTo(Number(slider.value));
 const chart = byId("chart");
-chart.onpointerdown = chart.onpointermove = (event) => {
-  if (event.type === "pointerdown") chart.setPointerCapture(event.pointerId);
-  if (!chart.hasPointerCapture(event.pointerId)) return;
+function seek(event) {
   const { left, width } = chart.getBoundingClientRect();
   const count = Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * steps.length);
   if (count !== made) goTo(count);
+}
+// A finger that goes up or down scrolls the page, so only a tap or a move sideways seeks.
+let pressed = null;
+chart.onclick = seek;
+chart.onpointerdown = (event) => chart.setPointerCapture((pressed = event).pointerId);
+chart.onpointermove = (event) => {
+  if (!chart.hasPointerCapture(event.pointerId)) return;
+  const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY].map(Math.abs);
+  if (event.pointerType === "mouse" || across > Math.max(down, 10)) seek(event);
 };
 // The keys step wherever the focus is. The speed keeps the up and down arrows.
 document.onkeydown = (event) => {
   const count = { ArrowLeft: made - 1, ArrowRight: made + 1, Home: 0, End: steps.length }[event.key];
-  if (count === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+  const isPlay = event.key === " " && event.target === entries[made];
+  if ((count === undefined && !isPlay) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  goTo(count, event.key === "ArrowLeft");
+  if (isPlay) playOrPause();
+  else goTo(count, event.key === "ArrowLeft");
 };
 // After the browser's Back, the slider must follow the board, whatever was restored.
 window.onpageshow = () => (slider.value = made);
@@ -213,6 +236,7 @@ const points = wrong.map((cells, count) => `${count / (steps.length || 1)},${hei
 byId("curve").setAttribute("points", `-1,2 -1,${height(wrong[0])} ${points.join(" ")} 2,${height(wrong.at(-1))} 2,2`);
 byId("scale").textContent = `Wrong cells by step, 0 to ${most}`;
 byId("outline").style.setProperty("--size", size);
+list.style.setProperty("--digits", String(steps.length).length);
 const statuses = [describe(steps.length, false), ...steps.map((_, count) => describe(count, true))];
 byId("status").dataset.longest = `${statuses.reduce((one, other) => (other.length > one.length ? other : one))} ...`;
 document.title = `${title}: gridlock replay`;

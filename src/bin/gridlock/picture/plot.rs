@@ -1,8 +1,7 @@
 //! A plot of steps against wall time, one labelled point for each solver.
 
-use plotters::prelude::*;
-
 use gridlock_kernel::text::printable;
+use plotters::prelude::*;
 
 use crate::report::figures::Figures;
 

@@ -5,7 +5,7 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::read_plan;
 
-pub struct Replay<'a> {
+pub struct Playback<'a> {
     pub case: &'a Case,
     /// Each step up to any bad line, with its comment.
     pub steps: Vec<(Move, &'a str)>,
@@ -27,7 +27,7 @@ pub struct TooLarge {
     largest: usize,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> Playback<'a> {
     pub fn new(case: &'a Case, plan: &'a str) -> Self {
         let mut replay = Self { case, steps: Vec::new(), bad_line: None, failure: None };
         for line in read_plan(plan, case.size()) {

@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::replay::{Replay, TooLarge};
+use super::replay::{Playback, TooLarge};
 
 const BOARD: f64 = 112.0;
 const MARGIN: f64 = 12.0;
 const CAPTION: f64 = 16.0;
 const ACROSS: usize = 6;
 
-pub fn draw(replay: &Replay) -> Result<String, TooLarge> {
+pub fn draw(replay: &Playback) -> Result<String, TooLarge> {
     replay.fits(64, 200)?;
     let (size, panels) = (replay.case.size(), replay.steps.len() + 1);
     let (pitch, drop) = (BOARD + MARGIN, BOARD + MARGIN + CAPTION);

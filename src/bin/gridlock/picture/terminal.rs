@@ -2,15 +2,15 @@
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::Block;
-
-use super::replay::{Replay, TooLarge, in_words};
 use gridlock_kernel::text::printable;
+
+use super::replay::{Playback, TooLarge, in_words};
 
 const RED: &str = "\x1b[1;31m";
 const CYAN: &str = "\x1b[36m";
 const PLAIN: &str = "\x1b[0m";
 
-pub fn draw(replay: &Replay, colour: bool) -> Result<String, TooLarge> {
+pub fn draw(replay: &Playback, colour: bool) -> Result<String, TooLarge> {
     replay.fits(64, 2000)?;
     let painter = Painter { target: &replay.case.target(), colour };
     let mut text = "The block is between [ and ]. A wrong cell has * after it.\n\n".to_owned();

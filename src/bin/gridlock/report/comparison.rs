@@ -50,17 +50,18 @@ pub fn compare(runs: &[Run], given: Option<Duration>) -> Vec<SolverRow> {
         _ if by_name[&run.case.name][0].case == run.case => "cases from files",
         _ => "edited cases",
     });
-    let overhead = |run: &Run| given.unwrap_or(run.batch.overhead());
+    let overhead = |run: &Run| given.unwrap_or(run.sitting.overhead());
     let has_one_clock = group_by(&all, overhead).len() == 1;
     for (set, all) in &sets {
         let set = if sets.len() > 1 { format!("; {set}") } else { String::new() };
-        for ((machine, overhead), runs) in group_by(all, |run| (&run.batch.machine, overhead(run)))
+        for ((machine, overhead), runs) in
+            group_by(all, |run| (&run.sitting.machine, overhead(run)))
         {
             let clock =
                 if has_one_clock { String::new() } else { format!("; overhead {overhead:?}") };
             table.extend(rows(&runs, &format!("{machine}{set}{clock}"), Some(overhead)));
         }
-        if group_by(all, |run| &run.batch.machine).len() > 1 {
+        if group_by(all, |run| &run.sitting.machine).len() > 1 {
             table.extend(rows(all, &format!("all machines, steps only{set}"), None));
         }
     }
@@ -116,8 +117,12 @@ fn summary<'a>(runs: &[&'a Run], clock: Clock) -> Summary<&'a str> {
 
 /// Those of our runs that were interleaved with theirs.
 fn beside<'a>(ours: &[&'a Run], theirs: &[&Run]) -> Vec<&'a Run> {
-    let shared = HashSet::<_>::from_iter(theirs.iter().map(|run| (&run.batch.name, &run.case.md5)));
-    ours.iter().copied().filter(|run| shared.contains(&(&run.batch.name, &run.case.md5))).collect()
+    let shared =
+        HashSet::<_>::from_iter(theirs.iter().map(|run| (&run.sitting.name, &run.case.md5)));
+    ours.iter()
+        .copied()
+        .filter(|run| shared.contains(&(&run.sitting.name, &run.case.md5)))
+        .collect()
 }
 
 impl SolverRow {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::solver::{CommandLine, Solver};
 use super::verdict::Verdict;
-use crate::journal::{Journal, Line, read, to_line};
+use crate::journal::{Journal, Record, read, to_line};
 use crate::report::figures::Sample;
 use crate::seal::hashes::Algorithm;
 
@@ -92,7 +92,7 @@ impl Entrant {
 
 /// What all the runs of one command share. Only those were interleaved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Batch {
+pub struct Sitting {
     #[serde(default, rename = "sitting")]
     pub name: String,
     /// The release that made the runs.
@@ -106,7 +106,7 @@ pub struct Batch {
     pub overhead_seconds: f64,
 }
 
-impl Batch {
+impl Sitting {
     pub fn new(family: String, overhead: Duration) -> Self {
         let now = humantime::format_rfc3339_micros(SystemTime::now());
         Self {
@@ -136,14 +136,14 @@ pub struct CaseId {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     #[serde(flatten)]
-    pub batch: Rc<Batch>,
+    pub sitting: Rc<Sitting>,
     /// The entrant's place in the command that ran it.
     pub place: usize,
     pub entrant: Rc<Entrant>,
     #[serde(flatten)]
     pub case: Rc<CaseId>,
     pub round: u32,
-    /// The batch in which this run did not start, or failed under a tighter limit.
+    /// The sitting in which this run did not start, or failed under a tighter limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
     pub wall_seconds: f64,
@@ -156,18 +156,18 @@ pub struct Run {
     pub output: Option<Vec<u8>>,
 }
 
-impl Line for Run {
+impl Record for Run {
     const FORMAT: &str = "gridlock-bench";
     const VERSION: u32 = 1;
 
-    /// Runs without a batch's name were written together for each case, and by rounds.
+    /// Runs without a sitting's name were written together for each case, and by rounds.
     fn migrate(records: &mut [Self]) {
         let follows = |one: &Self, next: &Self| {
-            (&one.batch, &one.case) == (&next.batch, &next.case) && one.round <= next.round
+            (&one.sitting, &one.case) == (&next.sitting, &next.case) && one.round <= next.round
         };
-        for runs in records.chunk_by_mut(follows).filter(|runs| runs[0].batch.name.is_empty()) {
+        for runs in records.chunk_by_mut(follows).filter(|runs| runs[0].sitting.name.is_empty()) {
             let name = Algorithm::Md5.hex(to_line(&runs[0]));
-            runs.iter_mut().for_each(|run| Rc::make_mut(&mut run.batch).name.clone_from(&name));
+            runs.iter_mut().for_each(|run| Rc::make_mut(&mut run.sitting).name.clone_from(&name));
         }
         for run in records {
             if let Verdict::WrongPlan { detail, .. } = &run.verdict
@@ -197,7 +197,7 @@ impl Run {
 pub fn current(records: &[Run]) -> Vec<&Run> {
     let replaced: HashSet<_> =
         records.iter().filter_map(|run| Some((run.key(), run.replaces.as_ref()?))).collect();
-    records.iter().filter(|run| !replaced.contains(&(run.key(), &run.batch.name))).collect()
+    records.iter().filter(|run| !replaced.contains(&(run.key(), &run.sitting.name))).collect()
 }
 
 /// The runs of all the files. One that is in several counts once.

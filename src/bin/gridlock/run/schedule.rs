@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use gridlock::Case;
 use gridlock::generate::Generator;
+use gridlock::generate::Shape;
 
-use super::record::{Batch, CaseId, Entrant, Run, RunKey, current};
+use super::record::{CaseId, Entrant, Run, RunKey, Sitting, current};
 use super::solver::{Solver, StartError};
 use super::stopwatch::{Stopwatch, Timing};
 use super::verdict::Verdict;
-use crate::cases::{NamedCase, Shape, fresh_seed};
+use crate::cases::{NamedCase, fresh_seed};
 use crate::journal::Journal;
 
 /// When no count of rounds is given, they go on for about this long a solver, within these counts.
@@ -25,7 +26,7 @@ pub struct Schedule<'a> {
     solvers: &'a [Solver],
     entrants: Vec<Rc<Entrant>>,
     is_warm: Vec<bool>,
-    batch: Rc<Batch>,
+    sitting: Rc<Sitting>,
     rounds: Option<u32>,
     journal: Journal<Run>,
     /// The runs that the journal began with.
@@ -39,7 +40,7 @@ impl<'a> Schedule<'a> {
         stopwatch: Stopwatch,
         solvers: &'a [Solver],
         rounds: Option<u32>,
-        batch: Batch,
+        sitting: Sitting,
         journal: Journal<Run>,
     ) -> Result<Self> {
         let entrants = solvers.iter().map(|solver| Entrant::of(solver).map(Rc::new));
@@ -53,13 +54,13 @@ impl<'a> Schedule<'a> {
             );
         }
         let kept = kept.into_iter().map(|run| (run.key(), run.clone())).collect();
-        let (is_warm, batch) = (vec![false; solvers.len()], batch.into());
+        let (is_warm, sitting) = (vec![false; solvers.len()], sitting.into());
         Ok(Self {
             stopwatch,
             solvers,
             entrants,
             is_warm,
-            batch,
+            sitting,
             rounds,
             journal,
             kept,
@@ -90,7 +91,7 @@ impl<'a> Schedule<'a> {
                 let steps = match kept {
                     Some(kept) if !self.stopwatch.limits.may_spare(kept) => kept.verdict.steps(),
                     _ => {
-                        let replaces = kept.map(|kept| kept.batch.name.clone());
+                        let replaces = kept.map(|kept| kept.sitting.name.clone());
                         let mut run = Run { replaces, ..self.make(place, case, &id, round)? };
                         let steps = run.verdict.steps();
                         run.output.take_if(|_| !self.keeps_outputs || !seen.insert((place, steps)));
@@ -112,7 +113,7 @@ impl<'a> Schedule<'a> {
         }
         let Timing { wall, peak, verdict, output } = self.time(place, case)?;
         Ok(Run {
-            batch: self.batch.clone(),
+            sitting: self.sitting.clone(),
             place,
             entrant: self.entrants[place].clone(),
             case: id.clone(),

@@ -12,9 +12,9 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use gridlock::Case;
+use gridlock::generate::Shape;
 use statrs::function::factorial::ln_binomial;
 
-use crate::cases::Shape;
 use crate::system::private::{self, Scratch};
 use hashes::Algorithm;
 

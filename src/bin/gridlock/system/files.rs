@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
+use gridlock::{Board, Case, ErrorKind, Heuristics};
 use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order};
 use gridlock_kernel::text::{decode, printable};
 use walkdir::{DirEntry, WalkDir};
 
 use super::signals;
 use super::streams::{Patient, Stream, note};
-use gridlock::{Board, Case, ErrorKind, Heuristics};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"

@@ -1,7 +1,6 @@
 //! Progress bars. A bar is drawn on standard error, and only on a terminal.
 
 use std::io::IsTerminal;
-
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 

@@ -9,9 +9,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::{consts, flag};
-
 use gridlock::search::{Monitor, cancel_flag};
+use signal_hook::{consts, flag};
 
 static MONITOR: LazyLock<Monitor> = LazyLock::new(Monitor::default);
 static ENDS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));

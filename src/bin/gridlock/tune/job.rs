@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use gridlock::Effort;
 use gridlock::config::{KEYS, ReadBy};
+use gridlock::generate::Shape;
 use gridlock_kernel::board::tile::TILE;
 use serde::{Deserialize, Serialize};
 
-use crate::cases::Shape;
-use crate::journal::Line;
+use crate::journal::Record;
 
 /// The cases of a tuning. A journal resumes only with the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub struct Round {
     pub has_written: bool,
 }
 
-impl Line for Round {
+impl Record for Round {
     const FORMAT: &str = "gridlock-tune";
     const VERSION: u32 = 2;
 }

@@ -50,7 +50,7 @@ impl Heap {
     /// A block for this layout, whose size is not 0; or null.
     #[inline(always)]
     pub fn take(&mut self, layout: Layout) -> *mut u8 {
-        let Some((class, size)) = size_class(layout) else { return map_zeros(layout.size(), 0) };
+        let Some((class, size)) = size_class(layout) else { return map_for(layout, 0) };
         let block = self.free[class];
         if !block.is_null() {
             // SAFETY: a free block starts with a link to the next.
@@ -100,6 +100,11 @@ pub fn size_class(layout: Layout) -> Option<(usize, usize)> {
     }
 }
 
-pub fn map_zeros(size: usize, flags: usize) -> *mut u8 {
+/// Zeros for a block that is not small; or null, as it is if a page's alignment is too little.
+pub fn map_for(layout: Layout, flags: usize) -> *mut u8 {
+    if layout.align() > FINEST { ptr::null_mut() } else { map_zeros(layout.size(), flags) }
+}
+
+fn map_zeros(size: usize, flags: usize) -> *mut u8 {
     map(size, READ | WRITE, ANONYMOUS | flags, usize::MAX)
 }

@@ -15,10 +15,11 @@ SECTIONS {
     /* gold mislays its entries if these two share a section. */
     .got : { *(.got) } :code
     .got.plt : { *(.got.plt) } :code
-    /* The source names these sections, but for the code that grows a Vec.
-       scripts/check-toolchains.sh holds the hot one to its room. */
-    .text : { *(.text.hot) *(.text.*RawVecInner*) *(.text.warm) } :code
-    .last : { *(.text.last) } :code
+    /* The system layer names its hot section. Any other function has a section with its name in it:
+       the kernel's `hot`, `warm` and `seldom`, and the code that grows a Vec.
+       scripts/check-toolchains.sh holds the hot code to its room. */
+    .text : { *(.text.hot) *(.text.*gridlock_kernel*3hot*) *(.text.*RawVecInner*) *(.text.*gridlock_kernel*4warm*) } :code
+    .last : { *(.text.*gridlock_kernel*6seldom*) } :code
     .rest : { *(.text .text.*) } :code
     .tables : { *(.rodata.*) } :code /* the named statics, which only rare input needs */
     .writable : { *(.data .data.* .bss .bss.*) } :code

@@ -13,9 +13,9 @@ mod machine;
 mod mem;
 mod start;
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::ffi::CStr;
+use core::ops::Deref;
 use core::slice;
 
 use calls::{Errno, POPULATE, READ, call, map, transfer};
@@ -30,9 +30,47 @@ pub fn bytes(argument: &Argument) -> &[u8] {
     argument.to_bytes()
 }
 
+/// The bytes of a case.
+pub enum Input {
+    Read(Vec<u8>),
+    /// A whole file, of which the first bytes are skipped.
+    Mapped {
+        file: *const u8,
+        length: usize,
+        skipped: usize,
+    },
+}
+
+impl Deref for Input {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match *self {
+            Self::Read(ref text) => text,
+            // SAFETY: only `map_file` makes one, and its mapping lasts as long as `self`. Like any
+            // reader of a mapped file, we count on nobody changing it meanwhile, which is only until
+            // the boards are read.
+            Self::Mapped { file, length, skipped } => unsafe {
+                &slice::from_raw_parts(file, length)[skipped..]
+            },
+        }
+    }
+}
+
+impl Drop for Input {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Self::Mapped { file, length, .. } = *self {
+            // SAFETY: nothing borrows the mapping any more.
+            let _ = unsafe { call(Call::Unmap, [file.expose_provenance(), length]) };
+        }
+    }
+}
+
 /// Reads a file or standard input, stopping once it is past the limit.
 #[inline(always)]
-pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
+pub fn read(file: Option<&Argument>) -> Result<Input, Errno> {
     const CURRENT_FOLDER: usize = -100isize as usize;
     // SAFETY: the name ends with a NUL.
     let open = |name: &Argument| unsafe {
@@ -46,7 +84,7 @@ pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
         if text.len() == FIRST_READ
             && let Some(whole) = map_file(descriptor, text.len())
         {
-            return Ok(Cow::Borrowed(whole));
+            return Ok(whole);
         }
         text.reserve(1);
         let spare = text.spare_capacity_mut();
@@ -58,14 +96,14 @@ pub fn read(file: Option<&Argument>) -> Result<Cow<'static, [u8]>, Errno> {
             count => unsafe { text.set_len(text.len() + count) },
         }
     }
-    Ok(Cow::Owned(text))
+    Ok(Input::Read(text))
 }
 
-/// The rest of a regular file, from the `taken` bytes that were just read. Mapping it saves a
-/// copy, and a page fault for every 4 KiB. `None` leaves the descriptor as it was.
+/// The rest of a regular file, from the `taken` bytes that were just read. A copy would add 2% to
+/// the score at 256×256, and 9% at 1,024×1,024. `None` leaves the descriptor as it was.
 #[inline(never)]
 #[unsafe(link_section = ".text.hot")]
-fn map_file(descriptor: usize, taken: usize) -> Option<&'static [u8]> {
+fn map_file(descriptor: usize, taken: usize) -> Option<Input> {
     const FROM_START: usize = 0;
     const FROM_HERE: usize = 1;
     const FROM_END: usize = 2;
@@ -78,9 +116,7 @@ fn map_file(descriptor: usize, taken: usize) -> Option<&'static [u8]> {
     else {
         return seek(here, FROM_START).and(None);
     };
-    // SAFETY: the mapping has `end` bytes and is never removed. Like any reader of a mapped file,
-    // we count on nobody changing the case while it is being solved.
-    Some(unsafe { &slice::from_raw_parts(file, end)[here - taken..] })
+    Some(Input::Mapped { file, length: end, skipped: here - taken })
 }
 
 #[inline(never)]

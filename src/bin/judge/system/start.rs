@@ -6,7 +6,7 @@ use core::ffi::{CStr, c_char};
 use core::mem::MaybeUninit;
 
 use super::calls::{POPULATE, exit};
-use super::heap::{FirstArena, Heap, map_zeros, size_class};
+use super::heap::{FirstArena, Heap, map_for, size_class};
 use super::{complain, machine};
 
 #[unsafe(naked)]
@@ -46,12 +46,12 @@ struct Allocator;
 static ALLOCATOR: Allocator = Allocator;
 
 // SAFETY: every block is a whole mapping, or a part of an arena that is not handed out again
-// until it is freed. Mappings are aligned to a page, more than any type here needs.
+// until it is freed. It has the layout's size and alignment.
 unsafe impl GlobalAlloc for Allocator {
     #[inline(always)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         if size_class(layout).is_none() {
-            return map_zeros(layout.size(), POPULATE);
+            return map_for(layout, POPULATE);
         }
         // SAFETY: the caller's contract is the same, and a block that is not null has that size.
         unsafe {

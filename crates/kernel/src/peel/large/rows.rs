@@ -96,12 +96,12 @@ impl Space for Rows {
     type Position = Large;
 
     fn select(&self, group: Group<Large>) -> Vec<Node<Large>> {
-        self.backend.run(Select(group, self))
+        self.backend.run(SelectRows(group, self))
     }
 
     fn fall_back(&self, best: &Large) -> Node<Large> {
         let (end, half_turn) = best.fall_back();
-        let child = Child { parent: best, rank: 0, end, mv: half_turn, fingerprint: 0, cost: 0 };
+        let child = RowStep { parent: best, rank: 0, end, mv: half_turn, fingerprint: 0, cost: 0 };
         let mut node = self.backend.run(child);
         node.step.is_fallback = true;
         node
@@ -113,7 +113,7 @@ impl Space for Rows {
 }
 
 #[derive(Clone, Copy)]
-struct Child<'a> {
+struct RowStep<'a> {
     parent: &'a Large,
     rank: u32,
     end: End,
@@ -122,7 +122,7 @@ struct Child<'a> {
     cost: i32,
 }
 
-impl WithLanes for Child<'_> {
+impl WithLanes for RowStep<'_> {
     type Output = Node<Large>;
 
     #[inline(always)]
@@ -136,9 +136,9 @@ impl WithLanes for Child<'_> {
     }
 }
 
-struct Select<'a>(Group<'a, Large>, &'a Rows);
+struct SelectRows<'a>(Group<'a, Large>, &'a Rows);
 
-impl WithLanes for Select<'_> {
+impl WithLanes for SelectRows<'_> {
     type Output = Vec<Node<Large>>;
 
     #[inline(always)]
@@ -172,7 +172,7 @@ struct Expansion<'a, 'b> {
     rank: u32,
     /// The worth of its rows that are not finished.
     left: i32,
-    shortlist: &'b mut Shortlist<Child<'a>>,
+    shortlist: &'b mut Shortlist<RowStep<'a>>,
 }
 
 impl Expansion<'_, '_> {
@@ -331,7 +331,7 @@ impl Expansion<'_, '_> {
         self.shortlist.offer(
             cost,
             0,
-            Child { parent: &self.parent.position, rank: self.rank, end, mv, fingerprint, cost },
+            RowStep { parent: &self.parent.position, rank: self.rank, end, mv, fingerprint, cost },
         );
     }
 }

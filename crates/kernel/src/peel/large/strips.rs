@@ -55,7 +55,7 @@ impl Strips {
         let size = board.size();
         let mut strips =
             Self::new(size, size, |_, row, column, count| board.bits(row, column, count));
-        backend.run(Replay(&mut strips, half_turns));
+        backend.run(Apply(&mut strips, half_turns));
         for row in 0..size {
             for (column, _) in chunks(0..size) {
                 board.put_word(row, column, strips.word(End::Start, row, column));
@@ -204,9 +204,9 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
     }
 }
 
-struct Replay<'a>(&'a mut Strips, &'a [Move]);
+struct Apply<'a>(&'a mut Strips, &'a [Move]);
 
-impl WithLanes for Replay<'_> {
+impl WithLanes for Apply<'_> {
     type Output = ();
 
     #[inline(always)]

@@ -45,7 +45,7 @@ enum Batch {
 
 /// What sets a side of a candidate's block.
 #[derive(Clone, Copy)]
-enum Side {
+enum Extent {
     /// In lane `i`, `i + 2`.
     Lane,
     PastLane,
@@ -59,8 +59,8 @@ enum Side {
 
 impl Batch {
     /// The operation of each batch, and the height and width of its lowest block.
-    const SHAPES: [(Op, Side, Side); 9] = {
-        use Side::*;
+    const SHAPES: [(Op, Extent, Extent); 9] = {
+        use Extent::*;
         let mut shapes = [(Op::Rotate180, Lane, Lane); 9];
         shapes[Self::HalfTurn as usize] = (Op::Rotate180, Lane, Tagged);
         shapes[Self::CycleRight as usize] = (Op::CycleRight, Flat, Tagged);
@@ -85,7 +85,7 @@ impl Batch {
 
     /// The shape of the batch with this tag, found without a branch.
     #[inline(always)]
-    fn shape_of(tag: u16) -> (Op, Side, Side) {
+    fn shape_of(tag: u16) -> (Op, Extent, Extent) {
         Self::SHAPES[usize::from(tag / 16 + tag.saturating_sub(Self::FlipHorizontal.tag()))]
     }
 }
@@ -119,11 +119,11 @@ impl Candidate {
         let (op, height, width) = Batch::shape_of(self.tag());
         // Working every side out is quicker than a branch.
         let mut sides = [0; 5];
-        sides[Side::Lane as usize] = lane + 2;
-        sides[Side::PastLane as usize] = lane + 3;
-        sides[Side::Flat as usize] = room.height().min(2);
-        sides[Side::Tagged as usize] = usize::from(self.tag() % 16) + 1;
-        sides[Side::Matched as usize] = matched(lane + 1).min(room.width()).max(1);
+        sides[Extent::Lane as usize] = lane + 2;
+        sides[Extent::PastLane as usize] = lane + 3;
+        sides[Extent::Flat as usize] = room.height().min(2);
+        sides[Extent::Tagged as usize] = usize::from(self.tag() % 16) + 1;
+        sides[Extent::Matched as usize] = matched(lane + 1).min(room.width()).max(1);
         let (height, width) = (sides[height as usize], sides[width as usize]);
         debug_assert!(height <= room.height() && width <= room.width());
         let [top, left, ..] = room.sides();

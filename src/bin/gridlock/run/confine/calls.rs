@@ -64,7 +64,7 @@ pub fn filter() -> Result<()> {
     };
     let ours = [std::process::id().into(), rustix::thread::gettid().as_raw_pid() as u64];
     let at_us = when(0, SeccompCmpOp::Eq, &ours)?;
-    let attributes = [FS_IOC_SETFLAGS as u64, FS_IOC_SETVERSION as u64, FS_IOC_FSSETXATTR];
+    let attributes = [FS_IOC_SETFLAGS as _, FS_IOC_SETVERSION as _, FS_IOC_FSSETXATTR];
     let partly = [
         // Runtimes use a connected pair as a pipe, but a pair for datagrams can send anywhere.
         (
