@@ -57,63 +57,65 @@ macro_rules! keys {
 
 keys! {
     "Anchors" {
-        "anchors" = 28 in 1..=32 by 4, Every, "The most places on the box's edges from which moves are scanned for one position, likeliest first";
+        "anchors" = 29 in 1..=32 by 4, Every, "The most places on the box's edges from which moves are scanned for one position, likeliest first";
         "edges" = 4 in 1..=4 by 1, Every, "How many of the four edges of the box of wrong cells are peeled";
         "ends" = 2 in 1..=2 by 1, Every, "The boards that moves are made on: 1 is the start alone, and 2 is the target too";
         "slack" = 3 in 0..=3 by 1, Every, "How many right cells a block may cover before the first wrong cell of an edge";
-        "open-worth" = 26 in 0..=60 by 8, Every, "How much earlier a place on an edge is scanned if a move there can also right cells on the line behind the edge";
-        "slack-cost" = 3 in 0..=30 by 3, Every, "How much later a place on an edge is scanned for each right cell between it and the first wrong one";
-        "held-cost" = 8 in 0..=30 by 6, Every, "How much later a place on an edge is scanned for each column that a move there would disturb, though it is right on both the edge and the line behind";
+        "open-worth" = 29 in 0..=60 by 8, Every, "How much earlier a place on an edge is scanned if a move there can also right cells on the line behind the edge";
+        "slack-cost" = 4 in 0..=30 by 3, Every, "How much later a place on an edge is scanned for each right cell between it and the first wrong one";
+        "held-cost" = 12 in 0..=30 by 6, Every, "How much later a place on an edge is scanned for each column that a move there would disturb, though it is right on both the edge and the line behind";
     }
     "Scanned moves" {
         "half-turns" = 1 in 0..=1 by 1, Every, "Whether to scan half turns";
-        "narrowest-half-turn" = 7 in 1..=16 by 2, Every, "The fewest columns of a half turn that is tried, unless the edge's wrong cells span fewer";
+        "narrowest-half-turn" = 9 in 1..=16 by 2, Every, "The fewest columns of a half turn that is tried, unless the edge's wrong cells span fewer";
         "flips" = 1 in 0..=1 by 1, Every, "Whether to scan flips, and cycles across the edge";
         "squares" = 1 in 0..=1 by 1, Every, "Whether to scan the four moves that need a square block";
-        "cycle-widths" = 10 in 0..=16 by 2, Every, "How many widths of block are tried for cycles along the edge";
+        "cycle-widths" = 9 in 0..=16 by 2, Every, "How many widths of block are tried for cycles along the edge";
     }
     "Move score" {
-        "edge-worth" = 32 in 0..=80 by 5, Every, "Move score for each bit of information in the cells that a move rights on the edge";
-        "behind-worth" = 39 in 0..=80 by 6, Every, "Move score for each bit of information in the cells that a move rights on the line behind the edge";
-        "cell-worth" = 4 in 0..=40 by 4, Every, "What each cell that a move rights counts for beyond its information, in 32nds of a bit";
-        "finish-worth" = 30 in 0..=160 by 10, Every, "Move score for leaving a whole edge right";
-        "length-worth" = 4 in 0..=64 by 8, Every, "Further move score for leaving a whole edge right, for each 8 cells of its length";
-        "corner-worth" = 6 in 0..=40 by 5, Every, "Move score for a block that starts in a corner of the box of wrong cells";
-        "height-worth" = 70 in 0..=400 by 35, Every, "Move score for each 64 rows of a block's height";
-        "smooth-worth" = 16 in 0..=100 by 8, Every, "Move score of a move on the smoother board, for each 128 by which its roughness (neighbouring cells that differ) is lower";
-        "smooth-height-worth" = 10 in 0..=100 by 5, Every, "What height-worth gains on the smoother board, for each 16 by which its roughness is lower";
+        "edge-worth" = 34 in 0..=80 by 5, Every, "Move score for each bit of information in the cells that a move rights on the edge";
+        "behind-worth" = 37 in 0..=80 by 6, Every, "Move score for each bit of information in the cells that a move rights on the line behind the edge";
+        "cell-worth" = 5 in 0..=40 by 4, Every, "What each cell that a move rights counts for beyond its information, in 32nds of a bit";
+        "finish-worth" = 35 in 0..=160 by 10, Every, "Move score for leaving a whole edge right";
+        "length-worth" = 9 in 0..=64 by 8, Every, "Further move score for leaving a whole edge right, for each 8 cells of its length";
+        "corner-worth" = 7 in 0..=40 by 5, Every, "Move score for a block that starts in a corner of the box of wrong cells";
+        "height-worth" = 73 in 0..=400 by 35, Every, "Move score for each 64 rows of a block's height";
+        "turn-worth" = 10 in 0..=100 by 5, Every, "Move score for a half turn or a move of a square, beyond that for a flip";
+        "cycle-worth" = 16 in 0..=100 by 5, Every, "Move score for a cycle, beyond that for a flip";
+        "smooth-worth" = 15 in 0..=100 by 8, Every, "Move score of a move on the smoother board, for each 128 by which its roughness (neighbouring cells that differ) is lower";
+        "smooth-height-worth" = 12 in 0..=100 by 5, Every, "What height-worth gains on the smoother board, for each 16 by which its roughness is lower";
     }
     "Pruning" {
-        "scan-cutoff" = 125 in 0..=400 by 15, Every, "No more places on the edges are scanned once a move with this move score is found";
-        "scan-cutoff-growth" = 50 in 0..=100 by 20, Every, "What is added to scan-cutoff when the box of wrong cells is 16x16; a smaller box adds its share";
+        "scan-cutoff" = 136 in 0..=400 by 15, Every, "No more places on the edges are scanned once a move with this move score is found";
+        "scan-cutoff-growth" = 52 in 0..=100 by 20, Every, "What is added to scan-cutoff when the box of wrong cells is 16x16; a smaller box adds its share";
         "scan-cutoff-decay" = 13 in 0..=60 by 4, Every, "What is taken off scan-cutoff for each place that has been scanned";
-        "cost-per-score" = 299 in 1..=5000 by 25, Every, "How far a position's cost is expected to fall for each unit of a move's score";
-        "futility-margin" = 21 in -200..=200 by 10, Every, "A move is tried only if its move score, less this margin, is expected to get it into the beam";
-        "futility-growth" = 25 in -100..=100 by 12, Every, "What is added to futility-margin when the box of wrong cells is 16x16; a smaller box adds its share";
-        "candidates" = 4 in 1..=512 by 1, Every, "The most moves that are made and evaluated after each scan";
+        "cost-per-score" = 316 in 1..=5000 by 25, Every, "How far a position's cost is expected to fall for each unit of a move's score";
+        "futility-margin" = 36 in -200..=200 by 10, Every, "A move is tried only if its move score, less this margin, is expected to get it into the beam";
+        "futility-growth" = 22 in -100..=100 by 12, Every, "What is added to futility-margin when the box of wrong cells is 16x16; a smaller box adds its share";
+        "candidates" = 3 in 1..=512 by 1, Every, "The most moves that are made and evaluated after each scan";
         "heights" = 16 in 1..=16 by 3, Every, "The most heights of block that are tried for a move that rights the same cells at any height";
-        "height-margin" = 4707 in 0..=100000 by 1200, Every, "The middle heights of a block are skipped if its lowest and its tallest both cost this much too much for the beam";
+        "height-margin" = 4623 in 0..=100000 by 1200, Every, "The middle heights of a block are skipped if its lowest and its tallest both cost this much too much for the beam";
     }
     "Evaluation" {
-        "hull-bits" = 1209 in -4000..=4000 by 130, Every, "Cost of each bit of entropy in the hull (the box of wrong cells, less its right corners)";
-        "hull-cells" = -156 in -2000..=2000 by 80, Every, "Cost of each cell in the hull (the box of wrong cells, less its right corners)";
-        "box-bits" = 31 in -2000..=2000 by 100, Every, "Cost of a bit of entropy in the box of the wrong cells";
-        "box-cells" = 192 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
-        "box-root" = 8849 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
-        "box-sides" = -544 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
-        "rough-gap" = 260 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull";
-        "rough-gap-squared" = 240 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
+        "hull-bits" = 1225 in -4000..=4000 by 130, Every, "Cost of each bit of entropy in the hull (the box of wrong cells, less its right corners)";
+        "hull-cells" = -166 in -2000..=2000 by 80, Every, "Cost of each cell in the hull (the box of wrong cells, less its right corners)";
+        "box-bits" = 28 in -2000..=2000 by 100, Every, "Cost of a bit of entropy in the box of the wrong cells";
+        "box-cells" = 247 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
+        "box-root" = 9035 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
+        "box-sides" = -88 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
+        "rough-gap" = 251 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull";
+        "rough-gap-squared" = 159 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
     }
     "Beam" {
-        "margin" = 1001 in 0..=100000 by 600, Beam, "How much more than the best position another may cost and still stay in the beam";
-        "margin-growth" = 1171 in 0..=20000 by 200, Beam, "What is added to the beam's margin each time its width doubles";
-        "margin-endgame" = 169 in 0..=400 by 35, Beam, "Per cent by which the beam's margin widens as the box of wrong cells shrinks from 128 cells to none";
-        "rank-exponent" = 8 in 0..=15 by 2, Beam, "How many more moves the beam's better positions try: candidates is multiplied by (width / rank) to the power of this / 16";
-        "scan-cutoff-lead" = 92 in 0..=400 by 30, Beam, "Eighths that are added to scan-cutoff each time a position's rank in the beam halves, so that better positions are scanned more";
-        "futility-lead" = 29 in 0..=200 by 14, Beam, "Eighths that are taken off futility-margin each time a position's rank in the beam halves, so that better positions try more moves";
+        "margin" = 915 in 0..=100000 by 600, Beam, "How much more than the best position another may cost and still stay in the beam";
+        "margin-growth" = 1396 in 0..=20000 by 200, Beam, "What is added to the beam's margin each time its width doubles";
+        "margin-endgame" = 172 in 0..=400 by 35, Beam, "Per cent by which the beam's margin widens as the box of wrong cells shrinks from 128 cells to none";
+        "rank-exponent" = 6 in 0..=15 by 2, Beam, "How many more moves the beam's better positions try: candidates is multiplied by (width / rank) to the power of this / 16";
+        "scan-cutoff-lead" = 113 in 0..=400 by 30, Beam, "Eighths that are added to scan-cutoff each time a position's rank in the beam halves, so that better positions are scanned more";
+        "futility-lead" = 39 in 0..=200 by 14, Beam, "Eighths that are taken off futility-margin each time a position's rank in the beam halves, so that better positions try more moves";
     }
     "Effort" {
-        "planning-share" = 80 in 0..=1000 by 20, Score, "Microseconds of planning when the score sets the effort and a run takes 1 ms without it; longer runs get more, and so a wider beam";
+        "planning-share" = 37 in 0..=1000 by 20, Score, "Microseconds of planning when the score sets the effort and a run takes 1 ms without it; longer runs get more, and so a wider beam";
         "reach" = 48 in 16..=1024 by 12, Rows, "On boards over 16x16 with --beam, how many rows below the edge are searched for a move";
         "noise" = 4000 in 0..=20000 by 1000, Restarts, "The largest random amount that a restart adds to a position's cost";
     }

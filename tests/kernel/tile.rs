@@ -36,7 +36,7 @@ impl WithLanes for Scan {
 
     fn run<L: Lanes>(self) -> Self::Output {
         let (Self(Position([start, target]), room), settings) =
-            (self, Settings { narrowest_half_turn: 1, cycle_widths: 16, ..naive::WIDE });
+            (self, Settings { narrowest_half_turn: 1, cycle_widths: 16, turn_worth: 0, cycle_worth: 0, ..naive::WIDE });
         let lines = Lines {
             goal: [target.0[0], target.0[1]],
             wrong: [start.0[0] ^ target.0[0], start.0[1] ^ target.0[1]],
@@ -50,8 +50,9 @@ impl WithLanes for Scan {
             scorer.score(L::splat(u16::MAX), [L::splat(rows[0]), L::splat(rows[1])]).store()[0]
         };
         let anchor = Anchor { view: Symmetry::IDENTITY, room, span_width: 3 };
-        let found = scan(&Views::new(L::load(&start.0)), anchor, &scorer, &settings)
-            .map(|lanes| lanes.store().map(Candidate));
+        let [found, half_turns] = [settings, Settings { flips: 0, squares: 0, ..settings }].map(|settings| {
+            scan(&Views::new(L::load(&start.0)), anchor, &scorer, &settings).map(|lanes| lanes.store().map(Candidate))
+        });
         let matched = |row: usize| (start.0[row] ^ target.0[0]).trailing_zeros() as usize;
         let candidates = found
             .iter()
@@ -69,7 +70,7 @@ impl WithLanes for Scan {
         (
             kept.collect(),
             (1..room.height())
-                .map(|bottom| [found[0][bottom - 1].score(), best_half_turn(bottom)])
+                .map(|bottom| [half_turns[0][bottom - 1].score(), best_half_turn(bottom)])
                 .collect(),
         )
     }

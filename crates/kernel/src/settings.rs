@@ -27,7 +27,7 @@ settings! {
     half_turns narrowest_half_turn flips squares cycle_widths
     // Move score
     edge_worth behind_worth cell_worth finish_worth length_worth corner_worth height_worth
-    smooth_worth smooth_height_worth
+    turn_worth cycle_worth smooth_worth smooth_height_worth
     // Pruning
     scan_cutoff scan_cutoff_growth scan_cutoff_decay cost_per_score futility_margin futility_growth
     candidates heights height_margin

@@ -105,7 +105,9 @@ pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i
     let box_bits = entropy(height * width, box_ones);
     debug_assert!(box_bits < 256 * SCALE);
     let [across, down] = roughness_gap(tile, goal, hull);
-    let squared_gap = (across * across + down * down) * 4 * SCALE / (hull_cells as i32 + 16);
+    // The division need not wait for the roughness.
+    let per_cell = (SCALE << 12) / (hull_cells as i32 + 16);
+    let squared_gap = ((across * across + down * down) * per_cell) >> 10;
     Some([
         (settings.hull_bits, entropy(hull_cells, hull_ones)),
         (settings.hull_cells, hull_cells as i32 * SCALE),

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
+use core::mem::replace;
 
 use super::anchors::Anchors;
 use super::evaluate::{SCALE, cost, roughness_gap};
@@ -21,7 +22,7 @@ const LEAST_SCORE: i32 = -(PROGRESS as i32) / 2;
 const LEAST_KEY: u16 = (PROGRESS / 2) << Candidate::TAG_BITS;
 
 /// A step as it was found, in a view's own rows and columns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Child {
     pub end: End,
     pub view: Symmetry,
@@ -101,6 +102,8 @@ fn cut_bonus<L: Lanes>(smoother_by: i32, settings: &Settings) -> L {
 /// An anchor, and for each end the candidates from it that have not been applied.
 struct Scanned<L> {
     found: [Queue<L, 2>; 2],
+    /// The greatest key of each.
+    best: [u16; 2],
     anchor: Anchor,
 }
 
@@ -111,16 +114,26 @@ pub struct Expander<L> {
     leaders: Queue<L, 4>,
     /// For each end, what the candidate in each lane gains beyond its two lines.
     bonuses: [L; 2],
+    /// The greatest of the leaders, which is thus known before their queue is up to date.
+    leader: u16,
+    /// The child that was evaluated last, and its cost; or `i32::MAX` for none.
+    pending: (i32, Child),
 }
 
 impl<L: Lanes> Expander<L> {
     #[inline(always)]
     pub fn new(settings: &Settings) -> Self {
         let scans = Vec::with_capacity(settings.anchors as usize);
-        Self { scans, leaders: Queue::empty(), bonuses: [L::splat(0); 2] }
+        Self {
+            scans,
+            leaders: Queue::empty(),
+            bonuses: [L::splat(0); 2],
+            leader: 0,
+            pending: (i32::MAX, Child::default()),
+        }
     }
 
-    /// Visits children that cost at most the ceiling, in a fixed order. Each visit returns the
+    /// Visits children that cost less than the ceiling, in a fixed order. Each visit returns the
     /// ceiling from then on. An open position has no children.
     ///
     /// It goes best first: it applies the best-scoring candidate, unless another anchor is likely
@@ -145,12 +158,12 @@ impl<L: Lanes> Expander<L> {
         let prices = Prices::new(wrong_box.area(), ones.into(), settings);
         let mut anchors = Anchors::<L>::new(&views, wrong_box, settings);
         self.scans.clear();
-        self.leaders = Queue::empty();
+        (self.leaders, self.leader) = (Queue::empty(), 0);
 
         // The candidates that may still be applied before another scan.
         let mut tries = 0;
         loop {
-            let leader = Candidate(if tries > 0 { self.leaders.greatest() } else { 0 });
+            let leader = Candidate(if tries > 0 { self.leader } else { 0 });
             let score = i32::from(leader.score()) - i32::from(PROGRESS);
             let cutoff = breadth.scan_cutoff - settings.scan_cutoff_decay * self.scans.len() as i32;
             let cutoff = cutoff.max(0);
@@ -164,8 +177,23 @@ impl<L: Lanes> Expander<L> {
                 self.apply(&views, leader.tag().into(), settings, &mut ceiling, &mut visit);
                 tries -= 1;
             } else {
-                return;
+                return self.visit_pending((i32::MAX, self.pending.1), &mut ceiling, &mut visit);
             }
+        }
+    }
+
+    /// Visits the child before this one, whose cost is known by now. So a branch that is guessed
+    /// wrongly does not wait for an evaluation.
+    #[inline(always)]
+    fn visit_pending(
+        &mut self,
+        next: (i32, Child),
+        ceiling: &mut i32,
+        visit: &mut impl FnMut(i32, Child) -> i32,
+    ) {
+        let (cost, child) = replace(&mut self.pending, next);
+        if cost < *ceiling {
+            *ceiling = visit(cost, child);
         }
     }
 
@@ -192,7 +220,7 @@ impl<L: Lanes> Expander<L> {
         let wrong = wrong.map(|line| line >> left);
 
         let number = self.scans.len();
-        self.scans.push(Scanned { found: [Queue::empty(); 2], anchor });
+        self.scans.push(Scanned { found: [Queue::empty(); 2], best: [0; 2], anchor });
         for &end in &End::BOTH[..settings.ends as usize] {
             let (end, other) = (end as usize, end.other() as usize);
             let lines = Lines { goal: lines(other).map(|line| line >> left), wrong, open_behind };
@@ -209,8 +237,12 @@ impl<L: Lanes> Expander<L> {
 
     #[inline(always)]
     fn post_leader(&mut self, number: usize, found: Queue<L, 2>) {
-        let score = Candidate(found.greatest()).score();
-        self.leaders.set(number, score << Candidate::TAG_BITS | number as u16);
+        let key = found.greatest();
+        self.scans[number / 2].best[number % 2] = key;
+        let score = Candidate(key).score();
+        let leader = score << Candidate::TAG_BITS | number as u16;
+        self.leaders.set(number, leader);
+        self.leader = self.leader.max(leader);
     }
 
     /// Takes the best candidate of a scan, and evaluates it at each height that is worth trying.
@@ -224,10 +256,14 @@ impl<L: Lanes> Expander<L> {
         visit: &mut impl FnMut(i32, Child) -> i32,
     ) {
         let end = End::BOTH[number % 2];
-        let Scanned { ref mut found, anchor: Anchor { view, room, .. } } = self.scans[number / 2];
+        let Scanned { ref mut found, best, anchor: Anchor { view, room, .. } } =
+            self.scans[number / 2];
         let found = &mut found[end as usize];
-        let (key, place) = found.pop();
+        let key = best[end as usize];
+        let place = found.remove(key);
         let found = *found;
+        self.leaders.set(number, 0);
+        self.leader = self.leaders.greatest();
         self.post_leader(number, found);
 
         let (moved, goal) = (&views[end as usize], &views[end.other() as usize]);
@@ -251,9 +287,7 @@ impl<L: Lanes> Expander<L> {
                 select_unpredictable(trial == 1, room.bottom, lowest + trial.saturating_sub(1));
             let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, settings);
             least = least.min(cost);
-            if cost <= *ceiling {
-                *ceiling = visit(cost, Child { end, view, viewed });
-            }
+            self.visit_pending((cost, Child { end, view, viewed }), ceiling, visit);
         }
     }
 }

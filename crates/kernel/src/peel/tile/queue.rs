@@ -28,16 +28,16 @@ impl<L: Lanes, const VECTORS: usize> Queue<L, VECTORS> {
         greatest.reduce_max()
     }
 
-    /// Removes the greatest key, and returns it with the first place that had it.
+    /// Removes a key that is there, and returns the first place that had it.
     #[inline(always)]
-    pub fn pop(&mut self) -> (u16, usize) {
-        let (key, mut places) = (self.greatest(), 0);
+    pub fn remove(&mut self, key: u16) -> usize {
+        let mut places = 0;
         for (vector, keys) in self.0.iter().enumerate() {
             places |= u64::from(keys.simd_eq(L::splat(key)).to_bitmask()) << (16 * vector);
         }
         let place = places.trailing_zeros() as usize;
         self.set(place, 0);
-        (key, place)
+        place
     }
 
     #[inline(always)]

@@ -158,7 +158,7 @@ macro_rules! both {
     }};
 }
 
-/// The best candidate for each lane: among the half turns, and among all other moves.
+/// The best candidate for each lane: among the moves of one height, and among those that stretch.
 #[inline(always)]
 pub fn scan<L: Lanes>(
     views: &Views,
@@ -175,11 +175,12 @@ pub fn scan<L: Lanes>(
         width: room.width().min(TILE),
         plain: views.below(view, top),
         mirrored: views.below(view.then(Symmetry::MIRROR), top),
-        best: L::splat(0),
+        turn_worth: (settings.turn_worth as u16) << Candidate::TAG_BITS,
+        cycle_worth: (settings.cycle_worth as u16) << Candidate::TAG_BITS,
+        best: [L::splat(0); 2],
     };
-    let mut half_turns = L::splat(0);
     if settings.half_turns != 0 {
-        half_turns = scan.half_turns(span_width.min(settings.narrowest_half_turn as usize));
+        scan.best[RIGID] = scan.half_turns(span_width.min(settings.narrowest_half_turn as usize));
     }
     // Lane `i` has `i + 2` columns.
     let columns = L::load_at(&DOUBLING, 2).wrapping_sub(L::splat(1));
@@ -194,8 +195,12 @@ pub fn scan<L: Lanes>(
     }
     let widths = settings.cycle_widths as usize;
     scan.cycles(span_width.saturating_sub(widths / 3).max(3), widths);
-    [half_turns, scan.best]
+    scan.best
 }
+
+/// A move that stretches is tried at several heights, so a rigid one in its lane must not hide it.
+const RIGID: usize = 0;
+const STRETCHING: usize = 1;
 
 struct Scan<'a, L> {
     scorer: &'a MoveScorer<L>,
@@ -207,17 +212,20 @@ struct Scan<'a, L> {
     /// The rows from the edge down, and the same from right to left.
     plain: Below<'a>,
     mirrored: Below<'a>,
-    /// The best candidate so far in each lane.
-    best: L,
+    /// What is added to the tags of half turns and the moves of a square, and to those of cycles.
+    turn_worth: u16,
+    cycle_worth: u16,
+    /// The best candidates so far in each lane.
+    best: [L; 2],
 }
 
 impl<L: Lanes> Scan<'_, L> {
     /// Offers a batch of moves, of which the first `lanes` fit the room.
     #[inline(always)]
-    fn offer(&mut self, tag: u16, lanes: usize, columns: L, pieces: [L; 2]) {
+    fn offer(&mut self, kind: usize, tag: u16, lanes: usize, columns: L, pieces: [L; 2]) {
         let candidates =
-            self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS) | L::splat(tag);
-        self.best = self.best.max(candidates & L::first_lanes(lanes));
+            self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS).wrapping_add(L::splat(tag));
+        self.best[kind] = self.best[kind].max(candidates & L::first_lanes(lanes));
     }
 
     /// The best half turn of each height. A lane holds its block's last row, mirrored, and one
@@ -234,10 +242,12 @@ impl<L: Lanes> Scan<'_, L> {
         let (left, spare) = (self.left as u32, (TILE - self.width) as u32);
         let mut pieces = both!(|line| self.mirrored.rows::<L>(1 - line).shl(left).shr(spare));
         let mut columns = L::splat(u16::MAX >> spare);
-        let mut tags = L::splat(Batch::HalfTurn.tag() + self.width as u16 - 1);
+        let mut tags = L::splat(self.turn_worth + Batch::HalfTurn.tag() + self.width as u16 - 1);
         let mut best = L::splat(0);
         for _ in narrowest..self.width + 1 {
-            best = best.max(self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS) | tags);
+            best = best.max(
+                self.scorer.score(columns, pieces).shl(Candidate::TAG_BITS).wrapping_add(tags),
+            );
             pieces = both!(|line| pieces[line].shr(1));
             columns = columns.shr(1);
             tags = tags.wrapping_sub(L::splat(1));
@@ -257,12 +267,24 @@ impl<L: Lanes> Scan<'_, L> {
     fn flips(&mut self, columns: L, reversers: L) {
         let (left, height, width) = (self.left, self.height, self.width);
         let own = both!(|line| L::splat(self.mirrored.row(line) << left).mul_high(reversers));
-        self.offer(Batch::FlipHorizontal.tag(), (width - 1).min(REVERSED_LANES), columns, own);
+        self.offer(
+            STRETCHING,
+            Batch::FlipHorizontal.tag(),
+            (width - 1).min(REVERSED_LANES),
+            columns,
+            own,
+        );
         let [before, source] = both!(|line| self.plain.rows::<L>(line).shr(left as u32));
         let after = self.plain.rows::<L>(2).shr(left as u32);
         let matched = self.scorer.matched(source) & L::splat(u16::MAX >> (TILE - width));
-        self.offer(Batch::FlipVertical.tag(), height - 1, matched, [source, before]);
-        self.offer(Batch::CycleUp.tag(), height.saturating_sub(2), matched, [source, after]);
+        self.offer(RIGID, Batch::FlipVertical.tag(), height - 1, matched, [source, before]);
+        self.offer(
+            STRETCHING,
+            self.cycle_worth + Batch::CycleUp.tag(),
+            height.saturating_sub(2),
+            matched,
+            [source, after],
+        );
     }
 
     /// The moves of a square, which bring a column to the edge: a row of the `transposed` view.
@@ -279,15 +301,15 @@ impl<L: Lanes> Scan<'_, L> {
         let downwards = views.below(transposed, self.left);
         let upwards = views.below(transposed.then(Symmetry::MIRROR), self.left);
         let pieces = both!(|line| L::splat(upwards.row(line) << top).mul_high(reversers));
-        self.offer(Batch::RotateRight.tag(), lanes, columns, pieces);
+        self.offer(RIGID, self.turn_worth + Batch::RotateRight.tag(), lanes, columns, pieces);
         let pieces = both!(|line| downwards.rows::<L>(1 - line).shr(top as u32));
-        self.offer(Batch::RotateLeft.tag(), lanes, columns, pieces);
+        self.offer(RIGID, self.turn_worth + Batch::RotateLeft.tag(), lanes, columns, pieces);
         let pieces = both!(|line| upwards.rows::<L>(1 - line).shl(top as u32).mul_high(reversers));
-        self.offer(Batch::FlipAntidiagonal.tag(), lanes, columns, pieces);
+        self.offer(RIGID, self.turn_worth + Batch::FlipAntidiagonal.tag(), lanes, columns, pieces);
         // A transpose leaves its corner alone, so it serves only an anchor before the span.
         if self.scorer.starts_right() {
             let pieces = both!(|line| L::splat(downwards.row(line) >> top));
-            self.offer(Batch::FlipDiagonal.tag(), lanes, columns, pieces);
+            self.offer(RIGID, self.turn_worth + Batch::FlipDiagonal.tag(), lanes, columns, pieces);
         }
     }
 
@@ -308,7 +330,13 @@ impl<L: Lanes> Scan<'_, L> {
                 row.mul_low(L::load_at(&DOUBLING, 1))
                     | row.mul_high(L::load_at(&DOUBLING, on_tile(1 + TILE - width)))
             });
-            self.offer(Batch::CycleRight.tag() + width as u16 - 1, width - 1, columns, pieces);
+            self.offer(
+                STRETCHING,
+                self.cycle_worth + Batch::CycleRight.tag() + width as u16 - 1,
+                width - 1,
+                columns,
+                pieces,
+            );
         }
     }
 }
