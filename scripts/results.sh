@@ -30,8 +30,7 @@ section() {
     local title=$1
     shift
     printf '\n## %s\n\n' "$title"
-    rm -f runs.jsonl
-    gridlock bench --output runs.jsonl --format markdown "$@" 2>/dev/null | tail -n +3
+    gridlock bench --format markdown "$@" 2>/dev/null | tail -n +3
 }
 
 # median SIZE MOVES FLAGS...: the median steps of `solve` on 21 scrambles.
@@ -46,37 +45,37 @@ median() {
     cat <<TEXT
 # Current figures
 
-Made by \`scripts/results.sh\` with $(gridlock --version), on $(gridlock bench --seeds 1 --rounds 1 --output probe.jsonl 2>/dev/null | head -1 | cut -d, -f1-2).
+Made by \`scripts/results.sh\` with $(gridlock --version), on $(gridlock bench --seeds 1 --runs 1 2>/dev/null | head -1 | cut -d, -f1-2).
 The cases are stand-ins, not the judge's file, and of the family \`random\` unless a table names another. [The method](../docs/figures.md) says how to read the tables.
 TEXT
     printf '\n## The index by family\n\nAt 16×16, when the clock adds 2 ms to every run:\n\n'
-    by_family 16 200 2000 baseline short-entry 'gridlock-judge --overhead 2ms' "$solve --overhead 2ms"
+    by_family 16 200 2000 baseline short-entry gridlock-judge "$solve"
     printf '\nWhen it adds nothing:\n\n'
-    by_family 16 200 0 baseline gridlock-judge "$solve"
-    printf '\nAt 64×64, when it adds nothing:\n\n'
-    by_family 64 20 0 gridlock-judge "$solve"
-    printf '\n## The index against the size\n\n![The index against the size](index-against-size.svg)\n\n'
+    by_family 16 200 0 baseline {gridlock-judge,"$solve"}' --overhead 0'
+    printf '\nAt 64×64, when it adds 2 ms:\n\n'
+    by_family 64 20 2000 gridlock-judge "$solve"
+    printf '\n## The index against the size\n\nWhen the clock adds 2 ms:\n\n![The index against the size](index-against-size.svg)\n\n'
     for size in 8 16 24 32 64 160 400 1024; do
         slowest=()
         ((size > 160)) || slowest=(baseline)
-        index $size $((size > 64 ? 5 : 40)) 0 "${slowest[@]}" gridlock-judge "$solve"
+        index $size $((size > 64 ? 5 : 40)) 2000 "${slowest[@]}" gridlock-judge "$solve"
     done | awk '!seen[$0]++' | tee sizes.md
     plot-sizes <sizes.md >"$root/results/index-against-size.svg"
-    section 'Steps against time' --seeds 5001..5060 --rounds 1 --plot "$root/results/steps-against-time.svg" \
+    section 'Steps against time' --seeds 5001..5060 --runs 1 --plot "$root/results/steps-against-time.svg" \
         --solver baseline --solver gridlock-judge --solver="$solve --time "{3ms,10ms,100ms,1s}
     printf '\n![Steps against time](steps-against-time.svg)\n'
-    section '16×16, 128 ones' --ones 128 --seeds 5001..5100 --rounds 1 \
+    section '16×16, 128 ones' --ones 128 --seeds 5001..5100 --runs 1 \
         --solver baseline --solver gridlock-judge --solver "$solve --beam 100"
-    section 'Restarts against width' --seeds 5001..5200 --rounds 1 \
-        --solver="$solve --"{'beam 1','restarts 17','beam 8','beam 8 --restarts 17','beam 80'}
+    section 'Restarts against width' --seeds 5001..5200 --runs 1 \
+        --solver="$solve --"{'beam 1','restarts 17','beam 8','beam 8 --restarts 17','beam 60'}
     for size in 32 64 160 1024; do
-        section "$size×$size, for few steps" --size $size --seeds 5001..$((size > 64 ? 5003 : 5015)) --rounds 1 \
+        section "$size×$size, for few steps" --size $size --seeds 5001..$((size > 64 ? 5003 : 5015)) --runs 1 \
             --solver gridlock-judge --solver="$solve --time "{100ms,1s}
     done
-    section 'Two threads against one' --seeds 5001..5040 --rounds 3 --solver="$solve --beam 1000 --threads "{1,2}
-    section 'Proofs at 6×6' --size 6 --seeds 5001..5040 --rounds 1 --solver "$solve --optimal"
+    section 'Two threads against one' --seeds 5001..5040 --runs 3 --solver="$solve --beam 1000 --threads "{1,2}
+    section 'Proofs at 6×6' --size 6 --seeds 5001..5040 --runs 1 --solver "$solve --optimal"
 
-    section 'Designed targets, for few steps' --family designed --seeds 5001..5060 --rounds 1 \
+    section 'Designed targets, for few steps' --family designed --seeds 5001..5060 --runs 1 \
         --solver gridlock-judge --solver "$solve --time 100ms"
 
     printf '\n## Nearly open locks\n\nThe median steps on 21 locks of "gen --scramble K".\n\n' | tr '"' '`'

@@ -13,7 +13,8 @@ impl WithLanes for Drain<'_> {
     fn run<L: Lanes>(self) -> Self::Output {
         let mut queue = Queue::<L, 4>::empty();
         self.0.iter().for_each(|&(place, key)| queue.set(place, key));
-        let pop = || Some(queue.greatest()).filter(|&key| key > 0).map(|key| (queue.remove(key), key));
+        let pop =
+            || Some(queue.greatest()).filter(|&key| key > 0).map(|key| (queue.remove(key), key));
         std::iter::from_fn(pop).take(65).collect()
     }
 }

@@ -35,8 +35,16 @@ impl WithLanes for Scan {
     type Output = (Vec<[u16; 2]>, Vec<[u16; 2]>);
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let (Self(Position([start, target]), room), settings) =
-            (self, Settings { narrowest_half_turn: 1, cycle_widths: 16, turn_worth: 0, cycle_worth: 0, ..naive::WIDE });
+        let (Self(Position([start, target]), room), settings) = (
+            self,
+            Settings {
+                narrowest_half_turn: 1,
+                cycle_widths: 16,
+                turn_worth: 0,
+                cycle_worth: 0,
+                ..naive::WIDE
+            },
+        );
         let lines = Lines {
             goal: [target.0[0], target.0[1]],
             wrong: [start.0[0] ^ target.0[0], start.0[1] ^ target.0[1]],
@@ -50,9 +58,11 @@ impl WithLanes for Scan {
             scorer.score(L::splat(u16::MAX), [L::splat(rows[0]), L::splat(rows[1])]).store()[0]
         };
         let anchor = Anchor { view: Symmetry::IDENTITY, room, span_width: 3 };
-        let [found, half_turns] = [settings, Settings { flips: 0, squares: 0, ..settings }].map(|settings| {
-            scan(&Views::new(L::load(&start.0)), anchor, &scorer, &settings).map(|lanes| lanes.store().map(Candidate))
-        });
+        let [found, half_turns] =
+            [settings, Settings { flips: 0, squares: 0, ..settings }].map(|settings| {
+                scan(&Views::new(L::load(&start.0)), anchor, &scorer, &settings)
+                    .map(|lanes| lanes.store().map(Candidate))
+            });
         let matched = |row: usize| (start.0[row] ^ target.0[0]).trailing_zeros() as usize;
         let candidates = found
             .iter()
