@@ -90,7 +90,7 @@ proptest! {
         case in (3usize..=5).prop_flat_map(case),
         words in prop::array::uniform2(select([STARTS, TARGETS, OTHERS].concat())),
         form in select(vec![
-            "@ #1\nA\n\nB", "@\n\nA\n\nB", "@:\nit is the $ one, we think\nA\nB", "A\n@\n\nB\n$", "A # @\nB // $",
+            "@ #1\nA\n\nB", "@\n\nA\n\nB", "@:\nit is the $ one, we think\nA\nB", "@:\nopen it right now\nA\nB", "A\n@\n\nB\n$", "A # @\nB // $",
             "# @, then $\nA\n\nB", "@: hard\nA\nB\n$: soon", "{\"@\": {\"$\": \"x\"}, \"boards\": [a, b]}",
             "{\"@\": [a, b], \"note\": \"$: #1\"}", "{\"note\": \"@:\", \"one\": a, \"$\": true, \"other\": b}", "@ = [a,\nb]",
         ]),

@@ -6,7 +6,7 @@ use gridlock_kernel::plan::read_plan;
 use gridlock_kernel::text::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = decode(bytes);
+    let Ok(text) = decode(bytes) else { return };
     for size in [1, 5, 16, 70] {
         let start = Board::from_fn(size, |row, column| (row * row + 3 * column) % 5 < 2);
         for line in read_plan(&text, size) {

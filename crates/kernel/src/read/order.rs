@@ -108,6 +108,13 @@ pub fn by_labels(labels: [Option<Label>; 2]) -> Result<Option<Order>, Fault> {
     })
 }
 
+/// Whether a line has a name for each column, and is no sentence of as many words.
+fn is_a_header(text: &str, size: usize) -> bool {
+    let is_short = |word: &str| word.len() == 1 || word.ends_with(char::is_numeric);
+    let are_names = text.split([',', ';', '|', '\t']).count() >= size || words(text).all(is_short);
+    size > 2 && (size..size + 2).contains(&words(text).count()) && are_names && !has_role(text)
+}
+
 /// The label among the items above a board: its keys, comments, and the nearest line.
 fn label_above<'a>(above: &[Item<'a>], size: usize) -> Option<(Label, &'a str)> {
     let (mut found, mut is_apart) = (Vec::new(), false);
@@ -117,14 +124,7 @@ fn label_above<'a>(above: &[Item<'a>], size: usize) -> Option<(Label, &'a str)> 
             Kind::Key(cells) if *cells > size * size => break,
             Kind::Key(_) => true,
             Kind::Gap if !found.is_empty() => break,
-            // A header has a name for each column.
-            Kind::Line
-                if size > 2
-                    && (size..size + 2).contains(&words(text).count())
-                    && !has_role(text) =>
-            {
-                continue;
-            }
+            Kind::Line if !is_apart && is_a_header(text, size) => continue,
             Kind::Line if above.get(place + 1).is_some_and(|next| next.kind == Kind::Aside) => {
                 false
             }
