@@ -87,7 +87,7 @@ fn both_programs_take_the_same_durations() {
         ("2MS", 2000),
         ("1µs", 1),
         ("2 msec", 2000),
-        ("0.00001h", 36_000),
+        ("0.0006m", 36_000),
     ] {
         assert_eq!(judge(text), judge(&format!("{micros}us")), "{text}");
         let report =
