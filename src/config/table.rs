@@ -75,44 +75,44 @@ keys! {
     "Move score" {
         "edge-worth" = 34 in 0..=80 by 5, Every, "Move score for each bit of information in the cells that a move rights on the edge";
         "behind-worth" = 37 in 0..=80 by 6, Every, "Move score for each bit of information in the cells that a move rights on the line behind the edge";
-        "cell-worth" = 5 in 0..=40 by 4, Every, "What each cell that a move rights counts for beyond its information, in 32nds of a bit";
+        "cell-worth" = 7 in 0..=40 by 4, Every, "What each cell that a move rights counts for beyond its information, in 32nds of a bit";
         "finish-worth" = 35 in 0..=160 by 10, Every, "Move score for leaving a whole edge right";
         "length-worth" = 9 in 0..=64 by 8, Every, "Further move score for leaving a whole edge right, for each 8 cells of its length";
-        "corner-worth" = 7 in 0..=40 by 5, Every, "Move score for a block that starts in a corner of the box of wrong cells";
-        "height-worth" = 73 in 0..=400 by 35, Every, "Move score for each 64 rows of a block's height";
-        "turn-worth" = 10 in 0..=100 by 5, Every, "Move score for a half turn or a move of a square, beyond that for a flip";
-        "cycle-worth" = 16 in 0..=100 by 5, Every, "Move score for a cycle, beyond that for a flip";
-        "smooth-worth" = 15 in 0..=100 by 8, Every, "Move score of a move on the smoother board, for each 128 by which its roughness (neighbouring cells that differ) is lower";
-        "smooth-height-worth" = 12 in 0..=100 by 5, Every, "What height-worth gains on the smoother board, for each 16 by which its roughness is lower";
+        "corner-worth" = 8 in 0..=40 by 5, Every, "Move score for a block that starts in a corner of the box of wrong cells";
+        "height-worth" = 70 in 0..=400 by 35, Every, "Move score for each 64 rows of a block's height";
+        "turn-worth" = 9 in 0..=100 by 5, Every, "Move score for a half turn or a move of a square, beyond that for a flip";
+        "cycle-worth" = 17 in 0..=100 by 5, Every, "Move score for a cycle, beyond that for a flip";
+        "smooth-worth" = 14 in 0..=100 by 8, Every, "Move score of a move on the smoother board, for each 128 by which its roughness (neighbouring cells that differ) is lower";
+        "smooth-height-worth" = 11 in 0..=100 by 5, Every, "What height-worth gains on the smoother board, for each 16 by which its roughness is lower";
     }
     "Pruning" {
-        "scan-cutoff" = 136 in 0..=400 by 15, Every, "No more places on the edges are scanned once a move with this move score is found";
-        "scan-cutoff-growth" = 52 in 0..=100 by 20, Every, "What is added to scan-cutoff when the box of wrong cells is 16x16; a smaller box adds its share";
-        "scan-cutoff-decay" = 13 in 0..=60 by 4, Every, "What is taken off scan-cutoff for each place that has been scanned";
-        "cost-per-score" = 316 in 1..=5000 by 25, Every, "How far a position's cost is expected to fall for each unit of a move's score";
-        "futility-margin" = 36 in -200..=200 by 10, Every, "A move is tried only if its move score, less this margin, is expected to get it into the beam";
-        "futility-growth" = 22 in -100..=100 by 12, Every, "What is added to futility-margin when the box of wrong cells is 16x16; a smaller box adds its share";
+        "scan-cutoff" = 146 in 0..=400 by 15, Every, "No more places on the edges are scanned once a move with this move score is found";
+        "scan-cutoff-growth" = 60 in 0..=100 by 20, Every, "What is added to scan-cutoff when the box of wrong cells is 16x16; a smaller box adds its share";
+        "scan-cutoff-decay" = 16 in 0..=60 by 4, Every, "What is taken off scan-cutoff for each place that has been scanned";
+        "cost-per-score" = 326 in 1..=5000 by 25, Every, "How far a position's cost is expected to fall for each unit of a move's score";
+        "futility-margin" = 41 in -200..=200 by 10, Every, "A move is tried only if its move score, less this margin, is expected to get it into the beam";
+        "futility-growth" = 23 in -100..=100 by 12, Every, "What is added to futility-margin when the box of wrong cells is 16x16; a smaller box adds its share";
         "candidates" = 3 in 1..=512 by 1, Every, "The most moves that are made and evaluated after each scan";
         "heights" = 16 in 1..=16 by 3, Every, "The most heights of block that are tried for a move that rights the same cells at any height";
-        "height-margin" = 4623 in 0..=100000 by 1200, Every, "The middle heights of a block are skipped if its lowest and its tallest both cost this much too much for the beam";
+        "height-margin" = 4826 in 0..=100000 by 1200, Every, "The middle heights of a block are skipped if its lowest and its tallest both cost this much too much for the beam";
     }
     "Evaluation" {
-        "hull-bits" = 1225 in -4000..=4000 by 130, Every, "Cost of each bit of entropy in the hull (the box of wrong cells, less its right corners)";
-        "hull-cells" = -166 in -2000..=2000 by 80, Every, "Cost of each cell in the hull (the box of wrong cells, less its right corners)";
-        "box-bits" = 28 in -2000..=2000 by 100, Every, "Cost of a bit of entropy in the box of the wrong cells";
-        "box-cells" = 247 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
-        "box-root" = 9035 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
-        "box-sides" = -88 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
+        "hull-bits" = 1244 in -4000..=4000 by 130, Every, "Cost of each bit of entropy in the hull (the box of wrong cells, less its right corners)";
+        "hull-cells" = -153 in -2000..=2000 by 80, Every, "Cost of each cell in the hull (the box of wrong cells, less its right corners)";
+        "box-bits" = 25 in -2000..=2000 by 100, Every, "Cost of a bit of entropy in the box of the wrong cells";
+        "box-cells" = 248 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
+        "box-root" = 8590 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
+        "box-sides" = 141 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
         "rough-gap" = 251 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull";
-        "rough-gap-squared" = 159 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
+        "rough-gap-squared" = 167 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells";
     }
     "Beam" {
-        "margin" = 915 in 0..=100000 by 600, Beam, "How much more than the best position another may cost and still stay in the beam";
-        "margin-growth" = 1396 in 0..=20000 by 200, Beam, "What is added to the beam's margin each time its width doubles";
-        "margin-endgame" = 172 in 0..=400 by 35, Beam, "Per cent by which the beam's margin widens as the box of wrong cells shrinks from 128 cells to none";
-        "rank-exponent" = 6 in 0..=15 by 2, Beam, "How many more moves the beam's better positions try: candidates is multiplied by (width / rank) to the power of this / 16";
-        "scan-cutoff-lead" = 113 in 0..=400 by 30, Beam, "Eighths that are added to scan-cutoff each time a position's rank in the beam halves, so that better positions are scanned more";
-        "futility-lead" = 39 in 0..=200 by 14, Beam, "Eighths that are taken off futility-margin each time a position's rank in the beam halves, so that better positions try more moves";
+        "margin" = 828 in 0..=100000 by 600, Beam, "How much more than the best position another may cost and still stay in the beam";
+        "margin-growth" = 1427 in 0..=20000 by 200, Beam, "What is added to the beam's margin each time its width doubles";
+        "margin-endgame" = 176 in 0..=400 by 35, Beam, "Per cent by which the beam's margin widens as the box of wrong cells shrinks from 128 cells to none";
+        "rank-exponent" = 7 in 0..=15 by 2, Beam, "How many more moves the beam's better positions try: candidates is multiplied by (width / rank) to the power of this / 16";
+        "scan-cutoff-lead" = 122 in 0..=800 by 30, Beam, "Eighths that are added to scan-cutoff each time a position's rank in the beam halves, so that better positions are scanned more";
+        "futility-lead" = 44 in 0..=400 by 14, Beam, "Eighths that are taken off futility-margin each time a position's rank in the beam halves, so that better positions try more moves";
     }
     "Effort" {
         "planning-share" = 37 in 0..=1000 by 20, Score, "Microseconds of planning when the score sets the effort and a run takes 1 ms without it; longer runs get more, and so a wider beam";

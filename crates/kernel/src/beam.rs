@@ -27,6 +27,9 @@ pub fn groups(width: usize) -> usize {
 /// until there is some, which is why every lock opens under any settings.
 const PATIENCE: usize = 10;
 
+/// Room for those of the scored case, which thus never moves them to other pages.
+const USUAL_LINKS: usize = 200;
+
 /// A position, its cost, and how it was reached.
 pub struct Node<P> {
     pub position: P,
@@ -172,7 +175,7 @@ impl<'a, S: Space> Beam<'a, S> {
         Self {
             space,
             layer: vec![root],
-            links: Vec::with_capacity(80),
+            links: Vec::with_capacity(USUAL_LINKS),
             depth: 0,
             cells_left,
             fewest_left: cells_left,

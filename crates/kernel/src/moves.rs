@@ -40,7 +40,7 @@ impl Block {
         self.height() * self.width()
     }
 
-    pub fn contains(self, row: usize, column: usize) -> bool {
+    pub fn covers(self, row: usize, column: usize) -> bool {
         let [top, left, bottom, right] = self.sides();
         (top..=bottom).contains(&row) && (left..=right).contains(&column)
     }

@@ -62,7 +62,7 @@ impl Painter<'_> {
             let edge = |side: fn(Block) -> u16, bracket| match block
                 .filter(|&block| usize::from(side(block)) == column)
             {
-                Some(block) if block.contains(row, column) => self.paint(bracket, CYAN),
+                Some(block) if block.covers(row, column) => self.paint(bracket, CYAN),
                 Some(_) => " ".to_owned(),
                 None => String::new(),
             };

@@ -17,7 +17,7 @@ const ARENA_SIZE: usize = 1 << 20;
 /// All that a 16×16 case allocates without a flag.
 #[repr(align(64))]
 pub struct FirstArena {
-    _bytes: [u8; 12 << 10],
+    _bytes: [u8; 8 << 10],
 }
 
 /// Small blocks are cut from an arena, and kept in a list for their size when freed. Larger ones
