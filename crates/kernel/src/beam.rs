@@ -27,9 +27,6 @@ pub fn groups(width: usize) -> usize {
 /// until there is some, which is why every lock opens under any settings.
 const PATIENCE: usize = 10;
 
-/// Room for those of the scored case, which thus never moves them to other pages.
-const USUAL_LINKS: usize = 200;
-
 /// A position, its cost, and how it was reached.
 pub struct Node<P> {
     pub position: P,
@@ -175,7 +172,7 @@ impl<'a, S: Space> Beam<'a, S> {
         Self {
             space,
             layer: vec![root],
-            links: Vec::with_capacity(USUAL_LINKS),
+            links: Vec::new(),
             depth: 0,
             cells_left,
             fewest_left: cells_left,
@@ -200,6 +197,10 @@ impl<'a, S: Space> Beam<'a, S> {
     /// Goes one step deeper, keeping at most `width` positions, and at least one.
     #[inline(always)]
     pub fn deepen(&mut self, width: usize, workers: &(impl Workers + ?Sized)) {
+        // A narrow beam has room for a whole tile's links at once, and so touches few pages.
+        if self.depth == 0 {
+            self.links.reserve(22 * (width.min(GROUP) + 1));
+        }
         let (space, layer) = (self.space, &self.layer[..]);
         let stride = groups(width).clamp(1, layer.len());
         let select = |first| space.select(Group { layer, first, stride, width });

@@ -14,7 +14,7 @@ use crate::{Tuning, short, source};
 const LONGEST: usize = 29_700;
 
 /// What the post's text leaves for the code.
-pub const ROOM: usize = LONGEST - 1460;
+pub const ROOM: usize = LONGEST - 1410;
 
 const TIMED_RUNS: usize = 501;
 

@@ -14,10 +14,10 @@ const LARGEST_SMALL: usize = 1 << 15;
 const CLASSES: usize = FINEST / GRAIN + (LARGEST_SMALL / FINEST).ilog2() as usize;
 const ARENA_SIZE: usize = 1 << 20;
 
-/// All that a 16×16 case allocates without a flag.
+/// More than a 16×16 case allocates without a flag.
 #[repr(align(64))]
 pub struct FirstArena {
-    _bytes: [u8; 8 << 10],
+    _bytes: [u8; 16 << 10],
 }
 
 /// Small blocks are cut from an arena, and kept in a list for their size when freed. Larger ones

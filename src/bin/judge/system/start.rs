@@ -3,29 +3,29 @@
 use core::alloc::{GlobalAlloc, Layout};
 use core::arch::naked_asm;
 use core::ffi::{CStr, c_char};
-use core::mem::MaybeUninit;
 
 use super::calls::{POPULATE, exit};
 use super::heap::{FirstArena, Heap, map_for, size_class};
 use super::{complain, machine};
 
+/// It sets the first arena aside itself, since a function would touch every page of its frame.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 #[unsafe(link_section = ".text.hot")]
 extern "C" fn _start() -> ! {
     #[cfg(target_arch = "x86_64")]
-    naked_asm!("mov rdi, rsp", "call {}", sym start);
+    naked_asm!("mov rdi, rsp", "sub rsp, {}", "and rsp, -64", "mov rsi, rsp", "call {}", const size_of::<FirstArena>(), sym start);
     #[cfg(target_arch = "aarch64")]
-    naked_asm!("mov x0, sp", "bl {}", sym start);
+    naked_asm!("mov x0, sp", "sub x1, x0, {}", "and x1, x1, -64", "mov sp, x1", "bl {}", const size_of::<FirstArena>(), sym start);
 }
 
 /// # Safety
 /// `stack` must be as the kernel left it: the count of arguments, then a pointer to each.
+/// The arena must be for this function alone.
 #[unsafe(link_section = ".text.hot")]
-unsafe extern "C" fn start(stack: *const *const c_char) -> ! {
-    let mut arena = MaybeUninit::<FirstArena>::uninit();
+unsafe extern "C" fn start(stack: *const *const c_char, arena: *mut FirstArena) -> ! {
     // SAFETY: this function never returns, so the arena outlives every allocation.
-    let mut heap = unsafe { Heap::new(arena.as_mut_ptr()) };
+    let mut heap = unsafe { Heap::new(arena) };
     // SAFETY: so does the heap.
     unsafe { machine::install((&raw mut heap).cast()) };
     // SAFETY: the count comes first.

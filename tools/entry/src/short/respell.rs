@@ -10,16 +10,11 @@ use super::print::tokens;
 
 pub fn respell(items: &mut Vec<Item>) {
     items.iter_mut().for_each(|item| Respeller.visit_item_mut(item));
-    items.insert(
-        0,
-        parse_quote!(
-            macro_rules! lowest_one {
-                ($bits:expr) => {
-                    $bits.trailing_zeros()
-                };
-            }
-        ),
-    );
+    let macros: syn::File = parse_quote! {
+        macro_rules! lowest_one { ($bits:expr) => { $bits.trailing_zeros() } }
+        macro_rules! less { ($from:expr, $taken:expr) => { $from.saturating_sub($taken) } }
+    };
+    items.splice(..0, macros.items);
 }
 
 /// Gives all the types that derive the same traits to one macro.
@@ -94,6 +89,10 @@ impl VisitMut for Respeller {
                     &call.receiver
                 };
                 *expression = parse_quote!(lowest_one!(#bits));
+            }
+            Expr::MethodCall(call) if call.method == "saturating_sub" => {
+                let (from, taken) = (&call.receiver, &call.args);
+                *expression = parse_quote!(less!(#from, #taken));
             }
             // A setting has been put in as 1.
             Expr::If(choice) if choice.cond.to_token_stream().to_string() == "1 != 0" => {

@@ -9,8 +9,9 @@ use syn::*;
 
 use super::print::tokens;
 
-/// Values that need not be passed around: the settings are put in as numbers, and there is one thread.
-const ERASED_VALUES: [&str; 2] = ["settings", "workers"];
+/// Values that need not be passed around: the settings are put in as numbers, there is one thread,
+/// and nothing is traced.
+const ERASED_VALUES: [&str; 3] = ["settings", "workers", "is_fallback"];
 /// Type parameters that have one value, and the back end that the entry lacks.
 const ERASED_TYPES: [&str; 3] = ["L", "H", "Portable"];
 const ABSENT_TYPES: [&str; 1] = ["Board"];
@@ -180,6 +181,7 @@ impl VisitMut for Specialiser<'_> {
         }
         match expression {
             Expr::Match(choice) => choice.arms.retain(|arm| !is_left_out(arm)),
+            Expr::Struct(literal) => retain(&mut literal.fields, |field| !is_erased(&field.member)),
             Expr::Call(call) => retain(&mut call.args, |argument| !is_erased(argument)),
             Expr::MethodCall(call) => {
                 retain(&mut call.args, |argument| !is_erased(argument));

@@ -143,7 +143,8 @@ impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
         }
         drop(expander);
         let best = shortlist.best();
-        let mut nodes = Vec::with_capacity(best.len());
+        // Blocks of one size take each other's places.
+        let mut nodes = Vec::with_capacity(best.len().max(group.width.min(8)));
         for &(cost, fingerprint, (parent, child)) in best {
             let (mut position, step) = (group.node(parent as usize).position, child.step());
             position.apply::<L>(step);
