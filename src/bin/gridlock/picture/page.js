@@ -200,7 +200,7 @@ for (const button of byId("views").children) button.onclick = () => choose(butto
 slider.max = steps.length;
 slider.disabled = byId("play").disabled = steps.length === 0;
 slider.oninput = () => goTo(Number(slider.value));
-const chart = byId("chart");
+const [chart, timeline] = ["chart", "timeline"].map(byId);
 function seek(event) {
   const { left, width } = chart.getBoundingClientRect();
   const count = Math.round(Math.min(1, Math.max(0, (event.clientX - left) / width)) * steps.length);
@@ -208,10 +208,10 @@ function seek(event) {
 }
 // A finger that goes up or down scrolls the page, so only a tap or a move sideways seeks.
 let pressed = null;
-chart.onclick = seek;
-chart.onpointerdown = (event) => chart.setPointerCapture((pressed = event).pointerId);
-chart.onpointermove = (event) => {
-  if (!chart.hasPointerCapture(event.pointerId)) return;
+timeline.onclick = seek;
+timeline.onpointerdown = (event) => timeline.setPointerCapture((pressed = event).pointerId);
+timeline.onpointermove = (event) => {
+  if (!timeline.hasPointerCapture(event.pointerId)) return;
   const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY].map(Math.abs);
   if (event.pointerType === "mouse" || across > Math.max(down, 10)) seek(event);
 };

@@ -181,7 +181,9 @@ impl VisitMut for Specialiser<'_> {
         }
         match expression {
             Expr::Match(choice) => choice.arms.retain(|arm| !is_left_out(arm)),
-            Expr::Struct(literal) => retain(&mut literal.fields, |field| !is_erased(&field.member)),
+            Expr::Struct(literal) if literal.rest.is_none() => {
+                retain(&mut literal.fields, |field| !is_erased(&field.member))
+            }
             Expr::Call(call) => retain(&mut call.args, |argument| !is_erased(argument)),
             Expr::MethodCall(call) => {
                 retain(&mut call.args, |argument| !is_erased(argument));
