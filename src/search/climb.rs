@@ -246,8 +246,9 @@ impl<'a> Climb<'a> {
         let threads = self.pool.count_for(time);
         // Workers cannot reuse what the others have freed, so they get half.
         let bytes = self.memory.left_for(threads) / threads.min(2);
-        // No width is reached that the time could not pay for.
-        let affordable = (time.as_micros() as usize).saturating_mul(threads);
+        // No width is reached that the time could not pay for. A large board has many depths to fill.
+        let depths = if self.case.size() > TILE { 16 } else { 1 };
+        let affordable = (time.as_micros() as usize).saturating_mul(threads).div_ceil(depths);
         let (plan, widest, used, pacing) = self.pool.run(time, || {
             let widest = self.memory.width(affordable, bytes, 4);
             let (deadline, size) = (self.deadline_of(Budget::Until(at)), self.case.size());

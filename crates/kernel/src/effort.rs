@@ -115,7 +115,8 @@ impl Level {
             (SHELL + overhead).as_micros() as u64 + (size * size) as u64 * CELL_WORK / 1000;
         // The eighth root of the time in milliseconds, in 64ths.
         let root = square_root(square_root(square_root((unavoidable << 18) / 1000) << 15));
-        let work = settings.planning_share as u64 * unavoidable * 64 / root;
+        let share = if size > TILE { settings.large_share } else { settings.planning_share };
+        let work = share as u64 * unavoidable * 64 / root;
         Self::within(work / expected_steps(size) as u64, size, settings)
             .at_most(widest(size, DEFAULT_MEMORY))
     }

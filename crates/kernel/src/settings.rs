@@ -36,5 +36,5 @@ settings! {
     // Beam
     margin margin_growth margin_endgame rank_exponent scan_cutoff_lead futility_lead
     // Effort
-    planning_share reach noise
+    planning_share large_share reach noise
 }

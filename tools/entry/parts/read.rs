@@ -38,8 +38,9 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
     let (mut seen, mut length, mut line, mut before) = (0, 0, 1, "");
     for piece in pieces {
         let cells = cells_in(piece);
-        // A quote after a list transposes it.
-        let mut fits = !(before.ends_with(']') && piece.starts_with('\''));
+        // A quote after a list transposes it, and Julia sets lists that a blank parts side by side.
+        let is_a_column = has_commas && piece.starts_with(" [") && seen % area > 0;
+        let mut fits = !(before.ends_with(']') && (piece.starts_with('\'') || is_a_column));
         if 2 * cells >= size {
             if seen == 0 && (is_beside || [size, area, 2 * area].contains(&cells)) {
                 length = if is_beside { 2 * size } else { cells };

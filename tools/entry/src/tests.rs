@@ -115,6 +115,7 @@ fn what_may_mean_something_else_is_refused_at_its_line() {
         ("1,0;0,0\n0,0;1,0".into(), 1),
         ("1,,\n,,\n,,\n\n,1,\n,,\n,,".into(), 7),
         ("[[1,0],[0,0]]' [[0,1],[0,0]]".into(), 1),
+        ("[[1,0] [0,0]]\n[[0,1] [0,0]]".into(), 1),
         ("a = [[1,0],[0,0]]\nb = [[0,1],[0,0]]\nb = b.T".into(), 3),
         (format!("\n\nTarget\n{start}{target}"), 3),
         (format!("{start}fromState:\n{target}"), 5),

@@ -69,7 +69,8 @@ impl Aim {
         match KEYS[place].read_by {
             ReadBy::Every => true,
             ReadBy::Beam => self.beam.is_none_or(|width| width.get() > 1),
-            ReadBy::Score => self.beam.is_none(),
+            ReadBy::Score => self.beam.is_none() && size <= TILE,
+            ReadBy::LargeScore => self.beam.is_none() && size > TILE,
             ReadBy::Rows => self.beam.is_some() && size > TILE,
             ReadBy::Restarts => false,
         }
