@@ -117,7 +117,7 @@ keys! {
     }
     "Effort" {
         "planning-share" = 37 in 0..=1000 by 20, Score, "Microseconds of planning when the score sets the effort and a run takes 1 ms without it; longer runs get more, and so a wider beam";
-        "large-share" = 120 in 0..=1000 by 20, LargeScore, "The same as planning-share, on boards over 16x16";
+        "large-share" = 130 in 0..=1000 by 20, LargeScore, "The same as planning-share, on boards over 16x16";
         "reach" = 48 in 16..=1024 by 12, Rows, "On boards over 16x16 with --beam, how many rows below the edge are searched for a move";
         "noise" = 4000 in 0..=20000 by 1000, Restarts, "The largest random amount that a restart adds to a position's cost";
     }

@@ -39,6 +39,13 @@ fn an_entry_reads_its_own_folder_but_never_the_cases() {
 }
 
 #[test]
+fn an_entry_gets_no_secret_from_the_environment() {
+    let check = "TOKEN=secret gridlock check set --runs 1 --solver env --json || true";
+    let result = Desk::sealed().out(check);
+    assert!(result.contains("PATH=") && !result.contains("TOKEN"), "{result}");
+}
+
+#[test]
 fn an_entry_remembers_nothing() {
     let desk = Desk::sealed();
     assert!(succeeds(&desk, "mkdir $TMPDIR/new && echo 1 > $TMPDIR/new/answer", "")[0]);

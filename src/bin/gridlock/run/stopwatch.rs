@@ -126,7 +126,12 @@ impl Stopwatch {
             let (stdin, path, folder) = set_up().with_context(cannot_write)?;
             let (mut command, folder) = (command.on_case(&path)?, folder.path());
             let confinement = self.confinement.as_ref();
-            command.stdin(stdin).envs(confinement.map(|_| ("TMPDIR", folder)));
+            command.stdin(stdin);
+            if confinement.is_some() {
+                let needed =
+                    std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_needed));
+                command.env_clear().envs(needed).env("TMPDIR", folder);
+            }
             let confine = || confinement.map_or(Ok(()), |rules| rules.enter(&solver.name, folder));
             let finished = process::run(command, confine, self.limits, monitor)?;
             ensure!(!monitor.is_cancelled(), "interrupted");
@@ -194,6 +199,14 @@ impl Stopwatch {
         ];
         Vec::from_iter(parts.into_iter().flatten()).join("; ")
     }
+}
+
+/// Whether a confined entry gets this variable, to find its runtime. The others may be secrets.
+fn is_needed(variable: &str) -> bool {
+    ["PATH", "HOME", "_ROOT", "_ENV", "_PREFIX", "_VERSION"]
+        .iter()
+        .any(|end| variable.ends_with(end))
+        || ["LANG", "LC_", "PYTHON"].iter().any(|start| variable.starts_with(start))
 }
 
 /// A timeout stays one, so that a longer limit tries again. Any other failure gets the `verdict`.
