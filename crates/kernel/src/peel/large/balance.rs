@@ -17,6 +17,8 @@ impl Balance {
     const LARGEST: i32 = 40;
     /// What each move beyond that adds to a move on the other board: a quarter of a bit.
     const WORTH: i32 = SCALE / 4;
+    /// A bonus that a design earns, and a random board seldom does.
+    pub const FAR_BEHIND: i32 = 8 * Self::WORTH;
 
     #[inline(always)]
     pub fn count(&mut self, end: End) {

@@ -149,10 +149,12 @@ fn best_half_turn<Q: Quad>(
     for &end in &End::BOTH[..window.ends] {
         let wanted = strips.bits(end.other(), top, first, columns);
         let (mut length, mut corner) = (0, 0);
-        // A neglected board's window lies in the lower half, as a taller block cuts more rows.
+        // A neglected board's window lies at the bottom, as a taller block cuts more rows. If it is
+        // far behind, even a tall window keeps to the lower half.
         let bonus = if window.ends == 2 { balance.bonus(end) } else { 0 };
         let all = (strips.height - top).div_ceil(PANE);
-        let first_pane = if bonus > 0 { all.saturating_sub(window.panes).max(all / 2) } else { 0 };
+        let spare_panes = if bonus > 0 { all.saturating_sub(window.panes) } else { 0 };
+        let first_pane = spare_panes.max(if bonus > Balance::FAR_BEHIND { all / 2 } else { 0 });
         for pane in first_pane..first_pane + window.panes {
             let row = top + pane * PANE;
             if row >= strips.height || length == columns {
