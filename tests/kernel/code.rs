@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use crate::naive::{case, grid, seeded};
 
-const DATA: [&str; 13] = [
+const DATA: [&str; 21] = [
     "N = [ROWS]",
     "N = array([ROWS])  # by rows",
     "N = np.array([ROWS], dtype=np.uint8)",
@@ -20,6 +20,14 @@ const DATA: [&str; 13] = [
     "use grid::Grid;\nlet mut N: Vec<Vec<u8>> = vec![VECS];",
     "N =\n[ROWS]",
     "N [ROWS]",
+    "size = SIDE\nname = \"vault; a = b\"\nN = [ROWS]\nshare = -0.25",
+    "const int n = SIDE; int N[][SIDE] = {BRACES}; char *note = \"x\";",
+    "from numpy import array; N = array([ROWS])",
+    "/* A board,\n * by rows. */\nN = [ROWS] /* done */",
+    "% by rows\nN = [ROWS];",
+    "[lock]\nN = [ROWS]",
+    "Example 1:\nN = [ROWS]\nGood luck!",
+    "N = [SCALARS]",
 ];
 
 const CALLS: [&str; 16] = [
@@ -41,10 +49,7 @@ const CALLS: [&str; 16] = [
     "np.array(reversed(_))",
 ];
 
-const SUFFIXES: [&str; 17] = [
-    "\nN = N.T",
-    "; N.reverse()",
-    "\nnp.random.shuffle(N)",
+const SUFFIXES: [&str; 14] = [
     ".T",
     "'",
     ".'",
@@ -59,6 +64,29 @@ const SUFFIXES: [&str; 17] = [
     ".astype(int).T",
     ".reshape(4, 4, 2)",
     " * -1",
+];
+
+const STATEMENTS: [&str; 20] = [
+    "N = N.T",
+    "N.reverse()",
+    "np.random.shuffle(N)",
+    "N.reverse!",
+    "reverse N",
+    "Reverse N",
+    "del N",
+    "N'",
+    "N[0][0] = 1",
+    "N.order = \"F\"",
+    "N *= 1",
+    "N += [ROWS]",
+    "size = 4 * 4",
+    "size = other",
+    "name = \"a\" + b",
+    "transposed = true",
+    "if flipped:",
+    "import os; N.reverse!",
+    "N <- t(N)",
+    "pass",
 ];
 
 /// Reads the target and then the start, each written in a form.
@@ -76,6 +104,10 @@ fn read(case: &Case, forms: [&str; 2]) -> Result<Case, Error> {
             .replace("FLAT", &plain.join(", "))
             .replace("ROWS", &rows(&plain, "[", "]"))
             .replace("BRACES", &rows(&plain, "{", "}"))
+            .replace(
+                "SCALARS",
+                &rows(&plain, "[", "]").replace('0', "np.uint8(0)").replace('1', "np.int64(1)"),
+            )
             .replace("VECS", &rows(&plain, "vec![", "]"))
     };
     let text = [write(forms[0], "target", &case.target()), write(forms[1], "start", &case.start())]
@@ -89,6 +121,18 @@ proptest! {
     #[test]
     fn data_is_read(case in (2usize..=12).prop_flat_map(case), form in select(&DATA)) {
         prop_assert_eq!(read(&case, [form; 2]), Ok(case), "{}", form);
+    }
+
+    #[test]
+    fn any_other_statement_is_refused(
+        case in (2usize..=6).prop_flat_map(case),
+        statement in select(&STATEMENTS),
+        between in select(&["\n", "; ", "\n\n    "]),
+        is_first: bool,
+    ) {
+        let form = format!("{}{between}{statement}", DATA[0]);
+        let refusal = read(&case, if is_first { [&form, DATA[0]] } else { [DATA[0], &form] });
+        prop_assert!(refusal.as_ref().is_err_and(|error| error.to_string().contains("of a program")), "{form}: {refusal:?}");
     }
 
     #[test]

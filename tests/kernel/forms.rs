@@ -14,7 +14,6 @@ enum Arrangement {
     TargetFirst,
     Numbered,
     Table,
-    OnlyOnes,
     SideBySide,
     OneLine,
     Lists,
@@ -42,7 +41,6 @@ fn form() -> impl Strategy<Value = Form> {
         TargetFirst,
         Numbered,
         Table,
-        OnlyOnes,
         SideBySide,
         OneLine,
         Lists,
@@ -71,15 +69,10 @@ impl Form {
     fn rows(&self, board: &Board) -> Vec<String> {
         use Arrangement::*;
         let (before, after, between) = match (self.arrangement, self.cells) {
-            (Lists | Wrapped | Object, (.., ";")) | (Table, (.., "")) | (OnlyOnes, _) => {
-                ("", "", ",")
-            }
+            (Lists | Wrapped | Object, (.., ";")) | (Table, (.., "")) => ("", "", ","),
             (_, cells) => cells,
         };
-        let cell = |&cell: &bool| match self.arrangement {
-            OnlyOnes if !cell => String::new(),
-            _ => format!("{before}{}{after}", u8::from(cell)),
-        };
+        let cell = |&cell: &bool| format!("{before}{}{after}", u8::from(cell));
         grid(board).iter().map(|row| Vec::from_iter(row.iter().map(cell)).join(between)).collect()
     }
 
@@ -94,7 +87,6 @@ impl Form {
         };
         let body = match self.arrangement {
             Arrangement::Stacked => format!("{first}\n{second}"),
-            Arrangement::OnlyOnes => format!("{first}\n\n{second}\n"),
             Arrangement::Sized => format!("{size}\n{first}\n{size}\n{second}"),
             Arrangement::Labelled => format!("start:\n{first}\n\nTARGET:\n{second}\n"),
             Arrangement::TargetFirst => format!("Solved\n{second}\nScrambled\n{first}"),
@@ -142,6 +134,8 @@ proptest! {
 
     #[test]
     fn any_form_reads_back(case in (2usize..=18).prop_flat_map(case), form in form(), encoding in 0usize..6) {
+        // `0,1 0,0` might have decimal commas.
+        prop_assume!(case.size() > 2 || form.arrangement != Arrangement::OneLine || form.cells.2 != ",");
         let text = form.write(&case);
         prop_assert_eq!(Case::read(encoded(&text, encoding)), Ok(case), "{}", text);
     }

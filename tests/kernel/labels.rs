@@ -1,108 +1,124 @@
-use gridlock_kernel::read::{Order, read_case};
-use proptest::prelude::*;
-use proptest::sample::select;
+//! Which board is the start.
 
-use crate::naive::{case, seeded};
+use gridlock_kernel::read::{LoneBoard, Order, read_case};
+
+use crate::labelled::{Outcome, labelled};
+use crate::naive::seeded;
+
+const REMEDY: &str = "write `Start:` and `Target:` directly above the boards";
+
+/// In a form, `A` and `B` are the rows of two boards, and `<a>` and `<b>` their lists.
+fn read(form: &str) -> Result<Order, String> {
+    let text = form
+        .replace("<a>", "[[1, 0, 0], [0, 0, 0], [0, 0, 0]]")
+        .replace("<b>", "[[0, 1, 0], [0, 0, 0], [0, 0, 0]]");
+    let line = |line: &str| match line {
+        "A" => "100\n000\n000\n".into(),
+        "B" => "010\n000\n000\n".into(),
+        "AB" => "100  010\n000  000\n000  000\n".into(),
+        _ => format!("{line}\n"),
+    };
+    let (case, order) = read_case(String::from_iter(text.lines().map(line)).as_bytes())
+        .map_err(|error| error.to_string())?;
+    assert_eq!(case[0].cell(0, 1), order == Order::Swapped, "{form}");
+    Ok(order)
+}
 
 #[test]
-fn labels_swap_the_boards_and_titles_do_not() {
-    use Order::*;
-    let texts = [
-        ("Target:", "", Swapped),
-        ("", "Start", Swapped),
-        ("The target board (2x2):", "", Swapped),
-        ("Target layout", "Start layout", Swapped),
-        ("# goal", "// initial", Swapped),
-        ("Desired:", "Current:", Swapped),
-        ("dst =", "src =", Swapped),
-        ("Output", "Input", Swapped),
-        ("to:", "from:", Swapped),
-        ("solution_state", "initial_state", Swapped),
-        ("Expected:", "Given:", Swapped),
-        ("End", "Begin", Swapped),
-        ("wantedBoard", "Mine", Swapped),
-        ("Target:\n# from the source", "", Swapped),
-        ("Goal: open the lock", "", ByPosition),
-        ("Goal: win", "", ByPosition),
-        ("# Final", "", ByPosition),
-        ("Final round:", "", ByPosition),
-        ("The final", "", ByPosition),
-        ("Final 2026", "", ByPosition),
-        ("new:", "old:", ByPosition),
-        ("Final\nStart:", "", Plain),
-        ("Start layout", "Target layout", Plain),
-        ("A lock", "", Plain),
-        ("Final #1", "", ByPosition),
-        ("Final\n", "", ByPosition),
-        ("Goal:\nopen it\n", "", ByPosition),
-        ("input,output", "", Plain),
-        ("## Target\n\n```", "```\n\n## Start\n\n```", Swapped),
-        ("target =\n", "", Swapped),
-    ];
-    for (first, second, order) in texts {
-        let (case, found) =
-            read_case(format!("{first}\n10\n00\n{second}\n01\n00\n").as_bytes()).unwrap();
-        assert_eq!((found, case[0].cell(0, 1)), (order, order == Swapped), "{first:?} {second:?}");
+fn random_text_by_the_boards_has_the_outcome_of_the_table() {
+    let mut counts = [0; 3];
+    for seed in 0..u64::from(seeded(8000).cases) {
+        let (text, case, outcome) = labelled(seed);
+        let read = read_case(text.as_bytes()).map(|(boards, _)| boards);
+        match outcome {
+            Outcome::ByPosition => assert_eq!(read, Ok([case.start(), case.target()]), "{text}"),
+            Outcome::Swapped => assert_eq!(read, Ok([case.target(), case.start()]), "{text}"),
+            Outcome::Refused => {
+                assert!(read.is_err_and(|error| error.to_string().contains(REMEDY)), "{text}")
+            }
+        }
+        counts[outcome as usize] += 1;
     }
-    for property in [r#""goal": "open it""#, r#""final": true"#] {
-        let text = format!(r#"{{{property}, "a": ["10", "00"], "b": ["01", "00"]}}"#);
-        assert_eq!(read_case(text.as_bytes()).unwrap().1, ByPosition, "{text}");
-    }
-    let unclear = [
-        "The goal is far away now\nA\nSo we start once more\nB",
-        "Target -> Start\nA\nB",
-        "# target\nA\n\nB",
-        "A\n# before\nB",
-        "Input 1:\nA\nInput 2:\nB",
-        "10 # target\n00\n\n01 # start\n00",
-        "A\ntarget\n\nB\nstart",
-    ];
-    for form in unclear {
-        let refusal = read_case(form.replace('A', "10\n00").replace('B', "01\n00").as_bytes());
-        assert!(refusal.unwrap_err().to_string().contains("`Start:` and"), "{form}");
+    assert!(counts.iter().all(|&count| count > 500), "{counts:?}");
+}
+
+#[test]
+fn text_that_is_by_neither_board_or_agrees_with_them_changes_nothing() {
+    for (form, order) in [
+        ("Final\nStart:\nA\nB", Order::Plain),
+        ("Goal:\nopen it\n\nA\n\nB", Order::Plain),
+        ("# Final round\n\n## Start\nA\n\n## Target\nB", Order::Plain),
+        ("A\nstart\n\nB\ntarget", Order::Plain),
+        ("Input:\nAB", Order::Plain),
+        ("Start Target\nAB", Order::Plain),
+        ("start_and_target = [<a>, <b>]", Order::Plain),
+        ("{\"output\": [<a>, <b>]}", Order::Plain),
+        ("new:\nA\nold:\nB", Order::ByPosition),
+        ("{\"goal\": \"open it\", \"final\": true, \"a\": <a>, \"b\": <b>}", Order::ByPosition),
+    ] {
+        assert_eq!(read(form), Ok(order), "{form}");
     }
 }
 
-const STARTS: [&str; 7] = ["start", "Initial", "SOURCE", "before", "src", "Current", "input"];
-const TARGETS: [&str; 7] = ["target", "Goal", "FINAL", "after", "dst", "Desired", "output"];
-const OTHERS: [&str; 7] = ["round", "open", "puzzle", "with", "Santa", "lock", "today"];
-
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn one_role_word_orders_two_named_boards(
-        case in (2usize..=6).prop_flat_map(case),
-        names in (select(&STARTS), select(&TARGETS), select(&OTHERS), select(vec![":", "", " board:", " ="])),
-        unnamed in 0usize..3,
-        is_target_first: bool,
-        title in select(vec!["", "The final round\n\n", "# from the source\n"]),
-    ) {
-        let [start, target] = [(0, names.0), (1, names.1)].map(|(index, name)| {
-            format!("{}{}\n{}", if index == unnamed { names.2 } else { name }, names.3, case.boards()[index])
-        });
-        let text = if is_target_first { format!("{title}{target}\n{start}") } else { format!("{title}{start}\n{target}") };
-        prop_assert_eq!(&read_case(text.as_bytes()).map(|read| read.0), &Ok(case.boards().clone()), "{}", text);
+#[test]
+fn names_swap_the_boards() {
+    for form in [
+        "target =\n\nA\nB",
+        "Target:\n3\nA\nB",
+        "Target:\n\nx,y,z\nA\nB",
+        "to_grid: <a>\nfrom_grid: <b>",
+        "int to[3][3] = <a>;\nint from[3][3] = <b>;",
+        "{\"targetboard\": <a>, \"startboard\": <b>}",
+        "target:\n  size: 3\n  rows: <a>\nstart:\n  size: 3\n  rows: <b>",
+        "- name: target\n  rows: <a>\n- name: start\n  rows: <b>",
+        "[target]\nsize = 3\nrows = <a>\n[start]\nsize = 3\nrows = <b>",
+        "[/* target */ <a>, /* start */ <b>]",
+        "goal_state 100000000\nfirst_input 010000000",
+    ] {
+        assert_eq!(read(form), Ok(Order::Swapped), "{form}");
     }
+}
 
-    #[test]
-    fn no_text_that_belongs_to_neither_board_reverses_a_lock(
-        case in (3usize..=5).prop_flat_map(case),
-        words in prop::array::uniform2(select([STARTS, TARGETS, OTHERS].concat())),
-        form in select(vec![
-            "@ #1\nA\n\nB", "@\n\nA\n\nB", "@:\nit is the $ one, we think\nA\nB", "@:\nopen it right now\nA\nB", "A\n@\n\nB\n$", "A # @\nB // $",
-            "# @, then $\nA\n\nB", "@: hard\nA\nB\n$: soon", "{\"@\": {\"$\": \"x\"}, \"boards\": [a, b]}",
-            "{\"@\": [a, b], \"note\": \"$: #1\"}", "{\"note\": \"@:\", \"one\": a, \"$\": true, \"other\": b}", "@ = [a,\nb]",
-        ]),
-    ) {
-        let [start, target] = case.boards().each_ref().map(|board| board.to_string().trim().to_owned());
-        let list = |board: &str| format!("{:?}", Vec::from_iter(board.lines()));
-        let text = form.replace('A', &start).replace('B', &target).replace("[a,", &format!("[{},", list(&start)))
-            .replace(" a,", &format!(" {},", list(&start))).replace("b]", &(list(&target) + "]")).replace("b}", &(list(&target) + "}"))
-            .replace('@', words[0]).replace('$', words[1]);
-        match read_case(text.as_bytes()) {
-            Ok((read, _)) => prop_assert_eq!(&read, case.boards(), "{}", text),
-            Err(error) => prop_assert!(error.to_string().contains("directly above"), "{}: {}", text, error),
-        }
+#[test]
+fn what_the_table_does_not_settle_is_refused() {
+    for form in [
+        "Final round\nA\n\nBoard B\nB",
+        "After scrambling:\nA\nBefore scrambling:\nB",
+        "Target board (8 ones):\nA\n\nB",
+        "Input 1:\nA\nInput 2:\nB",
+        "# target, then start\nA\nB",
+        "Goal:\n(one 1)\nA\n\nStart:\n(one 1)\nB",
+        "## Target\n\nIt has one 1.\n\nA\n\n## Start\n\nSo has this.\n\nB",
+        "A\n\ntarget\n\nB\n\nstart",
+        "Final:\nAB",
+        "Final round, day two\nAB",
+        "After scrambling\nAB",
+        "     Start\nAB",
+        "AB\ntarget  start",
+        "target, start = <a>, <b>",
+        "target_then_start = [<a>, <b>]",
+        "The goal is to open this: <a>\n<b>",
+        "- rows: <a>\n  name: target\n- rows: <b>\n  name: start",
+    ] {
+        assert!(read(form).is_err_and(|error| error.contains(REMEDY)), "{form}: {:?}", read(form));
     }
+    assert_eq!(
+        read("Our final\nA\n\nThe end\nB").unwrap_err(),
+        format!(
+            "line 1, column 5: it is not clear which board is the start: by the first `final` (line 1) names \
+             the target, and by the second `end` (line 6) names the target; {REMEDY}, in place of those words"
+        )
+    );
+}
+
+#[test]
+fn the_same_table_orders_two_files() {
+    let join = |texts: [&str; 2]| {
+        let [first, second] = texts.map(|text| LoneBoard::read_target(text.as_bytes()).unwrap());
+        first.join(second).map(|(boards, _)| boards.map(|board| board.to_string()))
+    };
+    assert_eq!(join(["Target:\n01\n00", "10\n00"]).unwrap(), ["10\n00\n", "01\n00\n"]);
+    assert!(join(["Final round\n01\n00", "10\n00"]).unwrap_err().to_string().contains(REMEDY));
+    let unclear_case = LoneBoard::read_target(b"Final round\n01\n00\n\n10\n00");
+    assert!(unclear_case.unwrap_err().to_string().contains(REMEDY));
 }

@@ -3,6 +3,7 @@
 mod code;
 mod exact;
 mod forms;
+mod labelled;
 mod labels;
 mod large;
 mod moves;
@@ -10,5 +11,6 @@ mod naive;
 mod planner;
 mod queue;
 mod reader;
+mod sheets;
 mod tables;
 mod tile;

@@ -1,5 +1,4 @@
 use gridlock::{Board, Case};
-use gridlock_kernel::read::LoneBoard;
 
 fn read_case(bytes: &[u8]) -> Result<Case, gridlock::Error> {
     Case::read(bytes)
@@ -19,8 +18,8 @@ fn every_form_reads_as_the_clean_file() {
         "100 001\n011 → 000\n000 110",
         "[1,0,0] -> [0,0,1]\n[0,1,1] -> [0,0,0]\n[0,0,0] -> [1,1,0]",
         "Target    Start\n0 0 1 | 1 0 0\n0 0 0 | 0 1 1\n1 1 0 | 0 0 0",
-        "Case 101 of 110 (1)\n2026-01-10\nExported: 10:11:01\nseed: 101\nsep=;\n1;0;0\n0;1;1\n;;\n0;0;0\n0;0;1;\n0;0;0;\n1;1;0;",
-        "Target practice\n100\n011\n000\n\n001\n000\n110",
+        "Case 101 of 110 (1)\n2026-01-10\nExported: 10:11:01\nseed: 101\nsep=;\n1;0;0\n0;1;1\n0;0;0\n;;\n0;0;1;\n0;0;0;\n1;1;0;",
+        "Practice\n100\n011\n000\n\n001\n000\n110",
         "## Target\n```text\n001\n000\n110\n```\n## Start\n```\n100 # 1 1\n011 // 0\n000\n```",
         "goal: 001 000 110 initial: 100 011 000",
         r#"{"version": 1, "name": "case 1", "target": ["001", "000", "110"], "size": 3, "start": ["100", "011", "000"]}"#,
@@ -29,9 +28,10 @@ fn every_form_reads_as_the_clean_file() {
         "a = np.array([[1., 0., 0.],\n [0., 1., 1.],\n [0., 0., 0.]], dtype=float64)\nb = array([[0, 0, 1], [0, 0, 0], [1, 1, 0]])",
         "[1 0 0; 0 1 1; 0 0 0]\n[0 0 1; 0 0 0; 1 1 0]",
         "P1\n3 3\n1 0 0 0\n1 1 0 0 0\nP1 3 3 001000110",
-        "1,,\n,1,1\n,,\n,,\n,,1\n,,\n1,1,",
-        "1\t\t\t\t\t\t1\n\t1\t1\t\t\t\t\n\t\t\t\t1\t1\t",
-        ";;;;\n;1;0;0;\n;0;1;1;\n;0;;0;\n;;;;\n;;0;0;1\n;;0;0;0\n;;1;1;0",
+        "5,1,0,0\n6,0,1,1\n7,0,0,0\n\n,4,5,6\n10,0,0,1\n11,0,0,0\n12,1,1,0",
+        "   a  b  \\\nx  1  0\ny  0  1\nz  0  0\n\n   c\nx  0\ny  1\nz  0\n\n001\n000\n110",
+        "/* Two\n * boards. */ 100\n011 /* a row */\n000\n% a remark\n001#another\n000\n110",
+        ";;;;\n;1;0;0;\n;0;1;1;\n;0;0;0;\n;;;;\n;;0;0;1\n;;0;0;0\n;;1;1;0",
         "1,0;0,0;0,0\n0,0;1,0;1,0\n0,0;0,0;0,0\n\n0,0 0,0 1,0\n0,0 0,0 0,0\n\"1,0\",\"1,0\",\"0,0\"",
         "Target:\n,A,B,C\nA,0,0,1\nB,0,0,0\nC,1,1,0\nStart:\n,A,B,C\nA,1,0,0\nB,0,1,1\nC,0,0,0",
         "1: 100\n2: 011\n3: 000\nrow 0: 001\nrow 1: 000\nrow 2: 110",
@@ -62,12 +62,18 @@ fn every_form_reads_as_the_clean_file() {
 
 #[test]
 fn one_board_is_read_beside_its_answer_and_with_only_its_ones() {
-    let texts = [
-        "Input: board = [[0,0,0],[0,1,0],[0,0,0]]\nOutput: 1\nExplanation: Swap two rows.",
-        ",,\n,1,\n,,",
-    ];
-    for text in texts {
-        assert_eq!(Board::read(text).unwrap().to_string(), "000\n010\n000\n");
+    let text = "Input: board = [[0,0,0],[0,1,0],[0,0,0]]\nOutput: 1\nExplanation: Swap two rows.\nThe first is then the last.";
+    assert_eq!(Board::read(text).unwrap().to_string(), "000\n010\n000\n");
+    assert_eq!(Board::read(",1,\n1,,1\n,1,").unwrap().to_string(), "010\n101\n010\n");
+    assert!(Board::read(",,\n,1,\n,,").is_err());
+}
+
+#[test]
+fn the_smallest_tables_have_their_margins_too() {
+    for text in
+        ["A,0,1\nB,0,1\n\nA,0,1\nB,1,0", ";0;1\n0;0,0;1,0\n1;0,0;1,0\n\n;0;1\n0;0,0;1,0\n1;1,0;0,0"]
+    {
+        assert_eq!(Case::read(text).unwrap().to_string(), "01\n01\n\n01\n10\n");
     }
 }
 
@@ -93,8 +99,8 @@ fn a_refusal_names_its_cause_and_place() {
         ("1010\n0101", "two readings"),
         ("99999999999\n10\n01\n\n01\n10", "line 1, column 1: `99999999999` is neither"),
         ("4\n10\n01\n\n01\n10", "`4` is neither"),
-        ("Start:\n10\n01\nSTART:\n01\n10", "claim the same role"),
-        ("10\n00\nStart\n01\n00\nTarget", "line 6, column 1: `Target` leaves doubt"),
+        ("Start:\n10\n01\nSTART:\n01\n10", "by the second `START` (line 4) names the start"),
+        ("10\n00\nStart\n01\n00\nTarget", "line 3, column 1: it is not clear which board"),
         (
             "100\nsome words\n011\n000\n001\n000\n110",
             "line 2, column 1: `some words` stands inside a board",
@@ -121,6 +127,13 @@ fn a_refusal_names_its_cause_and_place() {
         ),
         ("1,,0\n0,,1\n0,,0\n\n1,,0\n0,,1\n0,,0", "line 1, column 1: this table has empty cells"),
         (",,,\n,1,1,\n,,,\n,1,1,\n,,,\n,,,", "this table has empty cells"),
+        ("1,0\n,\n0,0\n\n0,1\n0,0", "line 2, column 1: this table has empty cells"),
+        ("1,,0\n0,0,0\n0,0,0\n\n0,1,0\n0,0,0\n0,0,0", "this table has empty cells"),
+        ("1 0 0 1 1 0 0 1 # 0 1 1 0 1 0 0 1 1", "line 1, column 17: `#` is not a cell"),
+        ("1,1,#x\n,1,\n1,,1\n\n1,1,1\n,1,\n1,,1", "`#x` is not a cell"),
+        ("/* open\n10\n00\n01\n00", "line 1, column 1: this comment has no `*/`"),
+        ("Matrix([\n[1, 0],\n[0, 0]])", "`.tolist()`"),
+        ("a = matrix([[1, 0],\n        [0, 0]])", "`.tolist()`"),
         ("1,0;0,0\n0,0;1,0", "only one 2x2 board"),
         ("1\x000\x00\n\x00", "save it as UTF-8"),
         ("0,1\n0,1", "only one 2x2 board"),
@@ -156,14 +169,4 @@ fn the_limits_hold() {
     }
     let largest = "1024\n".to_owned() + &("0".repeat(1024) + "\n").repeat(2048);
     assert_eq!(Case::read(largest).unwrap().size(), 1024);
-}
-
-#[test]
-fn labels_order_two_files() {
-    let [target, start] =
-        ["Target:\n01\n00", "10\n00"].map(|text| LoneBoard::read(text.as_bytes()).unwrap());
-    assert_eq!(
-        target.join(start).unwrap().0.map(|board| board.to_string()),
-        ["10\n00\n", "01\n00\n"]
-    );
 }

@@ -38,7 +38,17 @@ fn tables(board: &Board, words: [&str; 2]) -> Vec<String> {
             Some((" ", &|n| format!(" [{},]", n + 1))),
         )
     };
+    let in_blocks = |name: &dyn Fn(usize) -> String, index: &dyn Fn(usize) -> String, end: &str| {
+        let block =
+            |first: usize| table(first..size.min(first + 10), "  ", Some(name), Some((" ", index)));
+        let cut = |first: usize| {
+            block(first).replacen('\n', if first + 10 < size { end } else { "\n" }, 1)
+        };
+        Vec::from_iter((0..size).step_by(10).map(cut)).join("\n")
+    };
     vec![
+        in_blocks(pandas, pandas, "  \\\n"),
+        in_blocks(&|n| format!("V{}", n + 1), &|n| (n + 1).to_string(), "\n"),
         table(0..size, ",", Some(pandas), Some(("", pandas))),
         table(0..size, ",", Some(pandas), None),
         table(0..size, ",", None, Some(("", pandas))),

@@ -1,75 +1,50 @@
-//! The rules of the grammar for boards in brackets. Data is read, and programs are not.
+//! The rules of the grammar for boards in brackets. Each function is named for its rule.
 
 use alloc::vec::Vec;
 
+use super::code::{self, Declaration};
 use super::fault::Fault;
-use super::lines::may_be_a_board;
-use super::order::{has_role, is_bare_role};
-use super::sheet::{Kind, MOST_CELLS, Sheet};
+use super::roles::is_a_role;
+use super::sheet::{Kind, MOST_CELLS, Place, Sheet};
 use super::words::{
-    ARROWS, are_cells, cells, is_quote, is_space, offset_in, split_line, starts_a_comment, words,
+    ARROWS, CLOSERS, OPENERS, are_cells, cells, is_indent, is_line_end, is_quote, is_space,
+    offset_in, split_line, split_numpy_scalar, starts_a_comment, words,
 };
 use crate::error::Error;
 use crate::text::Quote;
 
-const OPENERS: [char; 3] = ['[', '{', '('];
-const CLOSERS: [char; 3] = [']', '}', ')'];
 const WRAPPERS: [&str; 3] = ["array(", "np.array(", "tensor("];
-const LONGEST_DECLARATION: usize = 200;
 const DEEPEST: usize = 32;
-
-fn is_in_word(character: char) -> bool {
-    !(is_space(character) || is_quote(character) || "[]{}(),;:=#".contains(character))
-}
 
 /// Whether a line opens a list of cells, and is not a title such as `Case (1)`.
 pub fn starts_data(line: &str) -> bool {
     let line = line.trim_matches(is_space);
-    let value = split_declaration(line).1.trim_start();
-    let inside = |at: usize| line[at..].split([']', '}', ')', '[', '{', '(']).nth(1).unwrap_or("");
-    let has_cells = |(at, _): (usize, &str)| {
-        let is_value = at == offset_in(line, value) && !value.starts_with('(');
-        let count = words(inside(at)).take(2).take_while(|word| cells(word).is_some()).count();
-        count
-            > usize::from(
-                !is_value
-                    && !inside(at).contains(is_quote)
-                    && !line[..at].ends_with(['[', '{', '!']),
-            )
+    let value = code::declaration(line).map_or(line, |(_, value)| value.trim_start());
+    let opens_cells = |(at, opener): (usize, &str)| {
+        let after = &line[at + 1..];
+        let inside =
+            after.split(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)).next().unwrap_or(after);
+        let leading_cells = words(inside).take(2).map_while(cells).count();
+        // Elsewhere a lone number in brackets is a length, as in `a[10]`, or a remark.
+        let is_surely_a_list = at == offset_in(line, value) && opener != "("
+            || line[..at].ends_with(['[', '{', '!'])
+            || inside.contains(is_quote);
+        leading_cells == 2
+            || leading_cells == 1 && is_surely_a_list
+            || split_numpy_scalar(after).is_some()
     };
-    line.ends_with(OPENERS)
-        || value.starts_with('{')
-        || value.starts_with("[{")
-        || line.match_indices(OPENERS).any(has_cells)
+    let opens_an_object = value.starts_with('{') || value.starts_with("[{");
+    line.ends_with(OPENERS) || opens_an_object || line.match_indices(OPENERS).any(opens_cells)
 }
 
-/// What a statement declares, up to its `=` or `:`, and the rest.
-fn split_declaration(text: &str) -> (&str, &str) {
-    let head = split_line(&text[..text.floor_char_boundary(LONGEST_DECLARATION)]).0;
-    let (mut depth, mut has_list) = (0, head.starts_with(OPENERS));
-    let equals = head.char_indices().find(|&(at, character)| {
-        depth += i32::from(OPENERS.contains(&character)) - i32::from(CLOSERS.contains(&character));
-        has_list |= depth > 0 && character == ',' && head[..at].ends_with(['0', '1', '"', '\'']);
-        depth == 0 && character == '=' && !has_list && !head[at..].starts_with("=>")
-    });
-    let before = head.split(OPENERS).next().unwrap_or(head);
-    let end = equals.map(|(at, _)| at).or(before.rfind(':').filter(|_| !before.contains("::")));
-    match end {
-        Some(at) => (&text[..at], &text[at + 1..]),
-        None if is_bare_role(before) && before.ends_with(' ') => text.split_at(before.len()),
-        None => text.split_at(0),
+/// Whether a name's value is cells, and too long for the number in `seed: 101` or `Output: 1`.
+pub fn may_be_a_board(name: &str, value: &str) -> bool {
+    let mut values = words(value).map(cells);
+    match (values.next().flatten(), values.next()) {
+        (Some(_), Some(Some(_))) => true,
+        (Some(run), _) => run.len() >= if is_a_role(name) { 4 } else { 16 },
+        (None, _) => false,
     }
-}
-
-/// The variable of a declaration such as `final int[][] start` or `target: np.ndarray`.
-fn variable(declaration: &str) -> &str {
-    let names = declaration
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .filter(|name| !name.is_empty());
-    let is_modifier = |name: &str| name == "final" && !declaration.trim_end().ends_with(name);
-    let mut names = names.filter(|name| !is_modifier(name));
-    let with_role = names.clone().rfind(|name| has_role(name));
-    with_role.or(names.next_back()).unwrap_or(declaration)
 }
 
 /// What a value turned out to be.
@@ -87,6 +62,8 @@ enum Value<'a> {
 
 pub struct Data<'a, 's> {
     pub sheet: &'s mut Sheet<'a>,
+    /// The variables that have been given cells with `=`.
+    pub variables: &'s mut Vec<&'a str>,
     pub rest: &'a str,
 }
 
@@ -94,22 +71,16 @@ impl<'a> Data<'a, '_> {
     /// Reads up to the end of the line on which a statement ends, and returns what follows.
     pub fn statements(mut self) -> Result<&'a str, Error> {
         loop {
-            let declaration;
-            (declaration, self.rest) = split_declaration(self.rest.trim_start_matches(is_space));
-            let start = self.rest.trim_start();
-            if let Value::Other(word) = self.keyed_value(variable(declaration), 0)? {
-                return Err(self.program(if start.starts_with(OPENERS) { word } else { start }));
-            }
+            self.statement()?;
             let suffix = self.rest;
-            self.rest = suffix
-                .trim_start_matches(|c| !"\n\r".contains(c) && (is_space(c) || ",;".contains(c)));
+            self.rest = suffix.trim_start_matches(|c| is_indent(c) || ",;".contains(c));
+            while starts_a_comment(self.rest.as_bytes()) {
+                self.rest = self.sheet.add_comment(self.rest)?.trim_start_matches(is_indent);
+            }
             if let Some(arrow) = ARROWS.iter().find(|arrow| self.rest.starts_with(**arrow)) {
                 self.sheet.add(Kind::Arrow, &self.rest[..arrow.len()])?;
                 self.rest = &self.rest[arrow.len()..];
-            } else if starts_a_comment(self.rest.as_bytes()) {
-                let (comment, rest) = split_line(self.rest);
-                return self.sheet.add(Kind::Aside, comment).map(|()| rest);
-            } else if self.rest.is_empty() || self.rest.starts_with(['\n', '\r']) {
+            } else if self.rest.chars().next().is_none_or(is_line_end) {
                 return Ok(split_line(self.rest).1);
             } else if self.rest.len() == suffix.len() {
                 return Err(self.program(suffix));
@@ -117,16 +88,40 @@ impl<'a> Data<'a, '_> {
         }
     }
 
-    /// A value under its key. The key is kept only if the value has cells.
-    fn keyed_value(&mut self, key: &'a str, depth: usize) -> Result<Value<'a>, Error> {
-        let (place, before) = (self.sheet.items.len(), self.sheet.cell_count);
-        self.sheet.add(Kind::Key(0), key)?;
-        let value = self.value(Some(key), depth)?;
-        match self.sheet.cell_count - before {
-            0 => _ = self.sheet.items.remove(place),
-            count => self.sheet.items[place].kind = Kind::Key(count),
+    fn statement(&mut self) -> Result<(), Error> {
+        let start = self.rest.trim_start_matches(is_space);
+        let declared = code::declaration(start);
+        let is_a_board = declared.is_some_and(|(name, value)| {
+            code::string(value.trim_start())
+                .is_some_and(|(inside, _)| may_be_a_board(name.text, inside))
+        });
+        if let Some(rest) = code::import(start).or(code::setting(start)).filter(|_| !is_a_board) {
+            self.rest = rest;
+            return self.sheet.add(Kind::Line, &start[..offset_in(start, rest)]);
         }
-        Ok(value)
+        let first_item = self.sheet.items.len();
+        self.rest = declared.map_or(start, |(_, value)| value).trim_start();
+        if let Some((declaration, _)) = declared {
+            self.declare(declaration)?;
+        }
+        let value = self.rest;
+        match self.value(None, 0)? {
+            Value::Other(word) if value.starts_with(OPENERS) => return Err(self.program(word)),
+            Value::Other(_) => return Err(self.program(value)),
+            Value::Cell(_) => return Err(self.program(start)),
+            Value::Row { .. } | Value::Rows => self.sheet.hold(first_item),
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, declaration: Declaration<'a>) -> Result<(), Error> {
+        self.sheet.add_held(declaration.text, Place::Above)?;
+        let Some(name) = declaration.name() else { return Ok(()) };
+        // A lock has two boards, and so no more variables that matter.
+        if declaration.is_assignment && self.variables.len() < 2 {
+            self.variables.push(name);
+        }
+        self.sheet.add_held(name, Place::Name)
     }
 
     fn value(&mut self, key: Option<&str>, depth: usize) -> Result<Value<'a>, Error> {
@@ -138,20 +133,14 @@ impl<'a> Data<'a, '_> {
         }
         self.eat("vec!");
         if let Some(kind) = OPENERS.iter().position(|&opener| self.rest.starts_with(opener)) {
-            self.rest = &self.rest[1..];
             return self.list(CLOSERS[kind], depth);
         }
         let start = self.rest;
         let word = self.scalar().ok_or_else(|| self.program(start))?;
-        let digits = || {
-            Vec::from_iter(words(word).filter_map(cells).flatten().copied().take(MOST_CELLS + 1))
-        };
         let is_cells = are_cells(word) && key.is_none_or(|key| may_be_a_board(key, word));
-        match if is_cells { digits() } else { Vec::new() }[..] {
-            [] if word.len() < 40 && is_bare_role(word) => {
-                self.sheet.add(Kind::Aside, word).map(|()| Value::Other(word))
-            }
-            [] => Ok(Value::Other(word)),
+        let digits = words(word).filter_map(cells).flatten().copied().take(MOST_CELLS + 1);
+        match Vec::from_iter(digits.filter(|_| is_cells))[..] {
+            [] => self.sheet.add_held(word, Place::Beside).map(|()| Value::Other(word)),
             [cell] => Ok(Value::Cell(cell)),
             ref row => {
                 self.sheet.add_row(row.into(), word).map(|()| Value::Row { has_commas: false })
@@ -162,21 +151,14 @@ impl<'a> Data<'a, '_> {
     /// A word that calls nothing, or the inside of a string.
     fn scalar(&mut self) -> Option<&'a str> {
         let start = self.rest;
-        let Some(quote) = start.chars().next().filter(|&first| is_quote(first)) else {
-            self.rest = start.trim_start_matches(is_in_word);
-            let word = &start[..offset_in(start, self.rest)];
-            return (!word.is_empty() && !self.rest.starts_with(OPENERS)).then_some(word);
-        };
-        let (inside, mut is_escaped) = (&start[quote.len_utf8()..], false);
-        let mut ends = inside.char_indices().filter(|&(_, character)| {
-            let is_end = if quote.is_ascii() { character == quote } else { is_quote(character) };
-            let was_escaped = is_escaped;
-            is_escaped = character == '\\' && !was_escaped;
-            is_end && !was_escaped
-        });
-        let (at, end) = ends.next()?;
-        self.rest = &inside[at + end.len_utf8()..];
-        Some(&inside[..at])
+        if let Some((inside, rest)) = code::string(start).or(split_numpy_scalar(start)) {
+            self.rest = rest;
+            return Some(inside);
+        }
+        let ends_a_word = |c| is_space(c) || is_quote(c) || "[]{}(),;:=#".contains(c);
+        let word;
+        (word, self.rest) = start.split_at(start.find(ends_a_word).unwrap_or(start.len()));
+        (!word.is_empty() && !self.rest.starts_with(OPENERS)).then_some(word)
     }
 
     /// What follows `array(`: a value, perhaps a `dtype`, and `)`.
@@ -191,33 +173,37 @@ impl<'a> Data<'a, '_> {
         if self.eat_after_blanks(")")? { Ok(value) } else { Err(self.program(self.rest)) }
     }
 
-    /// Cells, or lists, or `key: value` pairs, up to the closer. A `;` ends a row of cells.
     fn list(&mut self, closer: char, depth: usize) -> Result<Value<'a>, Error> {
-        let (opened, mut start) = (self.rest, self.rest);
+        let first_item = self.sheet.items.len();
+        self.rest = &self.rest[1..];
+        let value = self.items(closer, depth)?;
+        self.rest = &self.rest[1..];
+        self.sheet.hold(first_item);
+        Ok(value)
+    }
+
+    /// Cells, or lists, or `key: value` pairs, up to the closer. A `;` ends a row of cells.
+    fn items(&mut self, closer: char, depth: usize) -> Result<Value<'a>, Error> {
+        let (opened, mut row_start) = (self.rest, self.rest);
         let (mut row, mut has_commas, mut rows, mut other) = (Vec::new(), false, 0, None);
-        while !self.eat_after_blanks(closer.encode_utf8(&mut [0; 4]))? {
+        self.skip_blanks()?;
+        while !self.rest.starts_with(closer) {
             let item = self.rest;
             if item.is_empty() || item.starts_with(CLOSERS) {
                 return Err(self.sheet.fault(Fault::Unclosed, opened));
             }
-            let key = self.key(closer);
-            let value = match key {
-                Some(key) => self.keyed_value(key, depth + 1)?,
-                None => self.value(None, depth + 1)?,
-            };
+            let (key, value) = self.item(closer, depth)?;
             let end = self.rest;
             let has_comma = self.eat_after_blanks(",")?;
+            // Julia sets lists that only a blank parts side by side, as columns.
+            let is_a_column = value == Value::Row { has_commas: true }
+                && !has_comma
+                && self.rest.starts_with('[')
+                && self.sheet.is_one_line(end, self.rest);
             match value {
+                _ if is_a_column => return Err(self.program(item)),
                 Value::Cell(cell) if row.len() <= MOST_CELLS => row.push(cell),
                 Value::Cell(_) => return Err(self.sheet.fault(Fault::TooLarge, item)),
-                // Julia sets such lists side by side, as columns.
-                Value::Row { has_commas: true }
-                    if !has_comma
-                        && self.rest.starts_with('[')
-                        && self.sheet.is_one_line(end, self.rest) =>
-                {
-                    return Err(self.program(item));
-                }
                 Value::Row { .. } => rows += 1,
                 Value::Rows => rows += 2,
                 Value::Other(word) => other = other.or(key.is_none().then_some(word)),
@@ -225,12 +211,16 @@ impl<'a> Data<'a, '_> {
             has_commas |= has_comma;
             if self.eat(";") && !row.is_empty() {
                 // MATLAB's `[1; 0]` is a column.
-                (row.len() > 1).then_some(()).ok_or_else(|| self.program(item))?;
-                self.sheet.add_row(core::mem::take(&mut row), &start[..offset_in(start, end)])?;
-                (start, rows) = (self.rest, rows + 2);
+                if row.len() == 1 {
+                    return Err(self.program(item));
+                }
+                self.sheet
+                    .add_row(core::mem::take(&mut row), &row_start[..offset_in(row_start, end)])?;
+                (row_start, rows) = (self.rest, rows + 2);
             }
+            self.skip_blanks()?;
         }
-        let (text, has_cells) = (&start[..offset_in(start, self.rest) - 1], !row.is_empty());
+        let (text, has_cells) = (&row_start[..offset_in(row_start, self.rest)], !row.is_empty());
         if has_cells {
             self.sheet.add_row(row, text)?;
         }
@@ -244,22 +234,25 @@ impl<'a> Data<'a, '_> {
         }
     }
 
-    /// In braces, a word or a string before a `:`.
-    fn key(&mut self, closer: char) -> Option<&'a str> {
-        let start = self.rest;
-        let key = (closer == '}').then(|| self.scalar()).flatten();
-        let value = self.rest.trim_start().strip_prefix(':').filter(|_| key.is_some());
-        self.rest = value.unwrap_or(start);
-        value.and(key)
+    /// A value, which in braces may follow a key and a `:`.
+    fn item(&mut self, closer: char, depth: usize) -> Result<(Option<&'a str>, Value<'a>), Error> {
+        let (start, first_item) = (self.rest, self.sheet.items.len());
+        let word = if closer == '}' { self.scalar() } else { None };
+        let Some((key, rest)) = word.zip(self.rest.trim_start().strip_prefix(':')) else {
+            self.rest = start;
+            return Ok((None, self.value(None, depth + 1)?));
+        };
+        self.rest = rest;
+        self.sheet.add_held(key, Place::Name)?;
+        let value = self.value(Some(key), depth + 1)?;
+        self.sheet.hold(first_item);
+        Ok((Some(key), value))
     }
 
     fn skip_blanks(&mut self) -> Result<(), Error> {
         self.rest = self.rest.trim_start_matches(is_space);
         while starts_a_comment(self.rest.as_bytes()) {
-            let block = self.rest.strip_prefix("/*").and_then(|inside| inside.split_once("*/"));
-            let (comment, rest) = block.unwrap_or_else(|| split_line(self.rest));
-            self.sheet.add(Kind::Aside, comment)?;
-            self.rest = rest.trim_start_matches(is_space);
+            self.rest = self.sheet.add_comment(self.rest)?.trim_start_matches(is_space);
         }
         Ok(())
     }
@@ -273,7 +266,13 @@ impl<'a> Data<'a, '_> {
     }
 
     fn program(&self, code: &str) -> Error {
-        let word = split_line(code).0.split_inclusive(OPENERS).next().unwrap_or(code);
-        self.sheet.fault(Fault::Program { word: Quote::new(word) }, code)
+        let call = split_line(code).0.split_inclusive(OPENERS).next().unwrap_or(code);
+        let is_printed =
+            matches!(call, "Matrix(" | "matrix(") && code[call.len()..].starts_with('[');
+        let word = Quote::new(call);
+        self.sheet.fault(
+            if is_printed { Fault::PrintedMatrix { word } } else { Fault::Program { word } },
+            code,
+        )
     }
 }

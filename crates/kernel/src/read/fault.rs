@@ -1,13 +1,15 @@
 //! Why a text is refused: the cause, the place and the remedy.
 
 use alloc::format;
+use alloc::string::String;
 use core::fmt;
 
-use super::TOO_MUCH_INPUT;
 use super::words::{cells, offset_in, words};
 use crate::board::MAX_SIZE;
 use crate::error::{Error, ErrorKind};
 use crate::text::{NotText, Quote, lines};
+
+pub const TOO_MUCH_INPUT: &str = "the input is over the limit of 64 MiB; give a smaller one";
 
 macro_rules! faults {
     ($($name:ident $({ $($field:ident: $type:ty),* })? => $message:literal,)*) => {
@@ -35,12 +37,15 @@ faults! {
     NotACell { word: Quote } => "{word} is not a cell; write 0 or 1, or start the line with `#` if it is not a row",
     NotTheSize { word: Quote } => "{word} is neither cells of 0 and 1 nor the side of the board that follows (1 to {MAX_SIZE}); correct or remove it",
     TextInBoard { word: Quote } => "{word} stands inside a board; correct it, or move it between the boards",
-    EmptyCell => "this table has empty cells, and its shape leaves doubt about which are 0s; type a 0 in each",
+    EmptyCell => "this table has empty cells, which count as 0 only if the 1s of each board reach all four of its sides, with at most one empty line between the boards; type a 0 in each",
     ErrorCell { word: Quote } => "the spreadsheet error {word} stands in a cell; mend its formula, and save the sheet again",
     Elided => "`...` stands for cells that were left out, as NumPy and pandas do when they print; write them all, with `np.savetxt` or `to_csv`",
     Picture => "this is a picture whose cells are not 0 and 1; replace its two characters with 0 and 1",
     Foreign { format: &'static str, remedy: &'static str } => "this is {format}, which is not read; {remedy}",
     Program { word: Quote } => "{word} is part of a program, which may fill a board by columns or reorder its cells; print the boards and give that",
+    Statement { word: Quote } => "{word} is a statement of a program, and may change the boards; start it with `#` if it is only text, or else print the boards and give that",
+    PrintedMatrix { word: Quote } => "{word} is a call, and only lists of rows are read; print the matrix's `.tolist()` and give that",
+    OpenComment => "this comment has no `*/`; close it",
     Unclosed => "the bracket before this place is not closed; look for a missing or extra bracket",
     ShortList => "this list of rows ends inside a board; give each board a list of all its rows",
     RowLength { found: usize, usual: usize } => "this row has {found} cells where the others have {usual}; look for a missing or extra cell",
@@ -48,18 +53,30 @@ faults! {
     NotSquare { rows: usize, columns: usize } => "a board of {rows}x{columns} cells is not square, and must be; look for missing, empty or extra rows or columns",
     Shape { rows: usize, columns: usize, wanted: &'static str } => "{rows} row(s) of {columns} cells do not make {wanted}; look for a missing, empty or extra row or cell",
     OneBoard { size: usize } => "found only one {size}x{size} board; a lock needs a start and a target",
-    LabelsClash => "both boards' labels claim the same role; label one `Start:` and the other `Target:`",
-    UnclearOrder { word: Quote } => "{word} leaves doubt about which board is the start; write `Start:` and `Target:` directly above the boards",
+    UnclearOrder { first: String, second: String } => "it is not clear which board is the start: by the first {first}, and by the second {second}; write `Start:` and `Target:` directly above the boards, in place of those words",
     TwoReadings => "there are two readings: two boards side by side, or one board after the other (one board a line); put `->` between the boards, or write one row a line",
 }
 
-impl Fault {
-    /// Places the fault at a slice of the text.
-    pub fn at(self, text: &str, piece: &str) -> Error {
+/// A line and a column, both from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub line: usize,
+    column: usize,
+}
+
+impl Spot {
+    /// Where a slice of the text starts.
+    pub fn of(piece: &str, text: &str) -> Self {
         let before = &text[..offset_in(text, piece)];
         // `lines` takes a final CR for half of a CRLF.
         let line = lines(before).count() + usize::from(before.ends_with('\r'));
         let column = before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count() + 1;
+        Self { line, column }
+    }
+}
+
+impl Fault {
+    pub fn at(self, Spot { line, column }: Spot) -> Error {
         let message = format!("line {line}, column {column}: {self}");
         Error::new(ErrorKind::BadBoard, message).at(line, Some(column))
     }
@@ -106,14 +123,11 @@ pub fn telltale(text: &str) -> Option<Error> {
     let filled = || lines(head).map(str::trim).filter(|line| !line.is_empty());
     let drawn = || filled().filter(|line| is_drawn(line));
     if 2 * drawn().count() > filled().count().max(2) {
-        return Some(Fault::Picture.at(text, drawn().next()?));
+        return Some(Fault::Picture.at(Spot::of(drawn().next()?, text)));
     }
     filled().find_map(|line| {
-        let (has_cells, foreign) =
-            (words(line).any(|word| cells(word).is_some()), |format, remedy| Fault::Foreign {
-                format,
-                remedy,
-            });
+        let has_cells = words(line).any(|word| cells(word).is_some());
+        let foreign = |format, remedy| Fault::Foreign { format, remedy };
         words(line).map(|word| word.trim_start_matches(['[', '{', '(', '$'])).find_map(|word| {
             let is_error = word.ends_with(['!', '?']) && !word.contains(char::is_lowercase);
             let fault = match word.as_bytes() {
@@ -137,7 +151,7 @@ pub fn telltale(text: &str) -> Option<Error> {
                 _ if has_cells && matches!(word, "..." | "…") => Fault::Elided,
                 _ => return None,
             };
-            Some(fault.at(text, word))
+            Some(fault.at(Spot::of(word, text)))
         })
     })
 }

@@ -4,17 +4,17 @@
 use alloc::vec::Vec;
 
 use super::fault::Fault;
-use super::order::{self, Order};
-use super::sheet::{Kind, Sheet, is_length_for};
+use super::nearby::{self, Rows};
+use super::order::Clues;
+use super::sheet::{Kind, Place, Sheet, is_length_for};
 use super::words::{cells, words};
-use super::{LoneBoard, in_order};
 use crate::board::{Board, MAX_SIZE};
 use crate::checked::check_lock;
 use crate::error::Error;
 use crate::text::Quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+enum Layout {
     /// All of one board's cells come before the other's.
     Stacked,
     SideBySide,
@@ -27,31 +27,39 @@ struct Counted<'a> {
     size: usize,
 }
 
-pub fn case(sheet: &Sheet) -> Result<([Board; 2], Order), Error> {
+/// Two boards as they are written, and what the text by each says.
+pub fn two_boards(sheet: &Sheet) -> Result<([Board; 2], [Clues; 2]), Error> {
     let counted = Counted::new(sheet, 2)?;
-    let [stacked, beside] = [Layout::Stacked, Layout::SideBySide].map(|layout| {
-        counted.has_rows_of(layout).then(|| {
-            counted.check_text(layout)?;
-            let order = order::decide(sheet, layout, counted.size)?;
-            in_order([0, 1].map(|index| counted.board(layout, index)), order)
-        })
+    let layouts = [Layout::Stacked, Layout::SideBySide].into_iter();
+    let fitting = Vec::from_iter(layouts.filter(|&layout| counted.has_rows_of(layout)));
+    let readings = fitting.iter().map(|&layout| {
+        counted.check_text(layout)?;
+        Ok((layout, [0, 1].map(|index| counted.board(layout, index))))
     });
-    match (stacked, beside) {
-        (Some(Ok(one)), Some(Ok(other))) if one.0 != other.0 => Err(Fault::TwoReadings.into()),
-        (Some(Ok(case)), _) | (_, Some(Ok(case))) => Ok(case),
-        (Some(refusal), _) | (_, Some(refusal)) => refusal,
-        (None, None) => Err(diagnose(sheet, 2)),
+    // Of two readings, one that makes a lock comes first.
+    let mut readings: Vec<Result<_, Error>> = readings.collect();
+    let is_a_lock = |reading: &Result<(_, _), _>| {
+        reading.as_ref().is_ok_and(|(_, boards)| check_lock(boards).is_ok())
+    };
+    readings.sort_by_key(|reading| !is_a_lock(reading));
+    if let [Ok((_, one)), other @ Ok((_, boards))] = &readings[..]
+        && is_a_lock(other)
+        && one != boards
+    {
+        return Err(Fault::TwoReadings.into());
     }
+    let (layout, boards) = readings.into_iter().next().ok_or_else(|| diagnose(sheet, 2))??;
+    Ok((boards, counted.clues(layout)))
 }
 
-pub fn board(sheet: &Sheet) -> Result<LoneBoard, Error> {
+pub fn one_board(sheet: &Sheet) -> Result<(Board, Clues), Error> {
     let counted = Counted::new(sheet, 1)?;
     if !counted.has_rows_of(Layout::Stacked) {
         return Err(diagnose(sheet, 1));
     }
     counted.check_text(Layout::Stacked)?;
-    let label = order::label_of_lone(sheet, counted.size);
-    Ok(LoneBoard { board: counted.board(Layout::Stacked, 0), label })
+    let [clues] = nearby::stacked(sheet, [counted.rows(0)], counted.size);
+    Ok((counted.board(Layout::Stacked, 0), clues))
 }
 
 /// The side of these many boards that have so many cells together.
@@ -102,12 +110,8 @@ impl<'a> Counted<'a> {
             passed += item.row().map_or(0, <[u8]>::len);
             let (is_between, word) = (passed % whole == 0, || Quote::new(item.text));
             let fault = match item.kind {
-                // A stray `#` in a long line may leave what looks like a tiny lock.
-                Kind::Aside if words(item.text).filter_map(cells).count() > self.cells.len() => {
-                    Fault::NotACell { word: word() }
-                }
                 Kind::Row(_) | Kind::Gap | Kind::Comment | Kind::Aside => continue,
-                Kind::Key(_) if item.text.is_empty() => continue,
+                Kind::Held { place: Place::Beside, .. } => continue,
                 Kind::Arrow if layout == Layout::SideBySide && passed % (2 * size) == size => {
                     continue;
                 }
@@ -115,15 +119,43 @@ impl<'a> Counted<'a> {
                     Fault::NotTheSize { word: word() }
                 }
                 Kind::Typo(length) if !is_between || length.abs_diff(row_length) <= 1 => {
-                    Fault::NotACell { word: word() }
+                    return Err(self.sheet.typo_in(item.text));
                 }
                 _ if is_between => continue,
+                Kind::EmptyRow => Fault::EmptyCell,
                 Kind::End => Fault::ShortList,
                 _ => Fault::TextInBoard { word: word() },
             };
             return Err(self.sheet.fault(fault, item.text));
         }
         Ok(())
+    }
+
+    /// The items that hold this one of some stacked boards.
+    fn rows(&self, board: usize) -> Rows {
+        let holding = |cell: usize| {
+            let mut passed = 0;
+            let before = self.sheet.items.iter().take_while(|item| {
+                passed += item.row().map_or(0, <[u8]>::len);
+                passed <= cell
+            });
+            before.count()
+        };
+        let area = self.size * self.size;
+        holding(board * area)..holding((board + 1) * area - 1) + 1
+    }
+
+    fn clues(&self, layout: Layout) -> [Clues; 2] {
+        let (sheet, [first, second]) = (self.sheet, [0, 1].map(|board| self.rows(board)));
+        let between = sheet.items.get(first.end..second.start).unwrap_or_default();
+        let [first_row, second_row] = [&first, &second].map(|rows| sheet.items[rows.start].text);
+        let is_one_record = sheet.is_one_line(first_row, second_row)
+            && !between.iter().any(|item| item.is_key() || item.is_note());
+        if layout == Layout::SideBySide || is_one_record {
+            nearby::side_by_side(sheet, first.start..second.end, self.size)
+        } else {
+            nearby::stacked(sheet, [first, second], self.size)
+        }
     }
 
     fn board(&self, layout: Layout, index: usize) -> Board {
@@ -145,9 +177,7 @@ fn diagnose(sheet: &Sheet, boards: usize) -> Error {
     for item in &sheet.items {
         let word = Quote::new(item.text);
         match item.kind {
-            Kind::Typo(length) if 2 * length >= usual => {
-                return sheet.fault(Fault::NotACell { word }, item.text);
-            }
+            Kind::Typo(length) if 2 * length >= usual => return sheet.typo_in(item.text),
             Kind::Size(size) if !is_length_for(usual, size) => {
                 return sheet.fault(Fault::NotTheSize { word }, item.text);
             }

@@ -2,126 +2,154 @@
 
 use alloc::vec::Vec;
 
-use super::data::{self, Data};
+use super::code;
+use super::data::{Data, may_be_a_board, starts_data};
 use super::fault::Fault;
-use super::order::is_bare_role;
-use super::sheet::{Kind, Sheet, is_length_for};
+use super::roles::has_role;
+use super::sheet::{Kind, Place, Sheet, is_length_for};
 use super::table::{self, Margins};
 use super::words::{
-    cells, is_among, is_rule, is_separator, is_space, number, offset_in, split_arrow,
-    split_comment, split_line, typo, words,
+    cells, damaged_row, is_one_name, is_rule, is_separator, is_space, number, offset_in,
+    split_arrow, split_comment, split_line, words,
 };
 use crate::board::MAX_SIZE;
 use crate::error::Error;
 use crate::text::Quote;
 
-#[derive(Default)]
 struct LineParser<'a> {
     sheet: Sheet<'a>,
     margins: Margins,
     /// Whether the last row began as `- - 1`, so that each `- 0` adds a cell to it.
     is_in_bullets: bool,
     has_data: bool,
-    /// The first line that is a statement of a program, and no board.
-    statement: Option<&'a str>,
+    /// The variables that have been given cells with `=`.
+    variables: Vec<&'a str>,
+    /// The first line without cells that has the marks of code, and the first that is no title.
+    marked: Option<&'a str>,
+    untitled: Option<&'a str>,
 }
 
 pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
-    let mut lines =
-        LineParser { sheet: Sheet { text, ..Sheet::default() }, ..LineParser::default() };
+    let mut parser = LineParser {
+        sheet: Sheet::new(text),
+        margins: Margins::default(),
+        is_in_bullets: false,
+        has_data: false,
+        variables: Vec::new(),
+        marked: None,
+        untitled: None,
+    };
     let mut rest = text;
     while !rest.is_empty() {
-        rest = lines.line(rest)?;
+        rest = parser.line(rest)?;
     }
-    match lines.statement.filter(|_| lines.has_data || lines.sheet.cell_count == 0) {
-        Some(code) => Err(lines.sheet.fault(Fault::Program { word: Quote::new(code) }, code)),
-        None => Ok(lines.sheet),
-    }
+    let LineParser { sheet, marked, untitled, .. } = parser;
+    let fault = match (marked, untitled) {
+        (Some(code), _) if sheet.cell_count == 0 => {
+            (Fault::Program { word: Quote::new(code) }, code)
+        }
+        (Some(code), _) if parser.has_data => (Fault::Statement { word: Quote::new(code) }, code),
+        (_, Some(code)) if !parser.variables.is_empty() => {
+            (Fault::Statement { word: Quote::new(code) }, code)
+        }
+        _ => return Ok(sheet),
+    };
+    Err(sheet.fault(fault.0, fault.1))
 }
 
 impl<'a> LineParser<'a> {
-    /// Reads the first line, or more if it opens brackets, and returns the text that follows.
+    /// Reads the first line, or more if it opens brackets or a comment, and returns what follows.
     fn line(&mut self, text: &'a str) -> Result<&'a str, Error> {
-        let (line, rest) = split_line(text);
+        let (line, below) = split_line(text);
         let (content, comment) = split_comment(line);
-        if content.trim_matches(is_space).is_empty() && !comment.is_empty() {
-            let is_fence = comment.starts_with('`');
-            return if is_fence {
-                Ok(rest)
-            } else {
-                self.sheet.add(Kind::Comment, comment).map(|()| rest)
-            };
-        }
-        if words(content).next() == Some("P1") && !content.contains("P2") {
+        let is_all_comment = content.trim_matches(is_space).is_empty() && !comment.is_empty();
+        if is_fence(line) {
+            self.sheet.add(Kind::Gap, line)?;
+        } else if words(content).next() == Some("P1") && !content.contains("P2") {
             return self.bitmap(text);
+        } else if self.margins.header(line, below, &self.sheet) {
+            if has_role(content) {
+                self.sheet.add(Kind::Comment, content)?;
+            }
+        } else if !is_all_comment {
+            let (bullets, content) = without_bullets(self.margins.index(content, text));
+            let is_assignment = content.trim_end().ends_with('=');
+            if starts_data(content)
+                || is_assignment && starts_data(split_line(below.trim_start()).0)
+            {
+                self.has_data = true;
+                let rest = &text[offset_in(text, content)..];
+                return Data { sheet: &mut self.sheet, variables: &mut self.variables, rest }
+                    .statements();
+            }
+            self.content(content, bullets)?;
         }
-        if self.margins.header(content, rest, &self.sheet) {
-            return Ok(rest);
+        if comment.is_empty() {
+            return Ok(below);
         }
-        let content = self.margins.without_index(content, text);
-        let (bullets, content) = without_bullets(content);
-        if data::starts_data(content) {
-            self.has_data = true;
-            let rest = &text[offset_in(text, content)..];
-            return Data { sheet: &mut self.sheet, rest }.statements();
-        }
-        // A field such as `#N/A` is no comment.
-        if content.ends_with([',', ';', '\t'])
-            && comment.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_uppercase))
-        {
-            return Err(self.sheet.fault(Fault::NotACell { word: Quote::new(comment) }, comment));
-        }
+        let after = self.sheet.add_comment(comment)?;
+        let (rest_of_line, below) = split_line(after);
+        Ok(if rest_of_line.trim().is_empty() { below } else { after })
+    }
+
+    /// What a line has outside brackets, after so many bullets.
+    fn content(&mut self, content: &'a str, bullets: usize) -> Result<(), Error> {
         if self.is_in_bullets
             && bullets == 1
             && let Some(&[cell]) = cells(content.trim())
             && let Some(Kind::Row(row)) = self.sheet.items.last_mut().map(|item| &mut item.kind)
         {
             row.push(cell);
-            self.sheet.count_cells(1, content)?;
-        } else {
-            self.is_in_bullets = bullets > 1;
-            self.named_values(content)?;
+            return self.sheet.count_cells(1, content);
         }
-        if !comment.is_empty() {
-            self.sheet.add(Kind::Aside, comment)?;
+        self.is_in_bullets = bullets > 1;
+        let cells_before = self.sheet.cell_count;
+        self.named_values(content)?;
+        let line = content.trim();
+        let is_ruling = is_rule(line)
+            || split_arrow(line)
+                .is_some_and(|[before, _, after]| is_rule(before) && is_rule(after));
+        if self.sheet.cell_count == cells_before && !is_ruling && !code::is_harmless(line) {
+            self.marked = self.marked.or(code::has_marks_of_code(line).then_some(line));
+            self.untitled = self.untitled.or((!code::title(line, &self.variables)).then_some(line));
         }
-        Ok(rest)
+        Ok(())
     }
 
     /// `name: values`, any number of times, or values alone.
     fn named_values(&mut self, mut text: &'a str) -> Result<(), Error> {
-        let (mut key, has_names) = (None, !is_rule(text));
+        let (mut name, has_names) = (None, !is_rule(text));
         loop {
             let is_mark = |&(at, _): &(usize, &str)| !text[at..].starts_with("=>");
             let mark = text.match_indices([':', '=']).find(is_mark).filter(|_| has_names);
-            let Some((at, _)) = mark else { return self.value_of(key, text) };
+            let Some((at, _)) = mark else { return self.values_of(name, text) };
             // The last name's values run up to the word that is the next name.
-            let start =
-                key.and(words(&text[..at]).next_back()).map_or(0, |name| offset_in(text, name));
-            if key.is_some() {
-                self.value_of(key, &text[..start])?;
+            let next_name = name.and(words(&text[..at]).next_back());
+            let start = next_name.map_or(0, |next_name| offset_in(text, next_name));
+            if name.is_some() {
+                self.values_of(name, &text[..start])?;
             }
-            let (whole, name, value) =
-                (text[start..].trim(), text[start..at].trim(), &text[at + 1..]);
-            if words(value).next().is_none()
-                || key.is_none() && whole.ends_with(':') && !whole.contains(['0', '1'])
-            {
-                return self.sheet.add(Kind::Line, whole);
-            } else if !may_be_a_board(name, value) {
-                return self.note(Kind::Property, whole);
+            let (next_name, value) = (text[start..at].trim(), &text[at + 1..]);
+            if !may_be_a_board(next_name, value) {
+                return self.sheet.add(Kind::Line, text[start..].trim());
+            } else if words(next_name).filter_map(cells).nth(2).is_some() {
+                // Cells are no name, so the mark is a typo.
+                return self.values(text);
             }
-            (key, text) = (Some(name), value);
+            (name, text) = (Some(next_name), value);
         }
     }
 
-    fn value_of(&mut self, key: Option<&'a str>, text: &'a str) -> Result<(), Error> {
-        if let Some(key) = key {
-            self.sheet.add(Kind::Key(words(text).filter_map(cells).map(<[u8]>::len).sum()), key)?;
+    /// Values with arrows between them, perhaps under a name.
+    fn values_of(&mut self, name: Option<&'a str>, text: &'a str) -> Result<(), Error> {
+        let first_item = self.sheet.items.len();
+        if let Some(name) = name {
+            self.sheet
+                .add_held(name, if is_one_name(name) { Place::Name } else { Place::Above })?;
         }
-        if !words(text).any(|word| word.contains(['0', '1']) || cells(word).is_some())
-            && text.contains(char::is_alphabetic)
-        {
-            return self.note(Kind::Line, text.trim());
+        let has_digits = words(text).any(|word| word.contains(['0', '1']) || cells(word).is_some());
+        if !has_digits && text.contains(char::is_alphabetic) {
+            return self.sheet.add(Kind::Line, text.trim());
         }
         let mut rest = text;
         while let Some([before, arrow, after]) = split_arrow(rest) {
@@ -131,43 +159,42 @@ impl<'a> LineParser<'a> {
             self.sheet.add(Kind::Arrow, arrow)?;
             rest = after;
         }
-        if rest.len() < text.len() && is_rule(rest) { Ok(()) } else { self.values(rest) }
+        if rest.len() == text.len() || !is_rule(rest) {
+            self.values(rest)?;
+        }
+        self.sheet.hold(first_item);
+        Ok(())
     }
 
-    /// A row, perhaps after a size or a role word; a size alone; a blank line; or text.
+    /// A row, perhaps after the side or a role word; the side alone; a blank line; or text.
     fn values(&mut self, text: &'a str) -> Result<(), Error> {
         let trimmed = text.trim_matches(is_space);
         let first = words(text).next().unwrap_or(trimmed);
-        let after = &text[offset_in(text, first) + first.len()..];
-        let count = || words(after).map(|word| cells(word).map(<[u8]>::len)).sum::<Option<usize>>();
-        let size = number(first).filter(|&size| size > 1);
-        if let Some(size) = size
-            && count().is_some_and(|count| {
-                count >= size.saturating_mul(size) && is_length_for(count, size)
+        let after = text[offset_in(text, first) + first.len()..].trim_start_matches(is_separator);
+        let cells_after =
+            || words(after).map(|word| cells(word).map(<[u8]>::len)).sum::<Option<usize>>();
+        let side = number(first).filter(|&side| side > 1);
+        let fills_boards = |&side: &usize| {
+            cells_after().is_some_and(|count| {
+                count >= side.saturating_mul(side) && is_length_for(count, side)
             })
-        {
-            self.sheet.add(Kind::Size(size), first)?;
-            self.values(after.trim_start_matches(is_separator))
+        };
+        if let Some(side) = side.filter(fills_boards) {
+            self.sheet.add(Kind::Size(side), first)?;
+            self.values(after)
         } else if let Some(row) = table::row(text) {
             self.margins.add_row(row, trimmed, &mut self.sheet)
         } else if is_rule(text) {
             if trimmed.is_empty() { self.sheet.add(Kind::Gap, text) } else { Ok(()) }
-        } else if let Some(size) =
-            size.filter(|_| words(text).take(3).eq([first; 2]) || is_rule(after))
+        } else if let Some(side) =
+            side.filter(|_| words(text).take(3).eq([first; 2]) || is_rule(after))
         {
-            self.sheet.add(Kind::Size(size), first)
-        } else if is_bare_role(first) && count().is_some_and(|count| count > 3) {
-            self.value_of(Some(first), after.trim_start_matches(is_separator))
-        } else if let Some((length, wrong)) = typo(text) {
-            self.sheet.add(Kind::Typo(length), wrong)
+            self.sheet.add(Kind::Size(side), first)
+        } else if has_role(first) && cells_after().is_some_and(|count| count > 3) {
+            self.values_of(Some(first), after)
         } else {
-            self.note(Kind::Line, trimmed)
+            self.sheet.add(damaged_row(text).map_or(Kind::Line, Kind::Typo), trimmed)
         }
-    }
-
-    fn note(&mut self, kind: Kind, text: &'a str) -> Result<(), Error> {
-        self.statement = self.statement.or(is_statement(text).then_some(text));
-        self.sheet.add(kind, text)
     }
 
     /// A plain PBM: `P1`, the width, the height, and digits in which line ends mean nothing.
@@ -177,7 +204,8 @@ impl<'a> LineParser<'a> {
         while !rest.is_empty() && area(&sides).is_none_or(|area| digits.len() < area) {
             let line;
             (line, rest) = split_line(rest);
-            for word in words(split_comment(line).0).filter(|&word| word != "P1") {
+            let (content, comment) = split_comment(line);
+            for word in words(content).filter(|&word| word != "P1") {
                 let fault = || self.sheet.fault(Fault::NotACell { word: Quote::new(word) }, word);
                 if sides.len() < 2 {
                     sides
@@ -185,6 +213,9 @@ impl<'a> LineParser<'a> {
                 } else {
                     digits.extend(cells(word).ok_or_else(fault)?);
                 }
+            }
+            if !comment.is_empty() {
+                self.sheet.add(Kind::Comment, comment)?;
             }
         }
         for row in digits.chunks(sides.first().copied().unwrap_or(1)) {
@@ -194,6 +225,11 @@ impl<'a> LineParser<'a> {
     }
 }
 
+/// Whether a line opens or closes a block of Markdown, and has at most the name of a language.
+fn is_fence(line: &str) -> bool {
+    line.trim().strip_prefix("```").is_some_and(|name| !name.contains(['0', '1', ' ']))
+}
+
 /// The count of the `- ` that begin a YAML item, and the rest.
 fn without_bullets(mut line: &str) -> (usize, &str) {
     let mut count = 0;
@@ -201,23 +237,4 @@ fn without_bullets(mut line: &str) -> (usize, &str) {
         (count, line) = (count + 1, rest);
     }
     (count, line)
-}
-
-/// Whether a name's value is cells, and too long for the number in `seed: 101` or `Output: 1`.
-pub fn may_be_a_board(name: &str, value: &str) -> bool {
-    let mut values = words(value).map(cells);
-    match (values.next().flatten(), values.next()) {
-        (Some(_), Some(Some(_))) => true,
-        (Some(run), _) => run.len() >= if is_bare_role(name) { 4 } else { 16 },
-        (None, _) => false,
-    }
-}
-
-/// Whether a line that has no board assigns, calls or pipes something. An import does none of that.
-fn is_statement(line: &str) -> bool {
-    let is_call = |pair: &[u8]| pair[0].is_ascii_alphanumeric() && b"([".contains(&pair[1]);
-    let is_import = words(line).next().is_some_and(|word| is_among(word, "import from use using"));
-    let has_operator = ["=", "<-", "|>", "%>%"].iter().any(|operator| line.contains(operator));
-    let is_whole = line.ends_with([';', '{', '}']) && !is_import;
-    has_operator || is_whole || line.starts_with('.') || line.as_bytes().windows(2).any(is_call)
 }

@@ -2,19 +2,23 @@
 //!
 //! `docs/boards.md` states the grammar. Text in the `plain` form takes a fast path. For any other:
 //!
-//! 1. `lines` and `data` are the grammar's rules, over the `words` of the text. They fill a `sheet`
-//!    with rows of cells and the text around them. `table` has the rules for margins and empty cells.
+//! 1. `lines`, `table`, `data` and `code` are the grammar's rules, over the `words` of the text. They
+//!    fill a `sheet` with rows of cells and the text around them. `empty` settles its empty cells.
 //! 2. `layout` finds the one way in which the rows make square boards.
-//! 3. `order` says which board is the start.
+//! 3. `nearby` gathers the text by each board, and `order` looks up what its `roles` mean.
 //!
 //! What the grammar does not cover is a `fault`.
 
+mod code;
 mod data;
+mod empty;
 mod fault;
 mod layout;
 mod lines;
+mod nearby;
 mod order;
 mod plain;
+mod roles;
 mod sheet;
 mod table;
 mod words;
@@ -24,48 +28,65 @@ use crate::checked::check_lock;
 use crate::error::Error;
 use crate::text::decode;
 use fault::Fault;
-use order::Label;
+pub use fault::TOO_MUCH_INPUT;
+use order::Clues;
 pub use order::Order;
 use sheet::Sheet;
 
 /// The largest input, in bytes.
 pub const MAX_INPUT: usize = 64 << 20;
-pub const TOO_MUCH_INPUT: &str = "the input is over the limit of 64 MiB; give a smaller one";
 
 /// Reads a start and a target, and says how it told them apart.
 #[inline(always)]
 pub fn read_case(bytes: &[u8]) -> Result<([Board; 2], Order), Error> {
     match plain::read(bytes) {
         Some(boards) => in_order(boards, Order::Plain),
-        None => read_any(bytes, 2, layout::case),
+        None => read_any_case(bytes),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn read_any_case(bytes: &[u8]) -> Result<([Board; 2], Order), Error> {
+    let (boards, clues) = read_any(bytes, 2, layout::two_boards)?;
+    in_order(boards, order::decide(&clues)?)
 }
 
 /// A board that was alone in its text.
 #[derive(Debug)]
 pub struct LoneBoard {
     pub board: Board,
-    label: Option<Label>,
+    clues: Clues,
 }
 
 impl LoneBoard {
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
         match plain::read(bytes) {
             Some([board]) => Ok(board.into()),
-            None => read_any(bytes, 1, layout::board),
+            None => {
+                read_any(bytes, 1, layout::one_board).map(|(board, clues)| Self { board, clues })
+            }
         }
     }
 
-    /// The case of two files. The first is the start, unless their labels say otherwise.
+    /// A board, or the target of a whole case. No count of cells makes both one square and two.
+    pub fn read_target(bytes: &[u8]) -> Result<Self, Error> {
+        let Ok((boards, clues)) = read_any(bytes, 2, layout::two_boards) else {
+            return Self::read(bytes);
+        };
+        let ([_, target], _) = in_order(boards, order::decide(&clues)?)?;
+        Ok(target.into())
+    }
+
+    /// The case of two files. The first is the start, unless the text by them says otherwise.
     pub fn join(self, second: Self) -> Result<([Board; 2], Order), Error> {
-        let order = order::by_labels([self.label, second.label])?;
-        in_order([self.board, second.board], order.unwrap_or(Order::Plain))
+        in_order([self.board, second.board], order::decide(&[self.clues, second.clues])?)
     }
 }
 
 impl From<Board> for LoneBoard {
     fn from(board: Board) -> Self {
-        Self { board, label: None }
+        Self { board, clues: Clues::default() }
     }
 }
 
@@ -98,7 +119,7 @@ fn read_any<T>(
     let text = words::as_typed(&text);
     let read = || {
         let mut sheet = lines::file(&text)?;
-        table::settle_empty_cells(&mut sheet, boards)?;
+        empty::settle(&mut sheet, boards)?;
         lay_out(&sheet)
     };
     read().map_err(|refusal| fault::telltale(&text).unwrap_or(refusal))

@@ -1,11 +1,13 @@
 //! All that a text says, in order, before any boards are chosen.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::fault::Fault;
-use super::words::{number, offset_in, words};
+use super::fault::{Fault, Spot};
+use super::words::{is_indent, is_line_end, number, offset_in, split_line, typo, words};
 use crate::board::MAX_SIZE;
 use crate::error::Error;
+use crate::text::Quote;
 
 /// The cell of a table's field that has nothing in it. The others are the digits `0` and `1`.
 pub const EMPTY: u8 = b' ';
@@ -14,28 +16,42 @@ pub const EMPTY: u8 = b' ';
 pub const MOST_CELLS: usize = 3 * MAX_SIZE * MAX_SIZE;
 const MOST_ITEMS: usize = 1 << 16;
 
+/// Where a text stands by its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A key, a variable, a column's heading, or a label such as `Target:`.
+    Name,
+    /// Any other text that leads up to the board.
+    Above,
+    /// A caption, a comment on its rows, or a string in its object.
+    Beside,
+}
+
 #[derive(PartialEq, Eq)]
 pub enum Kind {
     /// The cells of a line, an innermost list or a string.
     Row(Vec<u8>),
-    /// A line that may be a row of this length with a typo.
-    Typo(usize),
-    Size(usize),
-    Arrow,
+    /// A table's line in which every field is empty.
+    EmptyRow,
     /// A blank line.
     Gap,
+    Size(usize),
+    Arrow,
     /// The end of a list of rows.
     End,
-    /// A key or a variable, whose value has so many cells.
-    Key(usize),
-    /// A line of text, which may be a label.
+    /// A line of text.
     Line,
-    /// A comment on a line of its own, which may be one too.
+    /// A line of text that may be a row of this length with a typo.
+    Typo(usize),
+    /// A comment that comes before what it is about.
     Comment,
-    /// A comment at the end of a line, or a string that is no row.
+    /// A comment at the end of a line.
     Aside,
-    /// A name whose value is no board, such as `seed: 101`.
-    Property,
+    /// A key or a variable, with the items of its value; or a string, with those of its object.
+    Held {
+        place: Place,
+        items: Range<usize>,
+    },
 }
 
 pub struct Item<'a> {
@@ -47,9 +63,25 @@ impl Item<'_> {
     pub fn row(&self) -> Option<&[u8]> {
         if let Kind::Row(cells) = &self.kind { Some(cells) } else { None }
     }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self.kind, Kind::Gap | Kind::EmptyRow)
+    }
+
+    pub fn is_line(&self) -> bool {
+        matches!(self.kind, Kind::Line | Kind::Typo(_))
+    }
+
+    /// Whether it is a line of text or a comment.
+    pub fn is_note(&self) -> bool {
+        self.is_line() || matches!(self.kind, Kind::Comment | Kind::Aside)
+    }
+
+    pub fn is_key(&self) -> bool {
+        matches!(self.kind, Kind::Held { place: Place::Name | Place::Above, .. })
+    }
 }
 
-#[derive(Default)]
 pub struct Sheet<'a> {
     pub text: &'a str,
     pub items: Vec<Item<'a>>,
@@ -58,14 +90,52 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, items: Vec::new(), cell_count: 0 }
+    }
+
     pub fn add(&mut self, kind: Kind, text: &'a str) -> Result<(), Error> {
         if self.items.len() == MOST_ITEMS {
             return Err(self.fault(Fault::TooMuchText, text));
         }
-        if kind != Kind::Gap || self.items.last().is_some_and(|last| last.kind != Kind::Gap) {
-            self.items.push(Item { kind, text });
-        }
+        self.items.push(Item { kind, text });
         Ok(())
+    }
+
+    /// Adds the comment that starts a slice of the text, and returns what follows it.
+    pub fn add_comment(&mut self, comment: &'a str) -> Result<&'a str, Error> {
+        let from = &self.text[offset_in(self.text, comment)..];
+        let length = match from.strip_prefix("/*") {
+            Some(inside) => {
+                4 + inside.find("*/").ok_or_else(|| self.fault(Fault::OpenComment, from))?
+            }
+            None => split_line(from).0.len(),
+        };
+        let (comment, rest) = from.split_at(length);
+        let ends_line = rest.trim_start_matches(is_indent).chars().next().is_none_or(is_line_end);
+        let before = self.text[..offset_in(self.text, from)].trim_end_matches(is_indent);
+        let starts_line = before.chars().next_back().is_none_or(is_line_end);
+        self.add(if ends_line && !starts_line { Kind::Aside } else { Kind::Comment }, comment)?;
+        Ok(rest)
+    }
+
+    /// Adds a key, a variable or a string. It holds nothing until [`Self::hold`] is called.
+    pub fn add_held(&mut self, text: &'a str, place: Place) -> Result<(), Error> {
+        self.add(Kind::Held { place, items: 0..0 }, text)
+    }
+
+    /// Ends a value or an object that began at this item. If it has rows, they belong to each key and
+    /// string in it that has none yet. If not, its keys are mere strings of the object around it.
+    pub fn hold(&mut self, first: usize) {
+        let all = first..self.items.len();
+        let has_rows = self.items[first..].iter().any(|item| item.row().is_some());
+        for item in &mut self.items[first..] {
+            match &mut item.kind {
+                Kind::Held { items, .. } if has_rows && items.end == 0 => *items = all.clone(),
+                Kind::Held { place, .. } if !has_rows => *place = Place::Beside,
+                _ => {}
+            }
+        }
     }
 
     pub fn add_row(&mut self, cells: Vec<u8>, text: &'a str) -> Result<(), Error> {
@@ -95,11 +165,22 @@ impl<'a> Sheet<'a> {
     /// Whether no line ends between the starts of two pieces of the text.
     pub fn is_one_line(&self, from: &str, to: &str) -> bool {
         let [one, other] = [from, to].map(|piece| offset_in(self.text, piece));
-        !self.text[one.min(other)..one.max(other)].contains(['\n', '\r'])
+        !self.text[one.min(other)..one.max(other)].contains(is_line_end)
+    }
+
+    /// How far the line of a piece of the text is indented.
+    pub fn indent(&self, piece: &str) -> usize {
+        let before = &self.text[..offset_in(self.text, piece)];
+        let line = &self.text[before.rfind(is_line_end).map_or(0, |end| end + 1)..];
+        line.chars().take_while(|&c| is_indent(c)).count()
+    }
+
+    pub fn typo_in(&self, row: &str) -> Error {
+        self.fault(Fault::NotACell { word: Quote::new(typo(row)) }, typo(row))
     }
 
     pub fn fault(&self, fault: Fault, piece: &str) -> Error {
-        fault.at(self.text, piece)
+        fault.at(Spot::of(piece, self.text))
     }
 }
 

@@ -1,10 +1,10 @@
-//! The rules for tables: fields, the header, the index, and empty cells.
+//! The rules of the grammar for tables: a row's fields, the header and the index.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::fault::Fault;
-use super::order::is_bare_role;
+use super::roles::has_role;
 use super::sheet::{EMPTY, Item, Kind, MOST_CELLS, Sheet};
 use super::words::{
     are_cells, cells, is_among, is_quote, is_rule, is_separator, is_space, offset_in,
@@ -42,63 +42,72 @@ fn with_decimal_points(line: &str) -> Cow<'_, str> {
     if is_decimal { line.replace(",0", ".0").into() } else { line.into() }
 }
 
-/// What a table has beside its cells.
+/// What a table has beside its cells. pandas, R and MATLAB print a wide one in blocks of columns.
 #[derive(Default)]
 pub struct Margins {
-    /// How many of the next lines start with an index.
+    /// How many lines of the last table have an index, and how many of those are still to come.
     indexed: usize,
-    /// The item that the last table began at.
+    indexed_left: usize,
+    /// The item that the last table began at, and the number that its next column would have.
     first_item: usize,
-    /// The item that the next row is joined to, where R or MATLAB prints a matrix in blocks of columns.
+    next_column: Option<usize>,
+    /// Whether its header ended in `\`, by which pandas promises another block.
+    is_cut: bool,
+    /// In a later block, the item from which to look for the row that the next line extends.
     joined_to: Option<usize>,
 }
 
 impl Margins {
-    /// Whether a line numbers the columns: `,0,1,2`, `V1 V2`, `[,15] [,16]` or `Columns 7 through 9`.
+    /// Whether a line heads a table or one of its later blocks. `below` is the text after the line.
     pub fn header(&mut self, line: &str, below: &str, sheet: &Sheet) -> bool {
-        let names = || {
-            words(line)
-                .map(|name| name.trim_matches(['[', ']', ':']))
-                .filter(|name| !name.is_empty())
-        };
-        let is_block = line.contains("[,")
-            || names().next().is_some_and(|name| is_among(name, "column columns"));
-        let mut numbered = names().map(numbered).skip_while(Option::is_none);
-        let Some(Some((prefix, first))) = numbered.next() else { return false };
-        let width = numbered
-            .try_fold(1, |count, name| (name? == (prefix, first + count)).then_some(count + 1));
-        // `0,1` may be a row, unless an index follows it.
-        let is_tiny = || {
-            first == 0
-                && words(split_line(below).0).count() == 3
-                && indices(below).take(3).count() == 2
-        };
-        match width {
-            _ if is_block && names().nth(4).is_none() => {}
-            Some(_) if is_block => {}
-            Some(width) if first <= 1 && width > 1 && (first + width > 2 || !prefix.is_empty()) => {
-            }
-            Some(2) if is_tiny() => self.indexed = 2,
-            _ => return false,
+        let content = split_comment(line).0;
+        if is_rule(content) || self.indexed_left > 0 {
+            return false;
         }
-        self.joined_to = (first > 1).then_some(self.first_item);
-        self.first_item = self.joined_to.unwrap_or(sheet.items.len());
+        let columns = column_numbers(content);
+        let has_names = names(content).skip(1).any(|name| cells(name).is_none());
+        let promises_more = line.trim_end().ends_with(" \\");
+        let is_cut = promises_more && has_names && indices(below).nth(1).is_some();
+        // `0,1` may be a row, unless two rows with an index follow it.
+        let is_tiny = columns == Some(0..2)
+            && row(split_line(below).0).is_some_and(|fields| fields.len() == 3)
+            && indices(below).take(3).count() == 2;
+        let is_no_cell = |name| numbered(name).is_some() && cells(name).is_none();
+        let is_numbered =
+            columns.as_ref().is_some_and(|all| all.len() > 1) && names(content).any(is_no_cell);
+
+        if self.is_cut || columns.as_ref().is_some_and(|all| self.goes_on_with(all.start, sheet)) {
+            (self.joined_to, self.indexed_left) = (Some(self.first_item), self.indexed);
+        } else if is_cut || is_tiny || is_numbered {
+            (self.joined_to, self.first_item) = (None, sheet.items.len());
+            self.indexed = if is_cut || is_tiny { indices(below).count() } else { 0 };
+            self.indexed_left = self.indexed;
+        } else {
+            return false;
+        }
+        self.next_column = columns.map(|all| all.end);
+        self.is_cut = promises_more && self.indexed > 0;
         true
     }
 
-    /// The line after its index, if it has one. `text` starts with the line.
-    pub fn without_index<'a>(&mut self, line: &'a str, text: &str) -> &'a str {
-        let Some((index, rest)) = split_index(line).filter(|_| !is_rule(line)) else { return line };
+    /// Whether the last table still lacks columns, and this is the next of them.
+    fn goes_on_with(&self, column: usize, sheet: &Sheet) -> bool {
+        let mut rows = sheet.items[self.first_item..].iter().filter_map(Item::row);
+        self.next_column == Some(column)
+            && rows.next().is_some_and(|first| rows.count() >= first.len())
+    }
+
+    /// Passes over the index, if the line has one. `text` starts with the line.
+    pub fn index<'a>(&mut self, line: &'a str, text: &str) -> &'a str {
+        let Some((_, rest)) = split_index(line).filter(|_| !is_rule(line)) else { return line };
         // Until numbers have passed 1, they could be cells.
         let is_sure = || indices(text).take(3).any(|index| cells(index).is_none());
-        if self.indexed == 0
-            && (index.ends_with([':', ']']) || indices(text).nth(1).is_some())
-            && is_sure()
-        {
+        if self.indexed_left == 0 && indices(text).nth(1).is_some() && is_sure() {
             self.indexed = indices(text).count();
+            self.indexed_left = self.indexed;
         }
-        let Some(left) = self.indexed.checked_sub(1) else { return line };
-        self.indexed = left;
+        let Some(left) = self.indexed_left.checked_sub(1) else { return line };
+        self.indexed_left = left;
         let rest = rest.trim_start_matches(|c| c == ' ' || is_quote(c));
         rest.strip_prefix([',', ';', '\t']).unwrap_or(rest)
     }
@@ -120,151 +129,70 @@ impl Margins {
     }
 }
 
+fn names(header: &str) -> impl Iterator<Item = &str> {
+    words(header).map(|name| name.trim_matches(['[', ']'])).filter(|name| !name.is_empty())
+}
+
+/// The columns that a line numbers: `,0,1,2`, `id V1 V2`, `[,15] [,16]` or `Columns 7 through 9`.
+fn column_numbers(line: &str) -> Option<Range<usize>> {
+    let mut numbers = names(line).map(numbered).skip_while(Option::is_none);
+    let (prefix, first) = numbers.next()??;
+    if words(line).next().is_some_and(|word| is_among(word, "column columns")) {
+        return Some(first..numbers.flatten().last().map_or(first, |(_, last)| last) + 1);
+    }
+    let end =
+        numbers.try_fold(first + 1, |next, name| (name? == (prefix, next)).then_some(next + 1));
+    Some(first..end?)
+}
+
 /// The letters and the number of a name such as `V12` or `2.0`.
 fn numbered(name: &str) -> Option<(&str, usize)> {
     let (prefix, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let number = number.trim_end_matches([':', ')', ']', ',']);
-    let whole =
-        number.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
-    let number = whole.map_or(number, |(whole, _)| whole);
-    Some((
-        prefix,
-        number
-            .parse::<u16>()
-            .ok()
-            .filter(|_| number.len() == 1 || !number.starts_with('0'))?
-            .into(),
-    ))
+    let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
+    let is_whole = decimals.bytes().all(|digit| digit == b'0');
+    let is_padded = whole.len() > 1 && whole.starts_with('0');
+    Some((prefix, whole.parse::<u16>().ok().filter(|_| is_whole && !is_padded)?.into()))
 }
 
 /// A line's first word, such as `3`, `3:`, `[3,]` or `C`, and the rest, if there is any.
 fn split_index(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start_matches(is_separator);
     let line = line.strip_prefix("row ").or(line.strip_prefix("Row ")).unwrap_or(line);
-    let length = match line.strip_prefix('[') {
-        Some(inside) => inside
-            .trim_start_matches(char::is_numeric)
-            .strip_prefix(",]")
-            .map(|rest| offset_in(line, rest))?,
-        None => line
-            .find(|c| c == ':' || is_separator(c))
-            .map(|at| at + usize::from(line[at..].starts_with(':')))?,
+    let rest = match line.strip_prefix('[') {
+        Some(inside) => inside.trim_start_matches(char::is_numeric).strip_prefix(",]")?,
+        None => {
+            let rest = line.trim_start_matches(|c| c != ':' && !is_separator(c));
+            rest.strip_prefix(':').unwrap_or(rest)
+        }
     };
-    Some(line.split_at(length)).filter(|(_, rest)| !rest.trim_matches(' ').is_empty())
+    Some(line.split_at(offset_in(line, rest))).filter(|_| !rest.trim_matches(' ').is_empty())
 }
 
-/// The indices of the lines from here: numbers that count up from 0 or 1, or names before rows.
+/// The indices of the lines from here: numbers that count up, or names before rows.
 fn indices(mut text: &str) -> impl Iterator<Item = &str> {
     let lines = core::iter::from_fn(move || {
         let line;
         (line, text) = Some(split_line(text)).filter(|_| !text.is_empty())?;
         Some(split_comment(line).0)
     });
-    let (mut first, mut count) = (None, 0);
-    lines.filter(|line| !is_rule(line)).map_while(move |line| {
+    let mut first = None;
+    lines.filter(|line| !is_rule(line)).enumerate().map_while(move |(count, line)| {
         let (index, rest) = split_index(line)?;
         let number = |index| numbered(index).filter(|(prefix, _)| matches!(*prefix, "" | "["));
         let first = *first.get_or_insert(index);
         let fits = match number(first) {
-            Some((_, start)) => start <= 1 && number(index)?.1 == start + count,
-            None => {
-                let is_name = cells(index).is_none()
-                    && !index.contains([':', '[', '(', '{'])
-                    && !is_bare_role(index);
-                is_name && (count == 0 || index != first) && row(rest)?.len() > 2
-            }
+            Some((_, start)) => number(index)?.1 == start + count,
+            None => is_a_rows_name(index) && (count == 0 || index != first) && row(rest)?.len() > 1,
         };
-        count += 1;
         fits.then_some(index)
     })
 }
 
-/// Makes each empty cell a 0 or a margin, or refuses it.
-pub fn settle_empty_cells(sheet: &mut Sheet, boards: usize) -> Result<(), Error> {
-    let is_doubt = |(cells, text): &(&[u8], &str)| cells.contains(&EMPTY) && !text.is_empty();
-    let first = sheet.rows().find(is_doubt).map(|(_, text)| text);
-    let is_settled = if first.is_none() && !sheet.rows().any(|(_, text)| text.contains('\t'))
-        || sheet.rows().any(|(cells, _)| cells.contains(&b'0'))
-    {
-        let is_empty = |item: &&mut Item| item.row().is_some_and(is_blank_row);
-        sheet.items.iter_mut().filter(is_empty).for_each(|item| item.kind = Kind::Gap);
-        sheet
-            .items
-            .split_mut(|item| item.row().is_none() && item.kind != Kind::Aside)
-            .all(trim_margins)
-    } else {
-        !sheet.rows().any(|(cells, _)| cells.contains(&EMPTY)) || fit_ones(&mut sheet.items, boards)
-    };
-    // A run of digits among empty cells is a damaged row.
-    let has_run = |(_, text): (_, &str)| {
-        text.contains([',', ';', '\t']) && words(text).filter_map(cells).any(|run| run.len() > 1)
-    };
-    if !is_settled
-        || sheet.rows().any(has_run) && sheet.rows().any(|(cells, _)| cells.contains(&EMPTY))
-    {
-        let first = first.or(sheet.rows().next().map(|(_, text)| text));
-        return Err(sheet.fault(Fault::EmptyCell, first.unwrap_or(sheet.text)));
-    }
-    rows_of(&mut sheet.items)
-        .flatten()
-        .filter(|cell| **cell == EMPTY)
-        .for_each(|cell| *cell = b'0');
-    Ok(())
-}
-
-fn is_blank_row(cells: &[u8]) -> bool {
-    cells.iter().all(|&cell| cell == EMPTY)
-}
-
-fn rows_of<'a>(items: &'a mut [Item]) -> impl Iterator<Item = &'a mut Vec<u8>> {
-    items
-        .iter_mut()
-        .filter_map(|item| if let Kind::Row(cells) = &mut item.kind { Some(cells) } else { None })
-}
-
-/// For a table that has its 0s: drops the empty columns round it, and those between its two halves.
-fn trim_margins(table: &mut [Item]) -> bool {
-    let mut is_used = Vec::new();
-    for row in rows_of(table) {
-        is_used.resize(is_used.len().max(row.len()), false);
-        is_used.iter_mut().zip(row).for_each(|(used, cell)| *used |= *cell != EMPTY);
-    }
-    for row in rows_of(table) {
-        let mut is_used = is_used.iter();
-        row.retain(|_| is_used.next() == Some(&true));
-    }
-    let parts = is_used.split(|used| !used).map(<[bool]>::len).filter(|&width| width > 0);
-    match Vec::from_iter(parts.take(3))[..] {
-        [] | [_] => true,
-        [left, right] => left == right && rows_of(table).count() <= left,
-        _ => false,
-    }
-}
-
-/// For a table with only its 1s typed in: whether it is just the size of the boards, with at most
-/// one empty line between them, which it drops.
-fn fit_ones(items: &mut Vec<Item>, boards: usize) -> bool {
-    let places = Vec::from_iter((0..items.len()).filter(|&place| items[place].row().is_some()));
-    let rows = Vec::from_iter(items.iter().filter_map(Item::row));
-    let (height, width) = (rows.len(), rows[0].len());
-    let (side, length) = (height.min(width), height.max(width));
-    if rows.iter().any(|row| row.len() != width) || boards == 1 || side == length {
-        return side == length && rows.iter().all(|row| row.len() == width);
-    }
-    let is_empty = |line: usize| match height > width {
-        true => is_blank_row(rows[line]),
-        false => rows.iter().all(|row| row[line] == EMPTY),
-    };
-    if length == 2 * side {
-        // A spreadsheet leaves out an empty last line, so an empty one in the middle may be a gap.
-        let is_parted = height > width && places[side] > places[side - 1] + 1;
-        return is_parted || !is_empty(side) || is_empty(length - 1);
-    } else if length != 2 * side + 1 || !is_empty(side) {
-        return false;
-    } else if height > width {
-        items[places[side]].kind = Kind::Gap;
-    } else {
-        rows_of(items).for_each(|row| _ = row.remove(side));
-    }
-    true
+/// A name with a role is that of a whole board, and a bracket or a colon belongs to another rule.
+fn is_a_rows_name(word: &str) -> bool {
+    word.contains(char::is_alphabetic)
+        && cells(word).is_none()
+        && !word.contains([':', '[', '(', '{'])
+        && !has_role(word)
 }

@@ -5,6 +5,8 @@ use alloc::string::String;
 
 use crate::text::is_blank;
 
+pub const OPENERS: [char; 3] = ['[', '{', '('];
+pub const CLOSERS: [char; 3] = [']', '}', ')'];
 pub const ARROWS: [&str; 4] = ["-->", "->", "=>", "→"];
 
 /// The text without a terminal's colour codes, and with full-width characters as ordinary ones.
@@ -31,18 +33,36 @@ pub fn as_typed(text: &str) -> Cow<'_, str> {
 
 /// The first line, and the text after its end.
 pub fn split_line(text: &str) -> (&str, &str) {
-    let (line, rest) = text.split_at(text.find(['\n', '\r']).unwrap_or(text.len()));
+    let (line, rest) = text.split_at(text.find(is_line_end).unwrap_or(text.len()));
     (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest))
 }
 
 pub fn starts_a_comment(text: &[u8]) -> bool {
-    matches!(text, [b'#', ..] | [b'/', b'/' | b'*', ..] | [b'`', b'`', b'`', ..])
+    matches!(text, [b'#', ..] | [b'/', b'/' | b'*', ..])
 }
 
-/// A line without its comment, and the comment.
+/// A line without its comment, and the comment. A `\` at the end, as pandas prints, goes with neither.
 pub fn split_comment(line: &str) -> (&str, &str) {
+    let is_all_comment =
+        matches!(line.trim_start().as_bytes(), [b'%', b' ' | b'%', ..] | [b'-', b'-', b' ', ..]);
     let start = (0..line.len()).find(|&at| starts_a_comment(&line.as_bytes()[at..]));
-    line.split_at(start.unwrap_or(line.len()))
+    let (content, comment) =
+        line.split_at(if is_all_comment { 0 } else { start.unwrap_or(line.len()) });
+    match is_stray_hash(content, comment) {
+        true => (line, &line[line.len()..]),
+        false => (content.trim_end().strip_suffix(" \\").unwrap_or(content), comment),
+    }
+}
+
+/// Whether a `#` stands in a row and starts no comment: it starts a field, or only cells follow it.
+fn is_stray_hash(before: &str, from_hash: &str) -> bool {
+    const LONGEST_ROW_NUMBER: usize = 4;
+    let Some(after) = from_hash.strip_prefix('#') else { return false };
+    let starts_a_field = before.ends_with([',', ';', '\t']) && !after.starts_with(' ');
+    let digits = words(after).filter_map(cells).flatten().count();
+    let is_text = |word: &str| cells(word).is_none() && word.contains(char::is_alphanumeric);
+    let hides_cells = digits > LONGEST_ROW_NUMBER && !words(after).any(is_text);
+    words(before).next().is_some() && (starts_a_field || hides_cells)
 }
 
 /// The text before its first arrow, the arrow, and the text after it.
@@ -62,6 +82,15 @@ pub fn is_space(character: char) -> bool {
     is_blank(character) || matches!(character, '`' | '\u{200B}' | '\u{FEFF}' | '\x1A')
 }
 
+pub fn is_line_end(character: char) -> bool {
+    matches!(character, '\n' | '\r')
+}
+
+/// A blank within a line.
+pub fn is_indent(character: char) -> bool {
+    is_space(character) && !is_line_end(character)
+}
+
 pub fn is_separator(character: char) -> bool {
     matches!(character, ',' | ';' | '|' | '─'..='╿') || is_space(character) || is_quote(character)
 }
@@ -75,6 +104,11 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
+/// Whether a text is one word, such as a key or a variable, and no phrase.
+pub fn is_one_name(text: &str) -> bool {
+    words(text).take(2).count() == 1
+}
+
 /// Whether a word is one of a list's, in any letter case.
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
@@ -82,6 +116,8 @@ pub fn is_among(word: &str, list: &str) -> bool {
 
 /// The digits of a word that is cells: a run such as `0110`, or one cell such as `1.000e+00` or `True`.
 pub fn cells(word: &str) -> Option<&[u8]> {
+    let word =
+        split_numpy_scalar(word).filter(|(_, rest)| rest.is_empty()).map_or(word, |(cell, _)| cell);
     let run = word.bytes().take_while(|digit| matches!(digit, b'0' | b'1')).count();
     match (run, &word[run..]) {
         (1.., "") => Some(word.as_bytes()),
@@ -94,6 +130,18 @@ pub fn cells(word: &str) -> Option<&[u8]> {
     }
 }
 
+/// The number in a leading `np.int64(1)`, as NumPy 2 prints a cell, and the text after it.
+pub fn split_numpy_scalar(text: &str) -> Option<(&str, &str)> {
+    const TYPES: &str =
+        "int8 int16 int32 int64 intc intp byte short long longlong float16 float32 float64";
+    let call = text.strip_prefix("np.")?;
+    let (name, rest) = call.split_at(call.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let is_type = is_among(name.strip_prefix('u').unwrap_or(name), TYPES);
+    let inside = rest.strip_prefix('(').filter(|_| is_type)?;
+    let (number, rest) = inside.split_at(inside.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+    Some((number, rest.strip_prefix(')')?))
+}
+
 pub fn are_cells(text: &str) -> bool {
     words(text).all(|word| cells(word).is_some())
 }
@@ -104,8 +152,8 @@ pub fn number(word: &str) -> Option<usize> {
     is_number.then(|| word.parse().unwrap_or(usize::MAX))
 }
 
-/// If words that are not all cells look more like a row than a title: the row's length, and its first typo.
-pub fn typo(text: &str) -> Option<(usize, &str)> {
+/// The length of the row, if words that are not all cells look more like a row than a title.
+pub fn damaged_row(text: &str) -> Option<usize> {
     let (mut balance, mut length, mut unlike, mut has_prose) = (0_isize, 0, 0, false);
     for word in words(text) {
         if let Some(digits) = cells(word) {
@@ -117,10 +165,15 @@ pub fn typo(text: &str) -> Option<(usize, &str)> {
         (balance, unlike, has_prose) = (balance - 1, unlike + strange, has_prose || is_prose);
         length += if is_prose || word.contains('.') { 1 } else { word.chars().count() };
     }
-    let is_row = balance > 0 || !(has_prose || 2 * unlike > length);
-    let word = words(text).find(|word| is_row && cells(word).is_none())?;
+    let is_title = has_prose || 2 * unlike > length;
+    (balance > 0 || !is_title).then_some(length)
+}
+
+/// The first word of a damaged row that is not cells, or its wrong character if it has just one.
+pub fn typo(row: &str) -> &str {
+    let word = words(row).find(|word| cells(word).is_none()).unwrap_or(row);
     let mut wrong = word.matches(|c| c != '0' && c != '1');
-    Some((length, wrong.next().filter(|&one| one != "." && wrong.next().is_none()).unwrap_or(word)))
+    wrong.next().filter(|&one| one != "." && wrong.next().is_none()).unwrap_or(word)
 }
 
 /// Where a slice of a text starts in it.

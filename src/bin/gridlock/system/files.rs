@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
-use gridlock::{Board, Case, ErrorKind, Heuristics};
+use gridlock::{Board, Case, Heuristics};
 use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order};
 use gridlock_kernel::text::{decode, printable};
 use walkdir::{DirEntry, WalkDir};
@@ -99,14 +99,9 @@ pub fn read_board(path: &Path) -> Result<Board> {
     Ok(read_lone(path, "a board")?.board)
 }
 
-/// A board, or the target of a whole case. No count of cells makes both one square and two.
+/// A board, or the target of a whole case.
 pub fn read_lone_target(path: &Path) -> Result<LoneBoard> {
-    let text = read(path, "the target")?;
-    match Case::read(&text) {
-        Err(error) if error.kind() != ErrorKind::NoLock => LoneBoard::read(&text),
-        case => case.map(|case| case.target().into()),
-    }
-    .with_context(|| name(path))
+    LoneBoard::read_target(&read(path, "the target")?).with_context(|| name(path))
 }
 
 /// The config in a file, or without one no changes.
