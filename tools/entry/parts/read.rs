@@ -7,10 +7,11 @@ use core::mem::replace;
 /// The side of the boards, and the cells of the start and the target in reading order.
 pub type Boards = (usize, [Vec<u8>; 2]);
 
-/// The kernel's role words: 9 for the start, 13 for the target, and then 2 and 3 that any sentence may have.
-const ROLES: &str = "start initial source src before current input scrambled given \
-    target goal final after dst dest destination desired output solved solution expected wanted \
-    from begin to end finish";
+/// How the kernel's role words begin: 10 for the start, and then those for the target.
+const ROLES: &str = "start initial source src before current input scrambl given begin \
+    target goal final after dst dest desired output solved solution expected wanted end finish";
+const START: u8 = 1;
+const TARGET: u8 = 2;
 
 pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
     let mut text = String::from_utf8_lossy(bytes);
@@ -35,8 +36,8 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
     let is_unclear = is_beside && !first.contains('>') && (size < 3 || has_commas);
 
     let mut boards = [0; 2].map(|_| Vec::with_capacity(area));
-    let (mut seen, mut length, mut line, mut before) = (0, 0, 1, "");
-    for piece in pieces {
+    let (mut seen, mut length, mut line, mut before) = (0, 0, 1, &"");
+    for (index, piece) in pieces.iter().enumerate() {
         let cells = cells_in(piece);
         // A quote after a list transposes it, and Julia sets lists that a blank parts side by side.
         let is_a_column = has_commas && piece.starts_with(" [") && seen % area > 0;
@@ -65,14 +66,27 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
         } else if piece.contains(char::is_alphanumeric) {
             let is_between = seen % (area << is_beside as u8) == 0;
             let is_a_call = piece.contains('(') && !piece.contains(" (");
-            let is_a_statement = is_code && (before.ends_with('=') || piece.starts_with('.'));
+            // Once there is a board, code may only declare the other.
+            let is_a_key = piece.ends_with([':', '=']);
+            let declares = (is_a_key || piece.ends_with(']'))
+                && !piece.trim_start_matches(';').contains([';', '.']);
+            let is_a_statement = is_code && (before.ends_with('=') || seen > 0 && !declares);
             let is_disguised =
                 piece.contains(|character| matches!(character, '\x1b' | '！'..='～'));
+            let is_a_caption =
+                !is_a_key && !is_blank(before) && pieces.get(index + 1).is_some_and(is_blank);
+            let roles = roles_in(piece, is_beside);
+            let is_heading = is_beside && roles == [START, TARGET];
+            let agrees = |(place, &role): (usize, &u8)| match role {
+                START => seen == 0 && (place == 0 && !piece.starts_with(' ') || !is_beside),
+                TARGET => is_heading && seen == 0 || seen == area && !is_a_caption,
+                _ => true,
+            };
             fits &= is_between
                 && !is_disguised
                 && !is_a_call
                 && !is_a_statement
-                && names_the_target(piece, is_beside) != Some(seen == 0);
+                && roles.iter().enumerate().all(agrees);
         }
         if !fits {
             seen = 0;
@@ -104,8 +118,12 @@ fn cells_in(text: &str) -> usize {
     if 2 * cells > how_many(text.as_bytes(), u8::is_ascii_alphanumeric) { cells } else { 0 }
 }
 
-/// Whether the text's first role word is the target's, if it has one.
-fn names_the_target(text: &str, is_a_heading: bool) -> Option<bool> {
+fn is_blank(text: &&str) -> bool {
+    text.trim().is_empty()
+}
+
+/// The role of each of its words, or 0. In a short text or a heading, `from` and `to` have roles too.
+fn roles_in(text: &str, is_a_heading: bool) -> Vec<u8> {
     let (mut spaced, mut last) = (String::new(), ' ');
     for character in text.chars() {
         if last > 'Z' && character <= 'Z' {
@@ -120,7 +138,9 @@ fn names_the_target(text: &str, is_a_heading: bool) -> Option<bool> {
     }
     let words = spaced.split_whitespace();
     let is_short = is_a_heading || words.clone().count() < 5;
-    let roles = words.filter_map(|word| ROLES.split(' ').position(|role| role == word));
-    let role = roles.min_by_key(|&role| role > 21).filter(|&role| role < 22 || is_short)?;
-    Some(!matches!(role, 0..=8 | 22 | 23))
+    let role = |word: &str| match ROLES.split(' ').position(|role| word.starts_with(role)) {
+        Some(place) => START + (place > 9) as u8,
+        _ => (is_short && word == "from") as u8 * START + (is_short && word == "to") as u8 * TARGET,
+    };
+    words.map(role).collect()
 }

@@ -1,5 +1,7 @@
 //! The short entry's reader against the kernel's, and its own code under Clippy. `scripts/check-entry.sh` tests the entries themselves.
 
+#[path = "../../../tests/kernel/labelled.rs"]
+mod labelled;
 #[path = "../parts/read.rs"]
 mod read;
 
@@ -117,6 +119,9 @@ fn what_may_mean_something_else_is_refused_at_its_line() {
         ("[[1,0],[0,0]]' [[0,1],[0,0]]".into(), 1),
         ("[[1,0] [0,0]]\n[[0,1] [0,0]]".into(), 1),
         ("a = [[1,0],[0,0]]\nb = [[0,1],[0,0]]\nb = b.T".into(), 3),
+        ("a = [[1,0],[0,0]]\nb = [[0,1],[0,0]]\nb.reverse!".into(), 3),
+        ("a = [[1,0],[0,0]]; flip a; b = [[0,1],[0,0]]".into(), 1),
+        ("a = [[1,0],[0,0]]\nb = [[0,1],[0,0]]\nb[0][1] = 0".into(), 3),
         (format!("\n\nTarget\n{start}{target}"), 3),
         (format!("{start}fromState:\n{target}"), 5),
         (format!("{start}\n{}", target.replace('1', "2")), 8),
@@ -129,19 +134,20 @@ fn what_may_mean_something_else_is_refused_at_its_line() {
 }
 
 #[test]
-fn every_role_word_of_the_kernel_is_known() {
-    let order = crate::source("crates/kernel/src/read/order.rs").unwrap();
-    let lists =
-        order.split("const ").filter(|item| item.contains("STARTS:") || item.contains("TARGETS:"));
-    let words = Vec::from_iter(lists.flat_map(|item| item.split('"').nth(1).unwrap().split(' ')));
-    assert!(words.len() > 20);
-    for word in words {
-        let texts = [format!("{word}:\n10\n00\n01\n00"), format!("10\n00\n{word}:\n01\n00")];
-        let read =
-            Vec::from_iter(texts.iter().filter_map(|text| Some((text, entries_read(text)?))));
-        let [(text, ours)] = &read[..] else { panic!("{word}") };
-        assert_eq!(*ours, Case::read(text).unwrap().to_string(), "{word}");
+fn only_boards_that_go_by_position_are_read() {
+    let mut read = 0;
+    for seed in 0..40_000 {
+        let (text, case, outcome) = labelled::labelled(seed);
+        if let Some(ours) = entries_read(&text) {
+            assert_eq!(
+                (ours, outcome),
+                (case.to_string(), labelled::Outcome::ByPosition),
+                "{text}"
+            );
+            read += 1;
+        }
     }
+    assert!(read > 2000, "only {read} were read, which is too few to show anything");
 }
 
 #[test]
