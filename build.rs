@@ -79,9 +79,18 @@ fn link_statically() -> Outcome<()> {
     ] {
         fs::write(folder.join(format!("lib{library}.so")), format!("GROUP({archives})"))?;
     }
-    let arguments = ["-static", "-no-pie", &format!("-L{}", folder.display())];
+    // Rust's library names this function only weakly. Without it, it would start an entry in its
+    // folder by `fork`, and copying our memory would count on the entry's clock.
+    let spawn_in_a_folder = "-Wl,--undefined=posix_spawn_file_actions_addchdir_np";
+    let arguments = ["-static", "-no-pie", spawn_in_a_folder, &format!("-L{}", folder.display())];
     let source = "fn main() { std::thread::spawn(|| ()).join().unwrap() }";
-    link_if_it_works("gridlock", source, &arguments).map(drop)
+    if !link_if_it_works("gridlock", source, &arguments)? {
+        println!(
+            "cargo::warning=with this linker and these flags, gridlock cannot be linked statically and starts \
+             slowly; for the fast start install the C library's static archives, such as glibc-static"
+        );
+    }
+    Ok(())
 }
 
 /// Gives a program these linker arguments, if the source builds with them and, on this machine, runs.

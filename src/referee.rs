@@ -6,7 +6,7 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadMove, read_plan};
 use gridlock_kernel::read::{MAX_INPUT, TOO_MUCH_INPUT};
-use gridlock_kernel::text::decode;
+use gridlock_kernel::text::{counted, decode};
 
 use crate::{Case, Error, ErrorKind};
 
@@ -114,6 +114,6 @@ pub fn verify_moves(
         Ok(steps)
     } else {
         let wrong = in_words(&cells, size);
-        Err(Error::new(ErrorKind::NotOpen, format!("after {steps} steps, {wrong}")))
+        Err(Error::new(ErrorKind::NotOpen, format!("after {}, {wrong}", counted(steps, "step"))))
     }
 }

@@ -46,6 +46,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// A count with its noun, such as `1 step` or `2 steps`.
+pub fn counted(count: usize, noun: &str) -> String {
+    alloc::format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A piece of the user's text for a message: short, and [`printable`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quote(String);

@@ -6,10 +6,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use gridlock::generate::Shape;
 use gridlock::{Board, Case, Family, Seed};
+use serde::{Deserialize, Serialize};
 
-use crate::run::record::CaseId;
-use crate::seal::hashes::Algorithm;
+use crate::hashes::Algorithm;
 use crate::system::files;
+
+/// What tells a case from others in kept runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CaseId {
+    /// A file's name, or the shape and seed that `gridlock gen` takes.
+    #[serde(rename = "case")]
+    pub name: String,
+    #[serde(rename = "case_md5")]
+    pub md5: String,
+    /// How it was drawn, but for the seed. A file has none.
+    pub recipe: Option<String>,
+}
 
 /// A case under its name, with the text that solvers are given.
 pub struct NamedCase {
@@ -34,10 +46,6 @@ impl NamedCase {
 
     pub fn drawn(name: String, case: Case) -> Self {
         Self { name, text: case.to_string().into(), case, path: None }
-    }
-
-    pub fn id(&self) -> CaseId {
-        CaseId { name: self.name.clone(), md5: Algorithm::Md5.hex(&self.text) }
     }
 }
 
@@ -77,20 +85,15 @@ impl Recipe {
         }
     }
 
-    /// A case's name, from the flags that `gridlock gen` takes for it.
-    pub fn name(&self, seed: u64) -> String {
+    /// The flags that `gridlock gen` takes for it.
+    fn name(&self) -> String {
         let family = match self.target {
             Target::Family(Family::Random) => String::new(),
             Target::Family(family) => format!(" family {}", family.name()),
             _ => format!(" {}", self.family()),
         };
-        format!("size {} ones {}{family} seed {seed}", self.shape.size, self.shape.ones)
+        format!("size {} ones {}{family}", self.shape.size, self.shape.ones)
     }
-}
-
-/// The family of a stored run or job that names none.
-pub fn first_family() -> String {
-    Family::Random.name().to_owned()
 }
 
 /// 256 bits from the system, so that no search of seeds can find its case.
@@ -123,7 +126,9 @@ impl Cases {
     /// A file's name, or the shape and seed that `gridlock gen` takes.
     pub fn name(&self, number: usize) -> String {
         match self {
-            Self::Seeds(recipe, seeds) => recipe.name(seeds.start() + number as u64),
+            Self::Seeds(recipe, seeds) => {
+                format!("{} seed {}", recipe.name(), seeds.start() + number as u64)
+            }
             Self::Files(folder, paths) => files::name_in(folder, &paths[number]),
         }
     }
@@ -140,6 +145,15 @@ impl Cases {
             Some(path) => Ok(NamedCase { name: self.name(number), ..NamedCase::read(path)? }),
             None => Ok(NamedCase::drawn(self.name(number), self.case(number)?)),
         }
+    }
+
+    /// The identity of one of these cases.
+    pub fn id(&self, case: &NamedCase) -> CaseId {
+        let recipe = match self {
+            Self::Seeds(recipe, _) => Some(recipe.name()),
+            Self::Files(..) => None,
+        };
+        CaseId { name: case.name.clone(), md5: Algorithm::Md5.hex(&case.text), recipe }
     }
 
     /// The family of drawn cases, or `file`.

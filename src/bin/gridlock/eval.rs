@@ -1,17 +1,20 @@
-//! Plans the same cases with each of some settings, and compares every setting with the first.
+//! Plans the same cases with each of some settings, and compares each with the first on the same cases and clock.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use gridlock::Search;
 use gridlock::config;
 use gridlock_kernel::text::printable;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cases::Cases;
-use crate::report::figures::{Clock, Figures};
-use crate::report::summary::{Differences, Summary};
-use crate::report::table::{Figure, Format, Table};
+use crate::measure::figures::{Clock, Figures};
+use crate::measure::summary::{Differences, Summary};
+use crate::report::table::{Audience, Columns, Figure, Table};
+use crate::report::{Block, Medium, Report};
 use crate::system::{progress, signals};
 use crate::trials::{Trials, summary};
 
@@ -52,33 +55,56 @@ pub fn product<T: Clone>(
     })
 }
 
+/// What one row plans.
+pub struct Setting {
+    pub swept: Swept,
+    pub search: Search,
+    /// Settings with the same cases share them.
+    pub cases: Arc<Cases>,
+    pub clock: Clock,
+}
+
+impl Setting {
+    pub fn name(&self) -> String {
+        let pairs = self.swept.iter().map(|(key, value)| format!("{key}={}", as_text(value)));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+}
+
 /// A setting's figures over the cases that were finished.
 pub struct SettingRow {
-    swept: Swept,
-    source: Cases,
+    pub setting: Setting,
     /// By the cases' numbers.
     pub summary: Summary<usize>,
     pub figures: Figures,
+    /// The place of the first row with the same cases and clock, unless it is this one.
+    compared_with: Option<usize>,
     differences: Differences,
 }
 
+pub struct Evaluation {
+    pub rows: Vec<SettingRow>,
+    /// How many of each row's longest plans are listed.
+    pub worst: usize,
+}
+
 /// A row for each setting. An interrupt leaves out the cases that were not finished.
-pub fn run(
-    settings: Vec<(Swept, Search, Cases, Clock)>,
-    trials: &Trials,
-) -> Result<Vec<SettingRow>> {
-    let (count, rows) = (settings[0].2.count(), settings.len());
+pub fn run(settings: Vec<Setting>, trials: &Trials) -> Result<Vec<SettingRow>> {
+    let (count, rows) = (settings[0].cases.count(), settings.len());
     ensure!(
         count.saturating_mul(rows) <= MOST_TRIALS,
         "{count} cases for each of {rows} rows are over the limit of {MOST_TRIALS} plans"
     );
-    let folder = &settings[0].2;
+    let folder = &settings[0].cases;
     let files =
         (0..folder.paths().len()).map(|file| folder.case(file)).collect::<Result<Vec<_>>>()?;
     let heat = |number| {
         let case =
             |cases: &Cases| files.get(number).cloned().map_or_else(|| cases.case(number), Ok);
-        settings.iter().map(|(_, search, cases, _)| Ok((search.clone(), case(cases)?))).collect()
+        settings
+            .iter()
+            .map(|Setting { search, cases, .. }| Ok((search.clone(), case(cases)?)))
+            .collect()
     };
     let (monitor, began, bar) =
         (signals::monitor(), Instant::now(), progress::bar(Some(count as u64)));
@@ -91,12 +117,21 @@ pub fn run(
     bar.finish_and_clear();
 
     let mut table = Vec::<SettingRow>::new();
-    for (place, (swept, _, source, clock)) in settings.into_iter().enumerate() {
-        let summary = summary(&tried, place, clock);
+    for (place, setting) in settings.into_iter().enumerate() {
+        let summary = summary(&tried, place, setting.clock);
         let figures = summary.figures().context("interrupted before any case was finished")?;
-        let differences =
-            table.first().map(|first| summary.differences(&first.summary)).unwrap_or_default();
-        table.push(SettingRow { swept, source, summary, figures, differences });
+        let is_alike = |row: &SettingRow| {
+            Arc::ptr_eq(&row.setting.cases, &setting.cases) && row.setting.clock == setting.clock
+        };
+        let compared_with = table.iter().position(is_alike);
+        let differences = compared_with.map(|first| summary.differences(&table[first].summary));
+        table.push(SettingRow {
+            setting,
+            summary,
+            figures,
+            compared_with,
+            differences: differences.unwrap_or_default(),
+        });
     }
     Ok(table)
 }
@@ -106,11 +141,6 @@ fn as_text(value: &Value) -> String {
 }
 
 impl SettingRow {
-    pub fn name(&self) -> String {
-        let pairs = self.swept.iter().map(|(key, value)| format!("{key}={}", as_text(value)));
-        pairs.collect::<Vec<_>>().join(" ")
-    }
-
     /// Each case's number and steps.
     fn cases(&self) -> Vec<(usize, usize)> {
         self.summary.0.iter().map(|(&number, case)| (number, case.steps as usize)).collect()
@@ -123,40 +153,61 @@ impl SettingRow {
     }
 
     fn json(&self, worst: usize) -> Value {
-        let case = |(number, steps): (_, usize)| json!({ "name": self.source.name(number), "steps": steps });
+        let case = |(number, steps): (_, usize)| json!({ "name": self.setting.cases.name(number), "steps": steps });
         let [worst, cases] = [self.worst(worst), self.cases()]
             .map(|cases| Value::from_iter(cases.into_iter().map(case)));
         let Figures { steps, seconds, score } = self.figures;
         self.differences.add_to(json!({
-            "settings": Value::from_iter(self.swept.clone()), "steps": steps, "plan_seconds": seconds,
-            "score": score, "worst": worst, "cases": cases,
+            "settings": Value::from_iter(self.setting.swept.clone()), "steps": steps, "plan_seconds": seconds,
+            "score": score, "worst": worst, "cases": cases, "compared_with": self.compared_with,
         }))
     }
 }
 
-pub fn export(rows: &[SettingRow], worst: usize, format: Format) -> String {
-    if format == Format::Json {
-        let rows = Value::from_iter(rows.iter().map(|row| row.json(worst)));
-        return format!("{}\n", json!({ "version": 1, "rows": rows }));
+impl Evaluation {
+    fn table(&self, audience: Audience) -> Table {
+        let mut columns = Columns::new(&self.rows, audience);
+        for (index, (key, _)) in self.rows[0].setting.swept.iter().enumerate() {
+            let value = |row: &SettingRow| as_text(&row.setting.swept[index].1);
+            columns = match &**key {
+                "config" | "target" => columns.users_text(key, value),
+                _ => columns.number(key, |row| Some(value(row))),
+            };
+        }
+        columns = columns.number("cases", |row| Some(row.summary.0.len()));
+        for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
+            columns = columns.figure(figure, |row| Some(row.figures));
+        }
+        columns = columns.differences(|row| row.differences, |_| "");
+        if self.worst > 0 {
+            columns = columns.users_text("worst", |row| {
+                let case =
+                    |(number, steps)| format!("{} ({steps})", row.setting.cases.name(number));
+                Vec::from_iter(row.worst(self.worst).into_iter().map(case)).join(", ")
+            });
+        }
+        // Where all rows have the same cases and clock, the first row goes without saying.
+        if self.rows[1..].iter().any(|row| row.compared_with != Some(0)) {
+            let heading =
+                if audience == Audience::People { "compared with" } else { "compared_with" };
+            columns = columns.users_text(heading, |row| {
+                row.compared_with.map(|first| self.rows[first].setting.name()).unwrap_or_default()
+            });
+        }
+        columns.table()
     }
-    let mut table = Table::new(rows, format);
-    for (index, (key, _)) in rows[0].swept.iter().enumerate() {
-        let value = |row: &SettingRow| as_text(&row.swept[index].1);
-        table = match &**key {
-            "config" | "target" => table.users_text(key, value),
-            _ => table.number(key, |row| Some(value(row))),
-        };
+}
+
+impl Report for Evaluation {
+    fn data(&self) -> impl Serialize {
+        json!({ "version": 1, "rows": Value::from_iter(self.rows.iter().map(|row| row.json(self.worst))) })
     }
-    table = table.number("cases", |row| Some(row.summary.0.len()));
-    for figure in [Figure::Steps, Figure::Planning, Figure::Score] {
-        table = table.figure(figure, |row| Some(row.figures));
+
+    fn sheet(&self) -> Table {
+        self.table(Audience::Programs)
     }
-    table = table.differences(|row| row.differences, |_| "");
-    if worst > 0 {
-        table = table.users_text("worst", |row| {
-            let case = |(number, steps)| format!("{} ({steps})", row.source.name(number));
-            Vec::from_iter(row.worst(worst).into_iter().map(case)).join(", ")
-        });
+
+    fn page(&self, _: Medium) -> Vec<Block> {
+        vec![Block::Table(self.table(Audience::People))]
     }
-    table.render()
 }

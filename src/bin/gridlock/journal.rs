@@ -5,9 +5,10 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::system::files;
 
@@ -16,8 +17,8 @@ pub trait Record: Serialize + DeserializeOwned {
     const FORMAT: &str;
     const VERSION: u32;
 
-    /// Fills in what an earlier release did not write, given all the entries of one file.
-    fn migrate(_: &mut [Self]) {}
+    /// Turns the records of one file into those of today's version. Each has the `version` that it was written with.
+    fn migrate(records: &mut [Map<String, Value>]);
 }
 
 #[derive(Serialize)]
@@ -25,7 +26,7 @@ struct Stamped<'a, T> {
     format: &'a str,
     version: u32,
     #[serde(flatten)]
-    entry: &'a T,
+    record: &'a T,
 }
 
 #[derive(Deserialize)]
@@ -34,13 +35,13 @@ struct Stamp {
     version: u32,
 }
 
-pub fn to_line<T: Record>(entry: &T) -> String {
-    serde_json::to_string(&Stamped { format: T::FORMAT, version: T::VERSION, entry })
+pub fn to_line<T: Record>(record: &T) -> String {
+    serde_json::to_string(&Stamped { format: T::FORMAT, version: T::VERSION, record })
         .expect("plain data")
         + "\n"
 }
 
-fn from_line<T: Record>(line: &[u8]) -> Result<T> {
+fn from_line<T: Record>(line: &[u8]) -> Result<Map<String, Value>> {
     let Stamp { format, version } = serde_json::from_slice(line)?;
     ensure!(
         format == T::FORMAT && (1..=T::VERSION).contains(&version),
@@ -49,27 +50,30 @@ fn from_line<T: Record>(line: &[u8]) -> Result<T> {
     Ok(serde_json::from_slice(line)?)
 }
 
-/// The entries, and the length of the text without a torn last line.
+/// The records, and the length of the text without a torn last line.
 fn parse<T: Record>(text: &[u8]) -> Result<(Vec<T>, usize)> {
+    let refusal = |number: usize| {
+        format!("line {number} is not a {} record of version {} or earlier", T::FORMAT, T::VERSION)
+    };
     let opening = format!("{{\"format\":\"{}\"", T::FORMAT).into_bytes();
-    let (mut entries, mut whole) = (Vec::new(), 0);
+    let (mut stored, mut numbers, mut whole) = (Vec::new(), Vec::new(), 0);
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let is_torn = !line.ends_with(b"\n")
             && line.iter().zip(&opening).all(|(found, wanted)| found == wanted);
-        match from_line(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)) {
-            Ok(entry) => entries.push(entry),
+        match from_line::<T>(line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(line)) {
+            Ok(record) => {
+                stored.push(record);
+                numbers.push(number);
+            }
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(_) if is_torn => break,
-            Err(cause) => bail!(
-                "line {number} is not a {} record of version {} or earlier: {cause}",
-                T::FORMAT,
-                T::VERSION
-            ),
+            Err(cause) => return Err(cause.context(refusal(number))),
         }
         whole += line.len();
     }
-    T::migrate(&mut entries);
-    Ok((entries, whole))
+    T::migrate(&mut stored);
+    let typed = |(record, number)| T::deserialize(record).with_context(|| refusal(number));
+    Ok((stored.into_iter().zip(numbers).map(typed).collect::<Result<_>>()?, whole))
 }
 
 fn contents(mut file: &File) -> Result<Vec<u8>> {
@@ -91,20 +95,20 @@ pub struct Journal<T> {
     file: Option<File>,
     /// What to say if a write fails.
     failure: String,
-    pub entries: Vec<T>,
+    pub records: Vec<T>,
 }
 
 impl<T: Record> Journal<T> {
     /// One that no file keeps.
     pub fn unkept() -> Self {
-        Self { file: None, failure: String::new(), entries: Vec::new() }
+        Self { file: None, failure: String::new(), records: Vec::new() }
     }
 
     /// Opens or creates a journal, and drops a torn last line. Any other file is left untouched.
     pub fn open(path: &Path) -> Result<Self> {
         let failure = format!("cannot keep the results in {}", files::name(path));
-        let (file, entries) = Self::lock(path).context(failure.clone())?;
-        Ok(Self { file: Some(file), failure, entries })
+        let (file, records) = Self::lock(path).context(failure.clone())?;
+        Ok(Self { file: Some(file), failure, records })
     }
 
     fn lock(path: &Path) -> Result<(File, Vec<T>)> {
@@ -121,20 +125,20 @@ impl<T: Record> Journal<T> {
             std::thread::sleep(Duration::from_millis(10));
         }
         let text = contents(&file)?;
-        let (entries, whole) = parse(&text)?;
+        let (records, whole) = parse(&text)?;
         file.set_len(whole as u64)?;
         file.seek(SeekFrom::End(0))?;
         if text[..whole].last().is_some_and(|&byte| byte != b'\n') {
             file.write_all(b"\n")?;
         }
-        Ok((file, entries))
+        Ok((file, records))
     }
 
-    pub fn append(&mut self, entry: T) -> Result<()> {
+    pub fn append(&mut self, record: T) -> Result<()> {
         if let Some(file) = &mut self.file {
-            file.write_all(to_line(&entry).as_bytes()).with_context(|| self.failure.clone())?;
+            file.write_all(to_line(&record).as_bytes()).with_context(|| self.failure.clone())?;
         }
-        self.entries.push(entry);
+        self.records.push(record);
         Ok(())
     }
 }

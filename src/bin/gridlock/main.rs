@@ -1,10 +1,14 @@
 //! The `gridlock` program. Each of its `commands` parses flags, calls the other modules, and prints.
 
+mod bench;
 mod cases;
 mod commands;
+mod contest;
 mod eval;
 mod flags;
+mod hashes;
 mod journal;
+mod measure;
 mod picture;
 mod report;
 mod run;

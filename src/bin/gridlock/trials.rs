@@ -13,8 +13,8 @@ use gridlock::{Case, Monitor, Search};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::report::figures::{Clock, Sample};
-use crate::report::summary::Summary;
+use crate::measure::figures::{Clock, Sample};
+use crate::measure::summary::Summary;
 
 /// How often the caller hears of the progress, and may end the trials.
 const GLANCE: Duration = Duration::from_millis(10);

@@ -6,13 +6,17 @@ use gridlock::config::KEYS;
 
 use super::Ending;
 use super::report::{Kept, Presentation};
+use crate::bench::resume::KeptRuns;
+use crate::bench::run::{Invocation, Run};
+use crate::cases::Cases;
 use crate::flags::CasesFlags;
-use crate::flags::solvers::{RunFlags, unique};
+use crate::flags::runs::{EntryFlags, RunFlags};
+use crate::flags::solvers::unique;
 use crate::journal::Journal;
-use crate::run::record::{Run, Sitting};
-use crate::run::schedule::Schedule;
-use crate::run::solver::{CommandLine, Solver};
-use crate::run::stopwatch::Stopwatch;
+use crate::run::command::CommandLine;
+use crate::run::entry::Entry;
+use crate::run::schedule;
+use crate::run::secrets::Secrets;
 use crate::system::output::check_journal;
 use crate::system::streams::note;
 use crate::system::{files, progress};
@@ -21,7 +25,8 @@ const USUAL_RUNS: u32 = 5;
 
 /// Compare solvers or configs over many cases
 ///
-/// Differences are paired with the first entry. Solvers come before configs.
+/// Differences are paired with the first row. The entries of a file come first, and are confined. Then
+/// come solvers and configs, which run with your rights.
 #[derive(clap::Args)]
 #[command(
     args_conflicts_with_subcommands = true,
@@ -33,6 +38,8 @@ pub struct Bench {
     kept: Option<Kept>,
     #[command(flatten)]
     run: RunFlags,
+    #[command(flatten)]
+    contest: EntryFlags,
     /// A config, run by `gridlock solve`
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
@@ -71,46 +78,52 @@ impl Bench {
         if let Some(kept) = self.kept {
             return kept.run();
         }
-        let (solvers, cases, runs) = (self.solvers()?, self.cases.list()?, self.run.some_runs()?);
+        let (entries, cases, runs) = (self.entries()?, self.cases.list()?, self.run.some_runs()?);
         let numbers = (self.shard.0 - 1..cases.count()).step_by(self.shard.1);
-        let mut inputs =
-            Vec::from_iter(cases.paths().iter().cloned().chain(self.cases.source.recipe.target));
-        inputs.extend(solvers.iter().flat_map(Solver::paths));
+        let case_files =
+            Vec::from_iter(cases.paths().iter().chain(&self.cases.source.recipe.target).cloned());
+        let mut inputs = Vec::from_iter(case_files.iter().chain(&self.contest.entries).cloned());
+        inputs.extend(entries.iter().flat_map(Entry::inputs));
         self.output.iter().try_for_each(|path| check_journal(path, &inputs))?;
         let plot = self.presentation.plot(inputs.iter().chain(&self.output))?;
         let journal = self.output.as_deref().map_or(Ok(Journal::<Run>::unkept()), Journal::open)?;
         if let Some(path) = &self.output {
-            let (name, kept) = (files::name(path), journal.entries.len());
+            let (name, kept) = (files::name(path), journal.records.len());
             note(format!("keeping the runs in {name}, which has {kept} already"));
         }
         cases.caveat().inspect(|caveat| note(caveat));
-        // A bad file is better found before the runs than after an hour of them.
-        let kept = HashMap::<_, _>::from_iter(
-            journal.entries.iter().map(|run| (&run.case.name, &run.case.md5)),
-        );
-        for number in numbers.clone().filter(|_| !cases.paths().is_empty()) {
-            let case = cases.named(number)?.id();
-            ensure!(
-                kept.get(&case.name).is_none_or(|md5| **md5 == case.md5),
-                "the case {:?} has changed since its runs were kept; write to a new file",
-                case.name
-            );
-        }
-        let sitting =
-            Sitting::new(cases.family(), self.presentation.judge.overhead.unwrap_or_default());
-        let stopwatch = Stopwatch::new(self.run.limits(), None)?;
-        let mut schedule =
-            Schedule::new(stopwatch, &solvers, runs.or(Some(USUAL_RUNS)), sitting, journal)?;
+        check_files(&cases, numbers.clone(), &journal.records)?;
+
+        let overhead = self.presentation.judge.overhead.unwrap_or_default();
+        let mut kept = KeptRuns::new(
+            journal,
+            &entries,
+            Invocation::new(cases.family(), overhead),
+            self.run.limits(),
+        )?;
+        let secrets = Secrets {
+            folders: Vec::from_iter(self.cases.source.cases.clone()),
+            files: case_files.into_iter().chain(self.output.clone()).collect(),
+        };
+        let mut stopwatch = self.run.stopwatch(&entries, secrets)?;
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
-            schedule.run(&cases.named(number)?)?;
+            let case = cases.named(number)?;
+            schedule::run(
+                &mut stopwatch,
+                &case,
+                runs.or(Some(USUAL_RUNS)),
+                &mut kept.on(cases.id(&case)),
+            )?;
         }
-        self.presentation.show(plot, &schedule.take_runs())
+        self.presentation.show(plot, &kept.journal.records)
     }
 
-    fn solvers(&self) -> Result<Vec<Solver>> {
-        let overhead = self.presentation.judge.overhead;
-        let has_solvers = !self.run.solvers.is_empty() || self.config.is_empty();
-        let mut solvers = if has_solvers { self.run.solvers.named(overhead)? } else { Vec::new() };
+    fn entries(&self) -> Result<Vec<Entry>> {
+        let (solvers, overhead) = (&self.run.solvers, self.presentation.judge.overhead);
+        let mut entries = self.contest.read(solvers, overhead)?;
+        if !solvers.is_empty() || entries.is_empty() && self.config.is_empty() {
+            solvers.add_to(&mut entries, overhead)?;
+        }
         for path in &self.config {
             let given = KEYS.iter().zip(files::read_config(Some(path))?.given);
             let config =
@@ -119,9 +132,24 @@ impl Bench {
             let mut command =
                 CommandLine::parse(&format!("gridlock solve --quiet {}", self.effort))?;
             command.arguments.push(format!("--config={path}"));
-            let name = unique(path.to_owned(), &solvers);
-            solvers.push(Solver { config, ..Solver::new(name, command.with_overhead(overhead)) });
+            let name = unique(path.to_owned(), &entries);
+            entries.push(Entry { config, ..Entry::new(name, command.with_overhead(overhead)) });
         }
-        Ok(solvers)
+        self.contest.give_rights(&mut entries)?;
+        Ok(entries)
     }
+}
+
+/// A file that is bad or has changed is better found before the runs than after an hour of them.
+fn check_files(cases: &Cases, numbers: impl Iterator<Item = usize>, runs: &[Run]) -> Result<()> {
+    let kept = HashMap::<_, _>::from_iter(runs.iter().map(|run| (&run.case.name, &run.case.md5)));
+    for number in numbers.take_while(|_| !cases.paths().is_empty()) {
+        let case = cases.id(&cases.named(number)?);
+        ensure!(
+            kept.get(&case.name).is_none_or(|md5| **md5 == case.md5),
+            "the case {:?} has changed since its runs were kept; write to a new file",
+            case.name
+        );
+    }
+    Ok(())
 }

@@ -1,16 +1,21 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use gridlock_kernel::text::printable;
 
 use super::score::Scoring;
 use super::{Ending, Exit};
-use crate::report::ranking::Ranking;
-use crate::report::table::Format;
-use crate::run::confine::Confinement;
-use crate::run::solver::Solver;
+use crate::contest::facts::About;
+use crate::contest::ranking::Ranking;
+use crate::contest::tally;
+use crate::flags::runs::EntryFlags;
+use crate::hashes::{Algorithm, Hash};
+use crate::report::Block;
+use crate::report::export::{Format, export, plain};
+use crate::run::confine;
+use crate::run::entry::{Entry, Folder};
+use crate::run::secrets::Secrets;
 use crate::seal::audit::{Audit, Findings};
-use crate::seal::hashes::{Algorithm, Hash};
 use crate::seal::manifest::is_a_manifest;
 use crate::system::files;
 use crate::system::output::Output;
@@ -21,7 +26,7 @@ use crate::system::streams::{note, print};
 /// Entries are confined: they cannot read the cases' folder, write outside $TMPDIR or open a socket. `--runs 0` checks the hashes alone.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock check vault.txt --md5 3c1007ebd4ea7f0a2a1f0254af204eed\n  gridlock check hidden --manifest published/SHA256SUMS --solver ./first --solver 'python3 second.py {case}'"
+    after_help = "Examples:\n  gridlock check vault.txt --md5 3c1007ebd4ea7f0a2a1f0254af204eed\n  gridlock check hidden --manifest published/SHA256SUMS --solver ./first --solver 'python3 second.py {case}'\n  gridlock check hidden --manifest published/SHA256SUMS --entries entries.toml --output result.json"
 )]
 pub struct Check {
     /// A case with its hash; or, with none, a sealed folder or its manifest
@@ -38,12 +43,8 @@ pub struct Check {
     manifest: Option<PathBuf>,
     #[command(flatten)]
     scoring: Scoring,
-    /// Let the entries read this file or folder too
-    #[arg(long, value_name = "PATH", value_parser = |path: &str| std::fs::canonicalize(path))]
-    allow: Vec<PathBuf>,
-    /// Run the entries with all of your rights, unconfined
-    #[arg(long)]
-    trust: bool,
+    #[command(flatten)]
+    contest: EntryFlags,
     /// Also write the result to this file as JSON, for `gridlock verify`
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -51,90 +52,70 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Ending {
-        let mut solvers = self.scoring.run.solvers.named(self.scoring.judge.overhead)?;
+        let mut entries = self.entries()?;
         let hashes = self.md5.iter().chain(&self.sha256).cloned().collect();
         let audit = Audit::new(&self.file, hashes, self.manifest.as_deref())?;
-        let output = self.output(&audit, &solvers)?;
-        let Findings { cases, hashes, missing, mut lines } = audit.examine()?;
-        ensure!(cases.len() + missing > 0, "the files match, but none of them is a case");
-        solvers.retain(|_| !cases.is_empty() && self.scoring.run.runs != Some(0));
+        let case_files = Vec::from_iter(audit.listed.keys().chain(&audit.unlisted).cloned());
+        let output = self.output(&case_files, &entries)?;
+        let Findings { cases, listing } = audit.examine()?;
+        ensure!(cases.len() + listing.missing() > 0, "the files match, but none of them is a case");
 
-        let ranking = Ranking {
-            matches: missing == 0,
-            cases_missing: missing,
-            hashes,
-            manifest_sha256: audit.manifests.values().cloned().collect(),
-            manifest_is_own: !audit.manifests.is_empty() && self.manifest.is_none(),
-            ..self.scoring.rank(&solvers, &cases, self.confinement(&audit, &solvers)?)?
-        };
-        if let [entry] = &ranking.ranking[..] {
-            for case in &entry.cases {
-                lines[&case.name] += &format!("; {}", case.in_words(ranking.clock()));
-            }
-            for failure in &entry.failures {
-                let verdict = failure.detail.split(':').next().unwrap_or_default();
-                lines[&failure.case] += &format!(", but the solver failed: {verdict}");
-            }
-        }
+        entries.retain(|_| !cases.is_empty() && self.scoring.run.runs != Some(0));
+        self.contest.give_rights(&mut entries)?;
+        let abouts = entries.iter().map(About::of).collect::<Result<_>>()?;
+        let files = case_files.into_iter().chain(self.output.clone()).collect();
+        let stopwatch =
+            self.scoring.run.stopwatch(&entries, Secrets { folders: vec![audit.folder], files })?;
+        let contest = tally::hold(stopwatch, abouts, &cases, self.scoring.conditions(), listing)?;
+
+        let ranking = Ranking::of(&contest);
         for entry in &ranking.ranking {
             if let Some(first) = entry.failures.first() {
-                note(printable(&format!(
-                    "gridlock: {} failed on {}: {}",
-                    entry.solver, first.case, first.detail
-                )));
+                let who = printable(&format!("{} failed on {}", entry.about.solver, first.case));
+                note(format!("gridlock: {who}: {}", first.failure));
             }
         }
-        output.iter().try_for_each(|output| output.write(ranking.export(Format::Json)))?;
-        self.show(lines.values().map(|line| format!("{line}\n")).collect(), &ranking)?;
+        output.iter().try_for_each(|output| output.write(export(&ranking, Format::Json)))?;
+        let kept = self
+            .output
+            .as_ref()
+            .map(|path| format!("; the finished rounds are in {}", files::name(path)));
+        ensure!(!contest.cut_short, "interrupted{}", kept.unwrap_or_default());
+
+        let format = self.scoring.export.format();
+        if format != Format::Table {
+            note(plain(&[Block::Lines(ranking.files())]).trim_end());
+        }
+        print(export(&ranking, format))?;
         let is_sound = ranking.matches && ranking.ranking.iter().all(|entry| entry.rank.is_some());
         Ok(if is_sound { Exit::Answered } else { Exit::SaidNo })
     }
 
-    fn output(&self, audit: &Audit, solvers: &[Solver]) -> Result<Option<Output>> {
+    /// Those of the file and of the flags, or else our own solver.
+    fn entries(&self) -> Result<Vec<Entry>> {
+        let (solvers, overhead) = (&self.scoring.run.solvers, self.scoring.judge.overhead);
+        let mut entries = self.contest.read(solvers, overhead)?;
+        let is_only_ours = entries.is_empty() && solvers.is_empty();
+        if is_only_ours || !solvers.is_empty() {
+            solvers.add_to(&mut entries, overhead)?;
+        }
+        // Our own solver also runs on a system that cannot confine it.
+        let is_trusted = is_only_ours && confine::check_support().is_err();
+        for entry in entries.iter_mut().filter(|entry| matches!(entry.folder, Folder::Working)) {
+            entry.is_trusted = is_trusted;
+        }
+        Ok(entries)
+    }
+
+    fn output(&self, case_files: &[PathBuf], entries: &[Entry]) -> Result<Option<Output>> {
         if let Some(path) = self.output.as_ref().filter(|path| is_a_manifest(path)) {
             anyhow::bail!(
                 "cannot write {}: it is a manifest; name another file",
                 files::name(path)
             );
         }
-        let programs = Vec::from_iter(solvers.iter().flat_map(Solver::paths));
-        let inputs = audit.listed.keys().chain(&audit.unlisted).chain(&programs);
+        let programs = Vec::from_iter(entries.iter().flat_map(Entry::inputs));
+        let inputs = case_files.iter().chain(&programs).chain(&self.contest.entries);
         Output::beside_stdout(self.output.as_deref(), inputs)
-    }
-
-    /// Our own solver, which runs when none is named, needs none.
-    fn confinement(&self, audit: &Audit, solvers: &[Solver]) -> Result<Option<Confinement>> {
-        if self.trust || solvers.is_empty() {
-            return Ok(None);
-        }
-        let hidden =
-            Vec::from_iter(audit.listed.keys().chain(&audit.unlisted).chain(&self.output).cloned());
-        match Confinement::new(solvers, &self.allow, &audit.folder, &hidden) {
-            Err(_) if self.scoring.run.solvers.is_empty() => Ok(None),
-            made => made.map(Some).context(
-                "this system cannot confine the entries; --trust runs them with your rights",
-            ),
-        }
-    }
-
-    /// With any format but `table`, the files' report goes to standard error.
-    fn show(&self, mut report: String, ranking: &Ranking) -> Result<()> {
-        let (format, entries) = (self.scoring.export.format(), &ranking.ranking);
-        let (has_manifest, listed) =
-            (!ranking.manifest_sha256.is_empty(), ranking.cases + ranking.cases_missing);
-        if has_manifest {
-            let gap = if ranking.matches { "" } else { "; the set is incomplete" };
-            report += &format!("{} of {listed} cases match{gap}\n", ranking.cases);
-        }
-        if format != Format::Table {
-            note(report.trim_end());
-            print(ranking.export(format))
-        } else if entries.len() > usize::from(!has_manifest) {
-            print(format!("{report}\n{}", ranking.export(format)))
-        } else if entries.iter().any(|entry| entry.rank.is_some()) {
-            print(format!("{report}clock: {}\n", ranking.clock))
-        } else {
-            print(report)
-        }
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Error, Result, ensure};
 use gridlock::Heuristics;
@@ -9,11 +10,12 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{Ending, Exit};
-use crate::eval;
+use crate::eval::{self, Evaluation, Setting};
 use crate::flags::search::{HeuristicFlags, SearchFlags};
 use crate::flags::{self, CasesFlags, FormatFlags, RecipeFlags};
+use crate::measure::figures::Clock;
 use crate::picture::plot;
-use crate::report::figures::Clock;
+use crate::report::export::export;
 use crate::system::files;
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
@@ -21,7 +23,7 @@ use crate::system::streams::{note, print};
 /// Plan many cases in one process, for each of some settings, and compare the steps
 #[derive(clap::Args)]
 #[command(
-    after_help = "Every plan is verified. The score is steps × (the CPU time of planning + 600 µs for starting a process + --overhead). Differences are paired with the first row.\n\nExamples:\n  gridlock eval --seeds 1..10000 --beam 1 --sweep anchors=2,4,8\n  gridlock eval --cases suite --sweep beam=1,10,100 --sweep squares=0,1 --plot sweep.svg"
+    after_help = "Every plan is verified. The score is steps × (the CPU time of planning + 600 µs for starting a process + --overhead). Each row is compared with the first that has the same cases and clock.\n\nExamples:\n  gridlock eval --seeds 1..10000 --beam 1 --sweep anchors=2,4,8\n  gridlock eval --cases suite --sweep beam=1,10,100 --sweep squares=0,1 --plot sweep.svg"
 )]
 pub struct Eval {
     #[command(flatten)]
@@ -99,32 +101,29 @@ impl Eval {
             inputs.extend(row.search.config.iter().chain(&target).cloned());
             let cases = match sources.entry((family, target)) {
                 Occupied(known) => known.into_mut(),
-                Vacant(new) => new.insert(row.cases.list()?),
+                Vacant(new) => new.insert(Arc::new(row.cases.list()?)),
             };
             let clock = Clock::Planning { overhead: row.search.judge.assumed() };
-            settings.push((
-                swept,
-                row.search.search(row.heuristics.over(row.config)),
-                cases.clone(),
-                clock,
-            ));
+            let search = row.search.search(row.heuristics.over(row.config));
+            settings.push(Setting { swept, search, cases: cases.clone(), clock });
         }
-        let (cases, count) = (settings[0].2.paths(), settings[0].2.count());
+        let (cases, count) = (settings[0].cases.paths(), settings[0].cases.count());
         let plot = Output::beside_stdout(self.plot.as_deref(), inputs.iter().chain(cases))?;
-        let caveats = IndexSet::<_>::from_iter(settings.iter().filter_map(|row| row.2.caveat()));
+        let caveats =
+            IndexSet::<_>::from_iter(settings.iter().filter_map(|row| row.cases.caveat()));
 
         let rows = eval::run(settings, &trials)?;
         if let Some(output) = plot {
-            let points: Vec<_> = rows.iter().map(|row| (row.name(), row.figures)).collect();
+            let points: Vec<_> = rows.iter().map(|row| (row.setting.name(), row.figures)).collect();
             output.write(plot::draw(
                 "Steps against planning time",
                 "planning time, ms",
                 &points,
             )?)?;
         }
-        print(eval::export(&rows, self.worst, self.export.format()))?;
-        caveats.iter().for_each(note);
         let finished = rows[0].summary.0.len();
+        print(export(&Evaluation { rows, worst: self.worst }, self.export.format()))?;
+        caveats.iter().for_each(note);
         ensure!(
             finished == count,
             "interrupted; the rows are of the {finished} cases that were finished"

@@ -7,12 +7,13 @@ use anyhow::{Result, ensure};
 use gridlock_kernel::text::printable;
 
 use super::{Ending, Exit};
+use crate::bench::comparison::compare;
+use crate::bench::run::{Run, add_to, merged, side_by_side};
 use crate::flags::{FormatFlags, OverheadFlag};
 use crate::journal::to_line;
+use crate::measure::figures::clock_in_words;
 use crate::picture::plot;
-use crate::report::comparison::{compare, export};
-use crate::report::figures::clock_in_words;
-use crate::run::record::{Run, add_to, merged, side_by_side};
+use crate::report::export::export;
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
 
@@ -89,7 +90,8 @@ impl Presentation {
 
     /// Says no if any run failed.
     pub fn show(&self, plot: Option<Output>, records: &[Run]) -> Ending {
-        let rows = compare(records, self.judge.overhead);
+        let comparison = compare(records, self.judge.overhead);
+        let rows = &comparison.rows;
         if let Some(output) = plot {
             let is_of_one = rows.iter().all(|row| row.title == rows[0].title);
             ensure!(is_of_one, "a plot needs the runs of one machine on one set of cases");
@@ -97,15 +99,17 @@ impl Presentation {
                 rows.iter().filter_map(|row| Some((row.name.clone(), row.figures?))).collect();
             output.write(plot::draw("Steps against time", "wall time, ms", &points)?)?;
         }
-        print(export(&rows, self.export.format()))?;
+        print(export(&comparison, self.export.format()))?;
         for overhead in BTreeSet::from_iter(rows.iter().filter_map(|row| row.overhead)) {
             let clock = clock_in_words(overhead);
             note(format!("clock: {clock}; each case counts its median; ± is a 95% interval"));
         }
         let mut exit = Exit::Answered;
         for row in rows.iter().filter(|row| row.overhead.is_some()) {
-            if let Some(failure) = &row.first_failure {
-                note(printable(&format!("{} has no figures, as it failed on {failure}", row.name)));
+            if let Some((case, failure)) = &row.first_failure {
+                let who =
+                    printable(&format!("{} has no figures, as it failed on {case}", row.name));
+                note(format!("{who}: {failure}"));
                 exit = Exit::SaidNo;
             }
         }

@@ -1,22 +1,22 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::ensure;
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Ending, Exit};
 use crate::cases::NamedCase;
-use crate::flags::solvers::RunFlags;
+use crate::contest::facts::{About, Conditions};
+use crate::contest::ranking::{CaseScore, Ranking};
+use crate::contest::tally;
+use crate::flags::runs::RunFlags;
 use crate::flags::{FormatFlags, OverheadFlag};
-use crate::journal::Journal;
-use crate::report::figures::clock_in_words;
-use crate::report::ranking::{Ranking, Standing, VERSION};
-use crate::report::table::{Figure, Format, Table};
-use crate::run::confine::Confinement;
-use crate::run::record::Sitting;
-use crate::run::schedule::Schedule;
-use crate::run::solver::Solver;
-use crate::run::stopwatch::Stopwatch;
-use crate::system::progress;
+use crate::measure::figures::Figures;
+use crate::report::export::export;
+use crate::report::table::{Audience, Columns, Figure, Table};
+use crate::report::{Block, Medium, Report, Text};
+use crate::run::secrets::Secrets;
+use crate::seal::audit::Listing;
 use crate::system::streams::{note, print};
 
 /// Time a solver as a whole process, verify its plans, and print steps × wall time
@@ -44,77 +44,79 @@ pub struct Scoring {
 }
 
 impl Scoring {
-    pub fn rank(
-        &self,
-        solvers: &[Solver],
-        cases: &[NamedCase],
-        confinement: Option<Confinement>,
-    ) -> Result<Ranking> {
-        let (sitting, limits) = (
-            Sitting::new("file".into(), self.judge.overhead.unwrap_or_default()),
-            self.run.limits(),
-        );
-        let mut ranking = Ranking {
-            version: VERSION,
-            gridlock: sitting.gridlock.clone(),
-            date: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
-            cases: cases.len(),
-            clock: clock_in_words(sitting.overhead()),
-            machine: sitting.machine.to_string(),
-            overhead_seconds: sitting.overhead_seconds,
-            timeout_seconds: limits.timeout.as_secs_f64(),
-            memory_bytes: limits.memory,
-            confined: confinement.is_some(),
-            ranking: solvers.iter().map(Standing::of).collect::<Result<_>>()?,
-            ..Ranking::default()
-        };
-        let stopwatch = Stopwatch::new(limits, confinement)?;
-        let mut schedule =
-            Schedule::new(stopwatch, solvers, self.run.runs, sitting, Journal::unkept())?;
-        schedule.keeps_outputs = true;
-        for case in progress::bar(Some(cases.len() as u64)).wrap_iter(cases.iter()) {
-            schedule.run(case)?;
-            let runs = schedule.take_runs();
-            ranking.ranking.iter_mut().try_for_each(|entry| entry.add(&runs))?;
-        }
-        ranking.settle();
-        Ok(ranking)
+    pub fn conditions(&self) -> Conditions {
+        Conditions::now(self.judge.overhead.unwrap_or_default(), self.run.limits(), self.run.runs)
     }
 }
 
 impl Score {
+    /// A contest of one entry on one case.
     pub fn run(self) -> Ending {
-        let solvers = self.scoring.run.solvers.named(self.scoring.judge.overhead)?;
+        let (scoring, mut entries) = (&self.scoring, Vec::new());
+        scoring.run.solvers.add_to(&mut entries, scoring.judge.overhead)?;
         ensure!(
-            solvers.len() == 1,
+            entries.len() == 1,
             "`score` takes one --solver; `bench` and `check` compare several"
         );
-        self.scoring.run.some_runs()?;
-        let ranking = self.scoring.rank(&solvers, &[NamedCase::read(&self.case)?], None)?;
-        let Standing { cases, failures, .. } = &ranking.ranking[0];
-        let [case] = &cases[..] else {
-            note(format!("gridlock: the solver failed: {}", failures[0].detail));
+        scoring.run.some_runs()?;
+        let cases = [NamedCase::read(&self.case)?];
+        let stopwatch = scoring.run.stopwatch(&entries, Secrets::default())?;
+        let contest = tally::hold(
+            stopwatch,
+            vec![About::default()],
+            &cases,
+            scoring.conditions(),
+            Listing::default(),
+        )?;
+        ensure!(!contest.cut_short, "interrupted");
+
+        let Ranking { ranking, clock, .. } = &Ranking::of(&contest);
+        if let Some(run) = ranking[0].failures.first() {
+            note(format!("gridlock: the solver failed: {}", run.failure));
             return Ok(Exit::SaidNo);
-        };
-        let (clock, (low, high)) = (&ranking.clock, case.interval(ranking.clock()).unzip());
-        print(match self.scoring.export.format() {
-            Format::Table => format!("{}\nclock: {clock}\n", case.in_words(ranking.clock())),
-            Format::Json => {
-                let report = json!({
-                    "version": 1, "steps": case.steps, "runs": case.runs, "score": case.score, "clock": clock,
-                    "wall_seconds": case.wall_seconds, "wall_seconds_low": low, "wall_seconds_high": high,
-                });
-                format!("{report}\n")
-            }
-            format => [Figure::Steps, Figure::Wall, Figure::Score]
-                .into_iter()
-                .fold(Table::new(cases, format), |table, figure| {
-                    table.figure(figure, |case| Some(case.figures()))
-                })
-                .number("runs", |case| Some(case.runs))
-                .our_text("clock", |_| clock.clone())
-                .render(),
-        })?;
+        }
+        print(export(&OneScore { case: &ranking[0].cases[0], clock }, scoring.export.format()))?;
         Ok(Exit::Answered)
+    }
+}
+
+struct OneScore<'a> {
+    case: &'a CaseScore<'a>,
+    clock: &'a str,
+}
+
+impl OneScore<'_> {
+    fn table(&self, audience: Audience) -> Table {
+        let figures = |case: &&CaseScore| Some(case.figures);
+        Columns::new(&[self.case], audience)
+            .figure(Figure::Steps, figures)
+            .figure(Figure::Wall, figures)
+            .figure(Figure::Score, figures)
+            .number("runs", |case| Some(case.runs))
+            .our_text("clock", |_| self.clock.to_owned())
+            .table()
+    }
+}
+
+impl Report for OneScore<'_> {
+    fn data(&self) -> impl Serialize {
+        let (Figures { steps, seconds, score }, (low, high)) =
+            (self.case.figures, self.case.interval.unzip());
+        json!({
+            "version": 1, "steps": steps, "runs": self.case.runs, "score": score, "clock": self.clock,
+            "wall_seconds": seconds, "wall_seconds_low": low, "wall_seconds_high": high,
+        })
+    }
+
+    fn sheet(&self) -> Table {
+        self.table(Audience::Programs)
+    }
+
+    fn page(&self, medium: Medium) -> Vec<Block> {
+        let lines = [self.case.in_words(), format!("clock: {}", self.clock)];
+        vec![match medium {
+            Medium::Terminal => Block::Lines(lines.map(|line| vec![Text::Ours(line)]).into()),
+            Medium::Published => Block::Table(self.table(Audience::People)),
+        }]
     }
 }

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use gridlock_kernel::text::counted;
 
 use super::{Ending, Exit};
 use crate::cases::{Recipe, fresh_seed};
@@ -49,8 +50,8 @@ impl Seal {
         signals::undisturbed(|| seal(&self.folder, &cases))?;
         let folder = files::name(&self.folder);
         print(format!(
-            "sealed {} cases in {folder}; publish MD5SUMS and SHA256SUMS, and keep the cases hidden\n",
-            cases.len()
+            "sealed {} in {folder}; publish MD5SUMS and SHA256SUMS, and keep the cases hidden\n",
+            counted(cases.len(), "case")
         ))?;
         Ok(Exit::Answered)
     }

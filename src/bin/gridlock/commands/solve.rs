@@ -5,13 +5,16 @@ use std::time::Instant;
 use clap::{Args, FromArgMatches};
 use gridlock::search::Limit;
 use gridlock::{Heuristics, TracedStep};
+use gridlock_kernel::text::counted;
 use serde_json::{Value, json};
 
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
 use crate::flags::search::{HeuristicFlags, SearchFlags};
-use crate::report::figures::{Figures, Sample};
-use crate::report::table::{Format, Table};
+use crate::measure::figures::{Clock, Figures, Sample};
+use crate::report::Block;
+use crate::report::export::plain;
+use crate::report::table::{Audience, Columns};
 use crate::system::output::Output;
 use crate::system::streams::note;
 use crate::system::{files, progress, signals};
@@ -94,7 +97,10 @@ impl Flags {
         let plan = if self.quiet { search() } else { progress::watch(began, limit, search) }?;
         let run @ Sample { steps, seconds } =
             Sample { seconds: began.elapsed().as_secs_f64(), steps: plan.steps() };
-        let Figures { score, .. } = Figures::of_case(&[run], self.search.judge.clock());
+        let Figures { score, .. } = Figures::of_case(
+            &[run],
+            Clock::Process { overhead: self.search.judge.overhead.unwrap_or_default() },
+        );
         let trace = self.trace.then(|| plan.trace(&case)).transpose()?;
         let effort = match plan.limit {
             Some(Limit::Memory) => format!("{}: raise --memory", plan.effort()),
@@ -118,13 +124,16 @@ impl Flags {
         }
 
         if !self.quiet {
+            let length = counted(steps, "step");
             let proven = if plan.is_optimal() { " (proven shortest)" } else { "" };
             let time = match self.search.judge.overhead {
-                Some(overhead) => format!("({seconds:.6} s wall time + {overhead:?} overhead)"),
-                None => format!("{seconds:.6} s wall time"),
+                Some(overhead) if !overhead.is_zero() => {
+                    format!("({seconds:.6} s wall time + {overhead:?} overhead)")
+                }
+                _ => format!("{seconds:.6} s wall time"),
             };
             note(format_args!(
-                "{steps} steps{proven} × {time} = score {score:.6}\neffort: {effort}\n\
+                "{length}{proven} × {time} = score {score:.6}\neffort: {effort}\n\
                  clock: from entering main to the replayed plan; `gridlock score` times the whole process",
             ));
         }
@@ -166,7 +175,8 @@ fn step_as_json(step: &TracedStep) -> Value {
 
 fn trace_table(trace: &[TracedStep]) -> String {
     let in_words = |sides: [usize; 4]| sides.map(|side| side.to_string()).join(" ");
-    Table::new(&Vec::from_iter(trace.iter().zip(1..)), Format::Table)
+    let rows = Vec::from_iter(trace.iter().zip(1..));
+    let columns = Columns::new(&rows, Audience::People)
         .number("step", |&(_, number)| Some::<usize>(number))
         .our_text("board", |(step, _)| board(step).to_owned())
         .our_text("move", |(step, _)| step.mv.to_string())
@@ -174,6 +184,6 @@ fn trace_table(trace: &[TracedStep]) -> String {
         .number("wrong cells", |(step, _)| Some(step.wrong_cells))
         .number("bits left", |(step, _)| Some(format!("{:.1}", step.bits_left)))
         .number("bits gained", |(step, _)| Some(format!("{:.1}", step.bits_gained)))
-        .our_text("fallback", |(step, _)| if step.is_fallback { "yes" } else { "" }.to_owned())
-        .render()
+        .our_text("fallback", |(step, _)| if step.is_fallback { "yes" } else { "" }.to_owned());
+    plain(&[Block::Table(columns.table())])
 }

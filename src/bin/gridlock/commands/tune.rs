@@ -11,8 +11,8 @@ use gridlock::generate::Shape;
 use super::{Ending, Exit};
 use crate::cases::Recipe;
 use crate::flags::{self, OverheadFlag, ResourceFlags, SourceFlags};
+use crate::hashes::Algorithm;
 use crate::journal::{self, Journal};
-use crate::seal::hashes::Algorithm;
 use crate::system::files;
 use crate::system::output::{Output, check_journal};
 use crate::system::streams::{note, print};
@@ -89,12 +89,12 @@ impl Tune {
         let kept = if path.exists() { journal::read(&path)? } else { Vec::new() };
         check_replaceable(self.output.as_deref(), &kept)?;
         let (mut journal, name) = (Journal::<Round>::open(&path)?, files::name(&path));
-        if let Some(last) = journal.entries.last() {
+        if let Some(last) = journal.records.last() {
             ensure!(
                 last.job == job && last.aim.as_ref().is_none_or(|kept| *kept == aim),
                 "{name} holds another job; remove it, or name a new one with --journal"
             );
-            note(format!("resuming after {:.1} s from {name}", seconds(&journal.entries)));
+            note(format!("resuming after {:.1} s from {name}", seconds(&journal.records)));
         }
 
         let tuner = Tuner { job, aim, recipe, trials: self.resources.trials()?, folder: &folder };
@@ -104,7 +104,7 @@ impl Tune {
             None if winner == start => Err("it is the start"),
             None => Err("there was no time to try it on unseen cases"),
         };
-        check_replaceable(self.output.as_deref(), &journal.entries)?;
+        check_replaceable(self.output.as_deref(), &journal.records)?;
         output.write(output::text(if gain.is_ok() { winner } else { start }.into()))?;
         journal.append(Round { has_written: true, ..tuner.round(winner, 0.0) })?;
         let table =
@@ -117,7 +117,7 @@ impl Tune {
             0 => format!("stand-ins of the family `{}`", tuner.job.family),
             count => format!("{count} cases"),
         };
-        let (seconds, name) = (seconds(&journal.entries), files::name(config));
+        let (seconds, name) = (seconds(&journal.records), files::name(config));
         print(format!("Tuned for {seconds:.1} s on {cases}\n{table}{verdict} to {name}\n"))?;
         Ok(Exit::Answered)
     }

@@ -1,5 +1,6 @@
 //! Flags that several commands share, and the parsers of their values.
 
+pub mod runs;
 pub mod search;
 pub mod solvers;
 
@@ -17,8 +18,7 @@ use gridlock_kernel::board::MAX_SIZE;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 
 use crate::cases::{Cases, Recipe, Target};
-use crate::report::figures::Clock;
-use crate::report::table::Format;
+use crate::report::export::Format;
 use crate::system::files;
 use crate::trials::Trials;
 
@@ -175,26 +175,25 @@ impl OverheadFlag {
     pub fn assumed(self) -> Duration {
         self.overhead.unwrap_or(ASSUMED_OVERHEAD)
     }
-
-    /// The clock of a process that is timed whole.
-    pub fn clock(self) -> Clock {
-        Clock::Process { overhead: self.overhead.unwrap_or_default() }
-    }
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct FormatFlags {
     /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Print one JSON object, as `--format json` does
     #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
 impl FormatFlags {
+    pub fn given(self) -> Option<Format> {
+        if self.json { Some(Format::Json) } else { self.format }
+    }
+
     pub fn format(self) -> Format {
-        if self.json { Format::Json } else { self.format }
+        self.given().unwrap_or_default()
     }
 }
 

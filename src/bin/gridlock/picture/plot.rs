@@ -3,7 +3,7 @@
 use gridlock_kernel::text::printable;
 use plotters::prelude::*;
 
-use crate::report::figures::Figures;
+use crate::measure::figures::Figures;
 
 /// An SVG with both axes logarithmic, so that equal scores lie on a straight line.
 pub fn draw(title: &str, time_axis: &str, points: &[(String, Figures)]) -> anyhow::Result<String> {

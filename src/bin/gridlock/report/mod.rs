@@ -1,12 +1,43 @@
-//! From runs to figures, and from figures to tables.
-//!
-//! A `summary` holds one solver's `figures`. The `comparison` of `bench`, the `ranking` of `check`
-//! and `score`, and the rows of `eval` and `tune` are all made of summaries.
+//! Reports, and their four formats. A report says what it holds, and `export` alone says how that is written.
 
-pub mod comparison;
-pub mod figures;
-pub mod leaderboard;
-pub mod ranking;
-pub mod statistics;
-pub mod summary;
+pub mod export;
 pub mod table;
+
+use serde::Serialize;
+
+use table::Table;
+
+/// A piece of text, by whose it is. Users' text is escaped, so that it stays text in every format.
+#[derive(Clone)]
+pub enum Text {
+    Ours(String),
+    Users(String),
+}
+
+pub type Line = Vec<Text>;
+
+/// A part of a page. A blank line stands between two.
+pub enum Block {
+    Lines(Vec<Line>),
+    Bullets(Vec<Line>),
+    Table(Table),
+    Titled(Text, Table),
+}
+
+/// Where a page is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    Terminal,
+    Published,
+}
+
+pub trait Report {
+    /// All that it holds, for JSON.
+    fn data(&self) -> impl Serialize;
+
+    /// One table for programs, which rounds nothing.
+    fn sheet(&self) -> Table;
+
+    /// What people read.
+    fn page(&self, medium: Medium) -> Vec<Block>;
+}

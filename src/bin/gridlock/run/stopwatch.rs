@@ -1,241 +1,174 @@
-//! Times a solver as a whole process, and judges its plan.
+//! Times an entry as a whole process, and judges its plan.
 
-use std::fs;
-use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use gridlock::generate::Shape;
 use gridlock::{Case, ErrorKind};
 use gridlock_kernel::plan::{BadMove, read_plan};
-use gridlock_kernel::text::printable;
+use serde::{Deserialize, Serialize};
 
-use super::confine::Confinement;
-use super::process::{self, Finished};
-use super::record::Run;
-use super::solver::{CommandLine, Solver, is_plain};
-use super::verdict::Verdict;
-use crate::cases::NamedCase;
-use crate::system::private::{self, Scratch};
-use crate::system::signals;
+use super::command::StartError;
+use super::diagnosis;
+use super::entry::{Entry, Folder, Role};
+use super::launcher::{Input, Launcher};
+use super::limits::Limits;
+use super::logs::Logs;
+use super::process::Finished;
+use super::secrets::Secrets;
+use super::verdict::{Failure, Outcome, Verdict};
+use crate::cases::{NamedCase, fresh_seed};
 
-/// A run during which we were suspended has no true time, and is made again up to so many times.
-const MOST_REPEATS: usize = 10;
-
-const FULL_STACK: &str = "this may be a full stack, which `ulimit -s` can raise";
-const CONFINED: &str = "it was confined: it writes only in $TMPDIR, and --allow lets it read more";
-
+/// What one run measured.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timing {
-    pub wall: Duration,
-    /// The most memory that it held, in bytes.
-    pub peak: u64,
-    pub verdict: Verdict,
-    /// The plan, or whatever the command that failed printed.
-    pub output: Vec<u8>,
+    pub wall_seconds: f64,
+    pub peak_bytes: u64,
+    /// Whether the entry held no more memory than we did, which is as low as the system reports.
+    pub peak_is_a_bound: bool,
+    #[serde(flatten)]
+    pub outcome: Outcome,
 }
 
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub timeout: Duration,
-    pub memory: Option<u64>,
+/// The commands of one run, as far as they got.
+#[derive(Default)]
+struct Attempt {
+    finished: Vec<(Role, Finished)>,
+    failure: Option<Failure>,
 }
 
-impl Limits {
-    /// Whether a kept run failed for a cause that may have gone.
-    pub fn may_spare(self, run: &Run) -> bool {
-        match run.verdict {
-            Verdict::NotStarted { .. } => true,
-            Verdict::TimedOut { .. } => run.wall_seconds <= self.timeout.as_secs_f64(),
-            Verdict::OutOfMemory { .. } => self.memory.is_none_or(|most| run.peak_bytes <= most),
-            _ => false,
-        }
+impl Attempt {
+    /// What the last command printed.
+    fn output(&self) -> Option<&[u8]> {
+        self.finished.last().map(|(_, last)| &last.output.bytes[..])
     }
 }
 
-pub struct Stopwatch {
-    pub limits: Limits,
-    confinement: Option<Confinement>,
-    scratch: Scratch,
+pub struct Stopwatch<'a> {
+    pub entries: &'a [Entry],
+    limits: Limits,
+    launcher: Launcher,
+    logs: Option<Logs>,
+    /// By the place of each entry that has been built and warmed up: how its build failed, if it did.
+    readied: HashMap<usize, Option<Failure>>,
 }
 
-fn cannot_write() -> String {
-    format!("cannot write the case to the temporary folder {:?}", std::env::temp_dir())
-}
-
-impl Stopwatch {
-    pub fn new(limits: Limits, confinement: Option<Confinement>) -> Result<Self> {
-        // From here on, a signal lets the folder be removed.
-        signals::prepare_for_solvers();
-        let scratch =
-            Scratch::new(&std::env::temp_dir(), ".gridlock-run-").with_context(cannot_write)?;
-        Ok(Self { limits, confinement, scratch })
+impl<'a> Stopwatch<'a> {
+    pub fn new(
+        entries: &'a [Entry],
+        limits: Limits,
+        secrets: Secrets,
+        logs: Option<Logs>,
+    ) -> Result<Self> {
+        let launcher = Launcher::new(entries, secrets, logs.is_some())?;
+        Ok(Self { entries, limits, launcher, logs, readied: HashMap::new() })
     }
 
-    pub fn time(&self, solver: &Solver, case: &NamedCase) -> Result<Timing> {
-        let timing = |run: Finished, verdict| Timing {
-            wall: run.wall,
-            peak: run.peak,
-            verdict,
-            output: run.output,
+    /// One run of the entry at this place. The bytes are its plan, or what its last command printed.
+    pub fn time(&mut self, place: usize, case: &NamedCase) -> Result<(Timing, Vec<u8>)> {
+        let entry = &self.entries[place];
+        self.make_ready(place, case)?;
+        let mut attempt = match self.readied[&place].clone() {
+            None => self.attempt(entry, case)?,
+            failure => Attempt { failure, ..Attempt::default() },
         };
-        let mut text = case.text.clone();
-        if let Some(preparer) = &solver.preparer {
-            let run = self.run(solver, preparer, case, &text, &text)?;
-            if let Some(failure) = self.failure(preparer, &run) {
-                let crashed = |detail| Verdict::Crashed { detail };
-                return Ok(timing(run, of_helper("preparer", &failure, crashed)));
-            }
-            text = run.output;
-        }
-        let mut run = self.run(solver, &solver.command, case, &text, &text)?;
-        if let Some(failure) = self.failure(&solver.command, &run) {
-            return Ok(timing(run, failure));
-        }
-        if let Some(translator) = &solver.translator {
-            let translation = self.run(solver, translator, case, &case.text, &run.output)?;
-            if let Some(failure) = self.failure(translator, &translation) {
-                let unreadable = |detail| Verdict::WrongPlan { detail, unreadable: true };
-                return Ok(timing(translation, of_helper("translator", &failure, unreadable)));
-            }
-            run = Finished { wall: run.wall, peak: run.peak, ..translation };
-        }
-        let verdict =
-            self.judge(&case.case, solver.translator.as_ref().unwrap_or(&solver.command), &run);
-        Ok(timing(run, verdict))
-    }
-
-    /// Runs one of a solver's commands in a new folder, with `input` on its standard input and
-    /// `text` in a file at `{case}`.
-    fn run(
-        &self,
-        solver: &Solver,
-        command: &CommandLine,
-        case: &NamedCase,
-        text: &[u8],
-        input: &[u8],
-    ) -> Result<Finished> {
-        let set_up = || -> io::Result<_> {
-            let folder = private::folder_in(self.scratch.path())?;
-            let mut stdin = tempfile::tempfile_in(&folder)?;
-            stdin.write_all(input).and_then(|()| stdin.rewind())?;
-            Ok((stdin, copy_case(command, case, text, folder.path())?, folder))
+        let outcome = match &attempt.failure {
+            Some(failure) => Outcome::Failed(failure.clone()),
+            None => judge(entry, &case.case, &attempt),
         };
-        let (monitor, mut repeats) = (signals::monitor(), 0..MOST_REPEATS);
-        signals::was_suspended();
-        loop {
-            let (stdin, path, folder) = set_up().with_context(cannot_write)?;
-            let (mut command, folder) = (command.on_case(&path)?, folder.path());
-            let confinement = self.confinement.as_ref();
-            command.stdin(stdin);
-            if confinement.is_some() {
-                let needed =
-                    std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_needed));
-                command.env_clear().envs(needed).env("TMPDIR", folder);
-            }
-            let confine = || confinement.map_or(Ok(()), |rules| rules.enter(&solver.name, folder));
-            let finished = process::run(command, confine, self.limits, monitor)?;
-            ensure!(!monitor.is_cancelled(), "interrupted");
-            if !signals::was_suspended() || repeats.next().is_none() {
-                return Ok(finished);
-            }
+        if outcome.failure().is_some() {
+            self.log(entry, Some(&case.name), &attempt)?;
         }
+        // The command that failed is the last. Otherwise the solver is the one that is measured.
+        let is_measured =
+            |(role, _): &&(Role, _)| *role == Role::Solver || attempt.failure.is_some();
+        let measured = attempt.finished.iter().rfind(is_measured).map(|(_, finished)| finished);
+        let timing = Timing {
+            wall_seconds: measured.map_or(0.0, |run| run.wall.as_secs_f64()),
+            peak_bytes: measured.map_or(0, |run| run.peak),
+            peak_is_a_bound: measured.is_some_and(|run| run.peak_is_a_bound),
+            outcome,
+        };
+        Ok((timing, attempt.finished.pop().map(|(_, last)| last.output.bytes).unwrap_or_default()))
     }
 
-    /// The verdict on a process that did not end well.
-    fn failure(&self, command: &CommandLine, run: &Finished) -> Option<Verdict> {
-        let (explain, timeout) =
-            (|cause: &str| self.explain(cause, command, run), self.limits.timeout);
-        Some(if let Some(flood) = &run.flood {
-            Verdict::Flooded { detail: explain(flood) }
-        } else if run.is_over_memory {
-            let mebibytes = run.peak as f64 / f64::from(1 << 20);
-            Verdict::OutOfMemory { detail: explain(&format!("it held {mebibytes:.1} MiB")) }
-        } else if run.wall > timeout {
-            Verdict::TimedOut { detail: explain(&format!("it ran past {timeout:?}")) }
-        } else if !run.status.success() {
-            Verdict::Crashed { detail: explain(&run.status.to_string()) }
+    /// Builds an entry, and warms it up on a new case of this one's shape, unless that has been done.
+    pub fn make_ready(&mut self, place: usize, case: &NamedCase) -> Result<()> {
+        if self.readied.contains_key(&place) {
+            return Ok(());
+        }
+        let (entry, mut build) = (&self.entries[place], Attempt::default());
+        if entry.command(Role::Build).is_some() {
+            self.run(entry, Role::Build, Input::default(), &mut build)?;
+        }
+        if build.failure.is_some() {
+            self.log(entry, None, &build)?;
         } else {
-            return None;
-        })
-    }
-
-    fn judge(&self, case: &Case, command: &CommandLine, run: &Finished) -> Verdict {
-        // A move that is well written but does not fit the board is wrong, and not unreadable.
-        let is_well_written = || {
-            read_plan(&String::from_utf8_lossy(&run.output), 1)
-                .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })))
-        };
-        case.verify(&run.output).map_or_else(
-            |error| Verdict::WrongPlan {
-                detail: self.explain(
-                    error.to_string().lines().next().unwrap_or_default(),
-                    command,
-                    run,
-                ),
-                unreadable: error.kind() == ErrorKind::BadMove && !is_well_written(),
-            },
-            |steps| Verdict::Opened { steps },
-        )
-    }
-
-    /// A cause, with any hints and the end of the process's standard error.
-    fn explain(&self, cause: &str, command: &CommandLine, run: &Finished) -> String {
-        const LINES: usize = 10;
-        const BYTES: usize = 1200;
-        let errors = String::from_utf8_lossy(&run.errors[run.errors.len().saturating_sub(BYTES)..]);
-        let lines: Vec<_> = errors.trim().lines().map(|line| printable(line.trim())).collect();
-        let end = lines[lines.len().saturating_sub(LINES)..].join(" ⏎ ");
-        let end = (!end.is_empty()).then(|| format!("its standard error ends: {end}"));
-        // A shell reports SIGSEGV as the code 139.
-        let stack =
-            (cause.contains("SIGSEGV") || run.status.code() == Some(139)).then_some(FULL_STACK);
-        let confined = self.confinement.as_ref().filter(|_| errors.contains("ermission denied"));
-        let parts = [
-            Some(cause),
-            stack,
-            command.shell_hint(),
-            confined.and(Some(CONFINED)),
-            end.as_deref(),
-        ];
-        Vec::from_iter(parts.into_iter().flatten()).join("; ")
-    }
-}
-
-/// Whether a confined entry gets this variable, to find its runtime. The others may be secrets.
-fn is_needed(variable: &str) -> bool {
-    ["PATH", "HOME", "_ROOT", "_ENV", "_PREFIX", "_VERSION"]
-        .iter()
-        .any(|end| variable.ends_with(end))
-        || ["LANG", "LC_", "PYTHON"].iter().any(|start| variable.starts_with(start))
-}
-
-/// A timeout stays one, so that a longer limit tries again. Any other failure gets the `verdict`.
-fn of_helper(role: &str, failure: &Verdict, verdict: fn(String) -> Verdict) -> Verdict {
-    let detail = format!("the {role} {failure}");
-    if let Verdict::TimedOut { .. } = failure {
-        Verdict::TimedOut { detail }
-    } else {
-        verdict(detail)
-    }
-}
-
-/// Writes what the command names as `{case}`, and gives its path.
-fn copy_case(
-    command: &CommandLine,
-    case: &NamedCase,
-    text: &[u8],
-    folder: &Path,
-) -> io::Result<PathBuf> {
-    // A shell may read the path, so it has only plain characters.
-    let name = case.name.rsplit('/').next().filter(|name| name.chars().all(is_plain));
-    let path = folder.join(name.filter(|name| !name.is_empty()).unwrap_or("case.txt"));
-    for suffix in command.suffixes() {
-        private::write(&path, text)?;
-        // `{case}.plan` names a file beside the case, if there is one.
-        let beside = case.path.as_ref().filter(|_| !suffix.is_empty());
-        if let Some(Ok(text)) = beside.map(|own| fs::read(format!("{}{suffix}", own.display()))) {
-            private::write(format!("{}{suffix}", path.display()).as_ref(), &text)?;
+            let Shape { size, ones } = Shape::of(&case.case.start());
+            let throwaway = Case::random(size, ones, fresh_seed()?)?;
+            self.attempt(entry, &NamedCase::drawn("throwaway.txt".into(), throwaway))?;
+            self.launcher.freeze_cache(entry)?;
         }
+        self.readied.insert(place, build.failure);
+        Ok(())
     }
-    Ok(path)
+
+    fn attempt(&self, entry: &Entry, case: &NamedCase) -> Result<Attempt> {
+        let mut attempt = Attempt::default();
+        for role in [Role::Prepare, Role::Solver, Role::Translate] {
+            if attempt.failure.is_none() && entry.command(role).is_some() {
+                let stdin = &attempt.output().unwrap_or(&case.text).to_vec();
+                // A translator reads the solver's output, and may need the case as well.
+                let text = if role == Role::Translate { &case.text } else { stdin };
+                self.run(entry, role, Input { file: Some((case, text)), stdin }, &mut attempt)?;
+            }
+        }
+        Ok(attempt)
+    }
+
+    /// Adds the entry's command for this role to the attempt.
+    fn run(&self, entry: &Entry, role: Role, input: Input, attempt: &mut Attempt) -> Result<()> {
+        let limits = if role == Role::Build { self.limits.for_a_build() } else { self.limits };
+        // A lone `--solver` that cannot start is a typing error, and gets no verdict.
+        let is_lone = matches!(self.entries, [Entry { folder: Folder::Working, .. }]);
+        match self.launcher.launch(entry, role, input, limits) {
+            Ok(finished) => {
+                let ending = diagnosis::ending(&finished, limits);
+                attempt.failure =
+                    ending.map(|ending| diagnosis::failure(entry, role, ending, Some(&finished)));
+                attempt.finished.push((role, finished));
+            }
+            Err(error) if error.is::<StartError>() && !is_lone => {
+                let ending = (Verdict::NotStarted, error.to_string());
+                attempt.failure = Some(diagnosis::failure(entry, role, ending, None));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn log(&self, entry: &Entry, case: Option<&str>, attempt: &Attempt) -> Result<()> {
+        let Some(logs) = &self.logs else { return Ok(()) };
+        attempt
+            .finished
+            .iter()
+            .try_for_each(|(role, finished)| logs.keep(&entry.name, case, *role, finished))
+    }
+}
+
+/// The outcome of an attempt whose commands all ended well.
+fn judge(entry: &Entry, case: &Case, attempt: &Attempt) -> Outcome {
+    let plan = attempt.output().unwrap_or_default();
+    let error = match case.verify(plan) {
+        Ok(steps) => return Outcome::Opened { steps },
+        Err(error) => error,
+    };
+    // A move that is well written but does not fit the board is wrong, and not unreadable.
+    let is_well_written = read_plan(&String::from_utf8_lossy(plan), 1)
+        .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })));
+    let is_unreadable = error.kind() == ErrorKind::BadMove && !is_well_written;
+    let verdict = if is_unreadable { Verdict::UnreadablePlan } else { Verdict::WrongPlan };
+    let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+    let last = attempt.finished.last().map(|(_, last)| last);
+    Outcome::Failed(diagnosis::failure(entry, Role::Solver, (verdict, cause), last))
 }

@@ -1,78 +1,68 @@
 //! How a run ended.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-/// Each failure's detail is one line, with the end of the solver's standard error.
+/// The verdict on a run that failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    BuildFailed,
+    /// The solver kept answers between runs. Confinement prevents that, so only kept runs have it.
+    Cached,
+    Crashed,
+    Flooded,
+    NotStarted,
+    OutOfMemory,
+    TimedOut,
+    /// The output is no plan at all.
+    UnreadablePlan,
+    WrongPlan,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// The cause, any hints, and on further lines the end of what the command printed.
+    pub detail: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let colon = if self.detail.is_empty() { "" } else { ": " };
+        write!(out, "{}{colon}{}", self.verdict, self.detail)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum Outcome {
     Opened {
         steps: usize,
     },
-    WrongPlan {
-        detail: String,
-        /// The output is no plan at all.
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        unreadable: bool,
-    },
-    Crashed {
-        detail: String,
-    },
-    TimedOut {
-        #[serde(default)]
-        detail: String,
-    },
-    Flooded {
-        #[serde(default)]
-        detail: String,
-    },
-    NotStarted {
-        detail: String,
-    },
-    OutOfMemory {
-        detail: String,
-    },
-    /// It kept answers between runs. Only stored runs have this verdict.
-    Cached {
-        detail: String,
-    },
+    #[serde(untagged)]
+    Failed(Failure),
 }
 
-impl Verdict {
-    pub fn name(&self) -> &'static str {
+impl Outcome {
+    pub fn steps(&self) -> Option<usize> {
         match self {
-            Self::Opened { .. } => "opened",
-            Self::WrongPlan { unreadable: true, .. } => "unreadable-plan",
-            Self::WrongPlan { .. } => "wrong-plan",
-            Self::Crashed { .. } => "crashed",
-            Self::TimedOut { .. } => "timed-out",
-            Self::Flooded { .. } => "flooded",
-            Self::NotStarted { .. } => "not-started",
-            Self::OutOfMemory { .. } => "out-of-memory",
-            Self::Cached { .. } => "cached",
+            Self::Opened { steps } => Some(*steps),
+            Self::Failed(_) => None,
         }
     }
 
-    pub fn steps(&self) -> Option<usize> {
-        if let Self::Opened { steps } = *self { Some(steps) } else { None }
-    }
-}
-
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    pub fn failure(&self) -> Option<&Failure> {
         match self {
-            Self::WrongPlan { detail, .. }
-            | Self::Crashed { detail }
-            | Self::TimedOut { detail }
-            | Self::Flooded { detail }
-            | Self::NotStarted { detail }
-            | Self::OutOfMemory { detail }
-            | Self::Cached { detail }
-                if !detail.is_empty() =>
-            {
-                write!(out, "{}: {detail}", self.name())
-            }
-            _ => out.write_str(self.name()),
+            Self::Opened { .. } => None,
+            Self::Failed(failure) => Some(failure),
         }
     }
 }

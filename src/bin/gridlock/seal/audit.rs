@@ -1,44 +1,117 @@
 //! Holds files against their published hashes.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use gridlock_kernel::read::MAX_INPUT;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
-use super::hashes::{Algorithm, Hash};
 use super::manifest::{Manifest, normal};
 use crate::cases::NamedCase;
+use crate::hashes::{Algorithm, Hash};
 use crate::system::files;
 use crate::system::streams::note;
 
-/// What is found of a listed file.
-enum Finding {
-    /// It is missing or changed, as the text says.
-    Differs(String),
-    /// It matches, but is not scored, for this reason.
-    PassedOver(String),
-    Case(NamedCase),
+/// What was checked.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    /// All that a manifest lists.
+    #[default]
+    Folder,
+    File,
 }
 
-/// What is found of all the files.
-#[derive(Default)]
+/// A file that is not scored.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "found", rename_all = "kebab-case")]
+pub enum OtherFile {
+    Missing,
+    Changed {
+        how: String,
+    },
+    /// A manifest's line, whose file is not known.
+    DamagedLine,
+    /// It has its hashes, but is no case.
+    PassedOver {
+        why: String,
+    },
+    Unlisted,
+}
+
+impl OtherFile {
+    /// Whether it makes the set incomplete.
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing | Self::Changed { .. } | Self::DamagedLine)
+    }
+}
+
+impl fmt::Display for OtherFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing => out.write_str("missing"),
+            Self::Changed { how } => write!(out, "changed: {how}"),
+            Self::DamagedLine => out.write_str("damaged, so its file is not checked"),
+            Self::PassedOver { why } => write!(out, "matches, and is passed over: it {why}"),
+            Self::Unlisted => out.write_str("not in the manifest, so not checked"),
+        }
+    }
+}
+
+pub type Hashes = BTreeMap<Algorithm, String>;
+
+/// What was found of all the files, by their names within the folder. The fields are keys of a stored result.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Listing {
+    pub scope: Scope,
+    pub manifest_sha256: Vec<String>,
+    /// Whether the manifest lay in the folder, so that it shows damage but not a swap.
+    pub manifest_is_own: bool,
+    /// What each case matched.
+    pub hashes: BTreeMap<String, Hashes>,
+    pub other_files: BTreeMap<String, OtherFile>,
+}
+
+impl Listing {
+    pub fn missing(&self) -> usize {
+        self.other_files.values().filter(|file| file.is_missing()).count()
+    }
+}
+
 pub struct Findings {
+    pub listing: Listing,
+    /// In the order of their names.
     pub cases: Vec<NamedCase>,
-    /// What each case matched, by its name and then by the algorithm.
-    pub hashes: BTreeMap<String, BTreeMap<String, String>>,
-    /// The files that are missing or changed, and the manifests' damaged lines.
-    pub missing: usize,
-    /// A line of the report for each of those and for every other file. A case's is under its name.
-    pub lines: IndexMap<String, String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the manifest does not list {0}")]
+pub struct NotListed(String);
+
+/// Words such as `matches the MD5 and SHA256`.
+pub fn matched<'a>(algorithms: impl Iterator<Item = &'a Algorithm>) -> String {
+    format!(
+        "matches the {}",
+        Vec::from_iter(algorithms.map(|algorithm| algorithm.name())).join(" and ")
+    )
+}
+
+/// Those that `seal` writes, where the folder has them.
+pub fn own_manifests(folder: &Path) -> Vec<PathBuf> {
+    let paths = Algorithm::ALL.iter().map(|algorithm| folder.join(algorithm.manifest_name()));
+    paths.filter(|path| path.exists()).collect()
 }
 
 #[derive(Default)]
 pub struct Audit {
     pub folder: PathBuf,
+    scope: Scope,
     /// Each manifest, with its own SHA-256.
     pub manifests: IndexMap<PathBuf, String>,
+    manifest_is_own: bool,
     /// Files, each with the hashes that it must have.
     pub listed: IndexMap<PathBuf, Vec<Hash>>,
     /// The folder's cases that no manifest has.
@@ -54,11 +127,11 @@ impl Audit {
         let mut audit = Self { folder: folder.to_owned(), ..Self::default() };
         if !hashes.is_empty() {
             audit.listed.insert(file.to_owned(), hashes);
-            return Ok(audit);
+            return Ok(Self { scope: Scope::File, ..audit });
         }
-        let own = Algorithm::ALL.iter().map(|algorithm| folder.join(algorithm.manifest_name()));
+        audit.manifest_is_own = manifest.is_none();
         let manifests = match manifest {
-            None if file.is_dir() => own.filter(|path| path.exists()).collect(),
+            None if file.is_dir() => own_manifests(folder),
             given => vec![given.unwrap_or(file).to_owned()],
         };
         let name = files::name(file);
@@ -73,7 +146,8 @@ impl Audit {
         } else if manifest.is_some() {
             audit.listed.retain(|path, _| path == file);
             audit.damaged.clear();
-            ensure!(!audit.listed.is_empty(), "the manifest does not list {name}");
+            audit.scope = Scope::File;
+            ensure!(!audit.listed.is_empty(), NotListed(name));
         }
         Ok(audit)
     }
@@ -106,89 +180,78 @@ impl Audit {
     }
 
     pub fn examine(&self) -> Result<Findings> {
-        let mut found = Findings { missing: self.damaged.len(), ..Findings::default() };
-        for place in &self.damaged {
-            found
-                .lines
-                .insert(place.clone(), format!("{place}: damaged, so its file is not checked"));
-        }
-        for path in &self.unlisted {
-            let line = format!("{}: not in the manifest, so not checked", files::name(path));
-            found.lines.insert(files::name_in(&self.folder, path), line);
-        }
+        let mut listing = Listing {
+            scope: self.scope,
+            manifest_sha256: self.manifests.values().cloned().collect(),
+            manifest_is_own: self.manifest_is_own,
+            ..Listing::default()
+        };
+        let name_of = |path: &Path| files::name_in(&self.folder, path);
+        listing
+            .other_files
+            .extend(self.damaged.iter().map(|place| (place.clone(), OtherFile::DamagedLine)));
+        listing
+            .other_files
+            .extend(self.unlisted.iter().map(|path| (name_of(path), OtherFile::Unlisted)));
+        let mut cases = Vec::new();
         for (path, hashes) in &self.listed {
-            let (name, algorithms) = (
-                files::name_in(&self.folder, path),
-                hashes.iter().map(|hash| hash.algorithm.name()),
-            );
-            let matches =
-                format!("matches the {}", Vec::from_iter(algorithms.clone()).join(" and "));
-            let line = match self.finding(name.clone(), path, hashes)? {
-                Finding::Differs(how) => {
-                    found.missing += 1;
-                    how
+            let name = name_of(path);
+            let stated =
+                Hashes::from_iter(hashes.iter().map(|hash| (hash.algorithm, hash.hex.clone())));
+            match self.case_in(name.clone(), path, hashes)? {
+                Err(OtherFile::PassedOver { why }) if self.listed.len() == 1 => {
+                    bail!("the file {}, but {why}", matched(stated.keys()))
                 }
-                Finding::PassedOver(why) if self.listed.len() == 1 => {
-                    bail!("the file {matches}, but {why}")
+                Err(other) => drop(listing.other_files.insert(name, other)),
+                Ok(case) => {
+                    let is_new = listing.hashes.insert(name.clone(), stated).is_none();
+                    ensure!(is_new, "two cases are named {name:?}; give them names in UTF-8");
+                    cases.push(case);
                 }
-                Finding::PassedOver(why) => format!("{matches}, and is passed over: it {why}"),
-                Finding::Case(case) => {
-                    let hexes = algorithms
-                        .map(str::to_owned)
-                        .zip(hashes.iter().map(|hash| hash.hex.clone()));
-                    ensure!(
-                        found.hashes.insert(name.clone(), hexes.collect()).is_none(),
-                        "two cases are named {name:?}; give them names in UTF-8"
-                    );
-                    found.cases.push(case);
-                    matches
-                }
-            };
-            found.lines.insert(name, format!("{}: {line}", files::name(path)));
+            }
         }
-        Ok(found)
+        cases.sort_by(|one, other| one.name.cmp(&other.name));
+        Ok(Findings { listing, cases })
     }
 
-    /// The case is read once, so that the bytes which were hashed are the ones that are scored.
-    fn finding(&self, name: String, path: &Path, hashes: &[Hash]) -> Result<Finding> {
+    /// The case in a listed file, or what the file is instead. The case is read once, so that the
+    /// bytes which were hashed are the ones that are scored.
+    fn case_in(
+        &self,
+        name: String,
+        path: &Path,
+        hashes: &[Hash],
+    ) -> Result<Result<NamedCase, OtherFile>> {
+        let passed_over = |why: &str| Ok(Err(OtherFile::PassedOver { why: why.to_owned() }));
         if !self.manifests.is_empty() && !path.is_file() {
-            return Ok(Finding::Differs("missing".to_owned()));
+            return Ok(Err(OtherFile::Missing));
         }
         if path.metadata().is_ok_and(|about| about.len() > MAX_INPUT as u64) {
             for Hash { algorithm, hex } in hashes {
                 let (found, name) = (algorithm.hex_of_file(path)?, algorithm.name());
                 if found != *hex {
-                    return Ok(Finding::Differs(format!(
-                        "changed: its {name} is {found}, not {hex}"
-                    )));
+                    return Ok(Err(OtherFile::Changed {
+                        how: format!("its {name} is {found}, not {hex}"),
+                    }));
                 }
             }
-            return Ok(Finding::PassedOver("is too large for a case".to_owned()));
+            return passed_over("is too large for a case");
         }
         let text = files::read(path, "a case")?;
-        Ok(match hashes.iter().try_for_each(|hash| hash.check(&text)) {
-            Err(difference) => Finding::Differs(format!("changed: {difference}")),
-            Ok(()) if !full(path)?.starts_with(full(&self.folder)?) => {
-                Finding::PassedOver("is outside the folder".to_owned())
-            }
-            Ok(()) if self.listed.len() > 1 && !files::may_be_a_case(path) => {
-                Finding::PassedOver("is not a case, by its name".to_owned())
-            }
-            Ok(()) => {
-                let count = |kind: fn(&u8) -> bool| text.iter().filter(|byte| kind(byte)).count();
-                let is_of_cells =
-                    count(|byte| b"01".contains(byte)) > count(u8::is_ascii_alphabetic);
-                match NamedCase::parse(name, path, text) {
-                    Err(error) if is_of_cells => {
-                        return Err(error.context("a listed case is damaged"));
-                    }
-                    Err(error) => {
-                        Finding::PassedOver(format!("is not a case ({})", error.root_cause()))
-                    }
-                    Ok(case) => Finding::Case(case),
-                }
-            }
-        })
+        if let Err(how) = hashes.iter().try_for_each(|hash| hash.check(&text)) {
+            return Ok(Err(OtherFile::Changed { how }));
+        } else if !full(path)?.starts_with(full(&self.folder)?) {
+            return passed_over("is outside the folder");
+        } else if self.listed.len() > 1 && !files::may_be_a_case(path) {
+            return passed_over("is not a case, by its name");
+        }
+        let count = |kind: fn(&u8) -> bool| text.iter().filter(|byte| kind(byte)).count();
+        let is_mostly_cells = count(|byte| b"01".contains(byte)) > count(u8::is_ascii_alphabetic);
+        match NamedCase::parse(name, path, text) {
+            Ok(case) => Ok(Ok(case)),
+            Err(error) if is_mostly_cells => Err(error.context("a listed case is damaged")),
+            Err(error) => passed_over(&format!("is not a case ({})", error.root_cause())),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::text::{Quote, decode, lines};
 
-use super::hashes::{Algorithm, Hash};
+use crate::hashes::{Algorithm, Hash};
 use crate::system::files;
 
 /// The bytes that a name cannot hold as they are, each with the letter that follows `\` for it.

@@ -1,9 +1,7 @@
 //! The organiser's side of hidden cases: write them to a folder, with manifests to publish.
 
 pub mod audit;
-pub mod hashes;
 pub mod manifest;
-pub mod review;
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -15,8 +13,8 @@ use gridlock::Case;
 use gridlock::generate::Shape;
 use statrs::function::factorial::ln_binomial;
 
+use crate::hashes::Algorithm;
 use crate::system::private::{self, Scratch};
-use hashes::Algorithm;
 
 /// If a rival who knows the target could try every start against the hash, the logarithm of their count.
 pub fn guessable_bits(case: &Case) -> Option<u32> {

@@ -12,7 +12,7 @@ use gridlock_kernel::text::{decode, printable};
 use walkdir::{DirEntry, WalkDir};
 
 use super::signals;
-use super::streams::{Patient, Stream, note};
+use super::streams::{BlockingFile, Stream, note};
 
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"
@@ -43,7 +43,7 @@ pub fn read_up_to(path: &Path, what: &str, most: usize) -> Result<Vec<u8>> {
     let open = || if is_stdin(path) { Stream::Input.file() } else { File::open(path) };
     // Room for a small case saves system calls.
     let mut bytes = Vec::with_capacity(2048);
-    signals::while_waiting(|| Patient(open()?).take(most as u64 + 1).read_to_end(&mut bytes))
+    signals::while_waiting(|| BlockingFile(open()?).take(most as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", name(path)))?;
     ensure!(
         bytes.len() <= most,

@@ -1,6 +1,8 @@
 //! The process's own files, streams and signals.
 
 pub mod files;
+#[cfg(target_os = "linux")]
+pub mod linux;
 pub mod output;
 pub mod private;
 pub mod progress;

@@ -10,11 +10,15 @@ use tempfile::TempDir;
 
 const RANDOM_LETTERS: usize = 6;
 
-pub fn write(path: &Path, text: &[u8]) -> io::Result<()> {
+pub fn create(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     options.mode(0o600);
-    options.write(true).create(true).truncate(true).open(path)?.write_all(text)
+    options.write(true).create(true).truncate(true).open(path)
+}
+
+pub fn write(path: &Path, text: &[u8]) -> io::Result<()> {
+    create(path)?.write_all(text)
 }
 
 /// A new folder, which is removed when it is dropped.
@@ -35,6 +39,35 @@ pub fn close(_path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Gives the owner back the rights to all in a folder, which a solver may have taken away.
+pub fn reclaim(_folder: &Path) {
+    #[cfg(unix)]
+    {
+        let mut waiting = vec![_folder.to_owned()];
+        while let Some(path) = waiting.pop() {
+            let Some(about) = path.symlink_metadata().ok().filter(|about| !about.is_symlink())
+            else {
+                continue;
+            };
+            let needed = if about.is_dir() { 0o700 } else { 0o400 };
+            let _ = fs::set_permissions(
+                &path,
+                PermissionsExt::from_mode(about.permissions().mode() | needed),
+            );
+            waiting
+                .extend(fs::read_dir(path).into_iter().flatten().flatten().map(|item| item.path()));
+        }
+    }
+}
+
+/// Removes a folder with all that it holds, as far as that can be done.
+pub fn remove(folder: &Path) {
+    if fs::remove_dir_all(folder).is_err() {
+        reclaim(folder);
+        let _ = fs::remove_dir_all(folder);
+    }
+}
+
 /// A folder for one command's work. It is locked while that lives, so the next command can tell
 /// one that a kill left behind.
 pub struct Scratch {
@@ -51,7 +84,7 @@ impl Scratch {
                 name.strip_prefix(prefix).is_some_and(|rest| rest.len() == RANDOM_LETTERS)
                     && entry.file_type().is_ok_and(|kind| kind.is_dir());
             if is_scratch && lock(&entry.path()).is_some() {
-                let _ = fs::remove_dir_all(entry.path());
+                remove(&entry.path());
             }
         }
         // It gets the prefix only once it is locked.
@@ -70,7 +103,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.path);
+        remove(&self.path);
     }
 }
 

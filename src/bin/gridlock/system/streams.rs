@@ -41,7 +41,7 @@ impl Stream {
 
     /// A reader that has gone away is no fault.
     pub fn write(self, text: &[u8]) -> io::Result<()> {
-        let write = || Patient(self.file()?).write_all(text);
+        let write = || BlockingFile(self.file()?).write_all(text);
         // `timeout` sends its signal twice, and the second must not cut off the best plan.
         let result =
             if signals::interruption().is_some() { write() } else { signals::while_waiting(write) };
@@ -52,9 +52,9 @@ impl Stream {
 }
 
 /// Waits for a file that is not ready, where a non-blocking one would fail.
-pub struct Patient(pub File);
+pub struct BlockingFile(pub File);
 
-impl Patient {
+impl BlockingFile {
     fn transfer(
         &self,
         _is_read: bool,
@@ -73,13 +73,13 @@ impl Patient {
     }
 }
 
-impl Read for Patient {
+impl Read for BlockingFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.transfer(true, |mut file| file.read(buffer))
     }
 }
 
-impl Write for Patient {
+impl Write for BlockingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.transfer(false, |mut file| file.write(bytes))
     }

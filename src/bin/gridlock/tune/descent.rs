@@ -10,7 +10,7 @@ use gridlock::generate::Generator;
 use gridlock::{Case, Search};
 
 use super::job::Aim;
-use crate::report::figures::{Clock, Figures, Sample};
+use crate::measure::figures::{Clock, Figures, Sample};
 use crate::trials::Trials;
 
 /// The cases of one step.

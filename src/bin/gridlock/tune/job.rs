@@ -3,11 +3,12 @@
 use std::num::NonZero;
 use std::time::Duration;
 
-use gridlock::Effort;
 use gridlock::config::{KEYS, ReadBy};
 use gridlock::generate::Shape;
+use gridlock::{Effort, Family};
 use gridlock_kernel::board::tile::TILE;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::journal::Record;
 
@@ -16,10 +17,9 @@ use crate::journal::Record;
 pub struct Job {
     /// The shape of the drawn cases, or of a folder's largest.
     pub shape: Shape,
-    #[serde(default = "crate::cases::first_family")]
     pub family: String,
     /// A digest of the folder's cases, if there is one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cases: Option<String>,
     pub seed: u32,
 }
@@ -40,19 +40,29 @@ pub struct Aim {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Round {
     pub job: Job,
-    /// Version 1 had other objectives, and has none. Any aim may go on from its champion.
+    /// Any aim may go on from the champion of a round that has none.
     pub aim: Option<Aim>,
     /// The config that the round ended with.
     pub champion: String,
     pub seconds: f64,
-    /// Whether this is no round, but says that the output has been written.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the output may have been written after this round.
     pub has_written: bool,
 }
 
 impl Record for Round {
     const FORMAT: &str = "gridlock-tune";
     const VERSION: u32 = 2;
+
+    fn migrate(rounds: &mut [Map<String, Value>]) {
+        for round in rounds {
+            // Version 1 had other objectives, so it has no aim. It did not say when it wrote its output.
+            let is_first_version = round["version"] == 1;
+            round.entry("has_written").or_insert(is_first_version.into());
+            if let Some(Value::Object(job)) = round.get_mut("job") {
+                job.entry("family").or_insert(Family::Random.name().into());
+            }
+        }
+    }
 }
 
 pub fn seconds(rounds: &[Round]) -> f64 {

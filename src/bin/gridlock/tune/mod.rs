@@ -14,7 +14,7 @@ use gridlock::{Case, Heuristics, Search};
 
 use crate::cases::{Recipe, Target};
 use crate::journal::Journal;
-use crate::report::figures::Clock;
+use crate::measure::figures::Clock;
 use crate::system::{progress, signals};
 use crate::trials::Trials;
 use descent::{BATCH, Descent};
@@ -56,10 +56,10 @@ impl Tuner<'_> {
     /// Goes on from the journal's last round, and confirms the winner. `time` counts the kept rounds too.
     pub fn tune(&self, journal: &mut Journal<Round>, time: Duration) -> Result<Tuned> {
         let start = Heuristics::read(&self.aim.start)?.over(self.aim.effort().base());
-        let kept = journal.entries.last().map_or("", |round| &round.champion);
+        let kept = journal.records.last().map_or("", |round| &round.champion);
         let mut descent = Descent::new(&self.aim, start, Heuristics::read(kept)?.over(start));
         let (monitor, began) = (signals::monitor(), Instant::now());
-        let earlier = job::seconds(&journal.entries);
+        let earlier = job::seconds(&journal.records);
         let spent = || earlier + began.elapsed().as_secs_f64();
         let (time, bar) = (time.as_secs_f64(), progress::bar(Some(time.as_millis() as u64)));
         let is_past = |limit: f64| {
@@ -75,7 +75,7 @@ impl Tuner<'_> {
             count => Ok(seen[(seed % count) as usize].clone()),
         };
         while !is_past(until) {
-            let mut seed = self.first_seed() + journal.entries.len() as u64 * SEEDS_A_ROUND;
+            let mut seed = self.first_seed() + journal.records.len() as u64 * SEEDS_A_ROUND;
             let (before, length) = (spent(), (time / f64::from(ROUNDS)).min(10.0));
             while !is_past(until.min(before + length)) {
                 descent

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use gridlock::Heuristics;
 
 use super::job::Round;
-use crate::seal::hashes::Algorithm;
+use crate::hashes::Algorithm;
 use crate::system::files;
 
 pub const DEFAULT_NAME: &str = "tuned.toml";
@@ -32,9 +32,7 @@ pub fn check_replaceable(named: Option<&Path>, rounds: &[Round]) -> Result<()> {
     let is_untouched = text.is_empty()
         || text.split_once('\n').is_some_and(|(_, config)| marked(config) == text)
         || rounds.iter().any(|round| round.champion == text);
-    // Under version 1 of the journal, neither it nor the output said that one was written.
-    let is_an_output =
-        text.contains(MARK) || rounds.iter().any(|round| round.has_written || round.aim.is_none());
+    let is_an_output = text.contains(MARK) || rounds.iter().any(|round| round.has_written);
     let name = files::name(path);
     ensure!(
         is_untouched || !is_an_output,

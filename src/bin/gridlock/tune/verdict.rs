@@ -1,9 +1,11 @@
 //! Holds a tuning's winner against its start, and says which of them is written.
 
 use super::job::Aim;
-use crate::report::figures::{Clock, Figures};
-use crate::report::statistics::Estimate;
-use crate::report::table::{Format, Table, or_blank};
+use crate::measure::figures::{Clock, Figures};
+use crate::measure::statistics::Estimate;
+use crate::report::Block;
+use crate::report::export::plain;
+use crate::report::table::{Audience, Columns, or_blank};
 use crate::trials::{Tried, summary};
 
 /// The winner against the start, on unseen cases of one kind.
@@ -53,7 +55,7 @@ pub fn report(comparisons: &[Comparison]) -> String {
         let [winner, start] = row.means.map(figure);
         Some(format!("{start:.places$} → {winner:.places$}"))
     };
-    let table = Table::new(comparisons, Format::Table)
+    let table = Columns::new(comparisons, Audience::People)
         .our_text("unseen cases of", |row| row.kind.clone())
         .number("cases", |row| Some(row.cases))
         .number("steps", |row| change(row, |all| all.steps, 2))
@@ -63,7 +65,7 @@ pub fn report(comparisons: &[Comparison]) -> String {
     let worse = comparisons.iter().skip(1).filter(|row| is_higher(row.percents[2]));
     let warning =
         |row: &Comparison| format!("The winner is worse than the start on `{}`.\n", row.kind);
-    table.render() + &worse.map(warning).collect::<String>()
+    plain(&[Block::Table(table.table())]) + &worse.map(warning).collect::<String>()
 }
 
 #[cfg(test)]
@@ -72,7 +74,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::report::figures::Sample;
+    use crate::measure::figures::Sample;
 
     /// The start takes 20 steps in 0.2 ms.
     fn against_the_start(kind: &str, steps: usize, seconds: f64) -> Comparison {

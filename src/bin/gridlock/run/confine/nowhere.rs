@@ -1,19 +1,30 @@
 //! Only Linux can confine an entry.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::solver::Solver;
+use super::entry::Entry;
+use super::secrets::Secrets;
+
+pub fn check_support() -> Result<()> {
+    bail!("that takes Linux")
+}
 
 pub enum Confinement {}
 
 impl Confinement {
-    pub fn new(_: &[Solver], _: &[PathBuf], _: &Path, _: &[PathBuf]) -> Result<Self> {
-        bail!("that takes Linux")
+    pub fn new(_: &[Entry], _: &Secrets) -> Result<Self> {
+        bail!("confining an entry takes Linux")
     }
 
-    pub fn enter(&self, _: &str, _: &Path) -> Result<()> {
+    pub fn enter(&self, _: &Entry, _: &[PathBuf]) -> Result<Option<Supervisor>> {
         match *self {}
     }
+}
+
+pub enum Supervisor {}
+
+impl Supervisor {
+    pub fn serve(self) {}
 }

@@ -7,7 +7,7 @@ use gridlock_kernel::effort::SHELL;
 use super::statistics::{mean, median};
 
 /// What was timed. Each has the *overhead*: what the judge's clock adds to the time of a process.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
     Process {
         overhead: Duration,
@@ -22,7 +22,10 @@ pub enum Clock {
 pub fn clock_in_words(overhead: Duration) -> String {
     let covers =
         "from starting the process to its exit, with the case on standard input and no shell";
-    format!("{covers}, plus {overhead:?} of overhead")
+    match overhead {
+        Duration::ZERO => covers.to_owned(),
+        _ => format!("{covers}, plus {overhead:?} of overhead"),
+    }
 }
 
 /// One verified plan, and the time that was measured for it.
@@ -32,10 +35,11 @@ pub struct Sample {
     pub seconds: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Figures {
     pub steps: f64,
     /// A process's time with the overhead, or the planning time.
+    #[serde(rename = "wall_seconds")]
     pub seconds: f64,
     pub score: f64,
 }

@@ -1,6 +1,5 @@
-//! A solver and its commands.
+//! A command of an entry: its words, the program that it starts and the paths that it names.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -30,63 +29,34 @@ pub enum StartError {
     Refused(PathBuf, io::Error),
 }
 
-#[derive(Clone, Debug)]
-pub struct Solver {
-    pub name: String,
-    /// Its settings, if it was given as a config.
-    pub config: Option<BTreeMap<String, i32>>,
-    pub command: CommandLine,
-    /// Converts the case to the solver's input, off the clock.
-    pub preparer: Option<CommandLine>,
-    /// Converts the solver's output to a plan, off the clock.
-    pub translator: Option<CommandLine>,
-}
-
-impl Solver {
-    pub fn new(name: String, command: CommandLine) -> Self {
-        Self { name, config: None, command, preparer: None, translator: None }
-    }
-
-    pub fn commands(&self) -> impl Iterator<Item = &CommandLine> {
-        self.preparer.iter().chain([&self.command]).chain(&self.translator)
-    }
-
-    /// The programs and the files that its commands name.
-    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.commands()
-            .flat_map(|it| it.named_files().map(PathBuf::from).chain(it.program.clone().ok()))
-    }
-}
-
 /// A program and its arguments.
 #[derive(Clone, Debug)]
 pub struct CommandLine {
     /// As the user gave it.
     pub text: String,
-    /// `Err` has the name of a program that was not found.
-    pub program: Result<PathBuf, PathBuf>,
+    /// The first word, which [`locate`] finds.
+    pub program: PathBuf,
     pub arguments: Vec<String>,
 }
 
 impl CommandLine {
     /// Splits a command as a shell would, but expands nothing.
     pub fn parse(text: &str) -> Result<Self> {
-        let (mut words, quoted) =
-            (shlex::split(text).unwrap_or_default().into_iter(), Quote::new(text));
-        let name = words
+        let quoted = Quote::new(text);
+        let mut words = shlex::split(text).unwrap_or_default().into_iter();
+        let program = words
             .next()
             .with_context(|| format!("the command {quoted} is empty or has an unclosed quote"))?;
         let is_piped = unquoted(text).any(|character| "|<>".contains(character));
         ensure!(!is_piped, "the command {quoted} has a bare `|`, `<` or `>`; {NO_SHELL}");
-        let program = locate(&name).ok_or(name.into());
-        Ok(Self { text: text.to_owned(), program, arguments: words.collect() })
+        Ok(Self { text: text.to_owned(), program: program.into(), arguments: words.collect() })
     }
 
     /// Tells the overhead to `gridlock-judge` or `gridlock solve`, unless the command gives one.
     pub fn with_overhead(mut self, overhead: Option<Duration>) -> Self {
-        let program = self.program.as_deref().ok().and_then(Path::file_stem).unwrap_or_default();
-        let is_ours = program == "gridlock-judge"
-            || program == "gridlock" && self.arguments.first().is_some_and(|word| word == "solve");
+        let program = self.program.file_stem().unwrap_or_default();
+        let is_solve = self.arguments.first().is_some_and(|word| word == "solve");
+        let is_ours = program == "gridlock-judge" || program == "gridlock" && is_solve;
         let is_told = self.arguments.iter().any(|word| word.starts_with("--overhead"));
         let flag = |overhead: Duration| format!("--overhead={}ns", overhead.as_nanos());
         self.arguments.extend(overhead.filter(|_| is_ours && !is_told).map(flag));
@@ -99,12 +69,10 @@ impl CommandLine {
         after.filter_map(|text| text.split(|character| !is_plain(character)).next())
     }
 
-    pub fn on_case(&self, case: &Path) -> Result<Command, StartError> {
-        let program = self.program.clone().map_err(StartError::NoProgram)?;
+    /// The command that starts this program, with a path in the place of each `{case}`.
+    pub fn to_command(&self, program: PathBuf, case: &Path) -> Result<Command, StartError> {
         if first_line_of_script(&program).is_some_and(|line| line.ends_with('\r')) {
             return Err(StartError::CarriageReturn(program));
-        } else if let Some(missing) = self.interpreter().filter(|path| !path.exists()) {
-            return Err(StartError::NoInterpreter(program, missing));
         }
         let mut command = Command::new(program);
         command.args(self.arguments.iter().map(|argument| {
@@ -113,33 +81,32 @@ impl CommandLine {
         Ok(command)
     }
 
-    /// The program that a script's `#!` line names, itself or through `env`.
-    pub fn interpreter(&self) -> Option<PathBuf> {
-        let line = first_line_of_script(self.program.as_ref().ok()?)?;
-        Some(match Vec::from_iter(line.split_ascii_whitespace())[..] {
-            ["/usr/bin/env", name] if !name.starts_with('-') => {
-                which::which(name).unwrap_or(name.into())
-            }
-            [path, ..] => path.into(),
-            [] => return None,
-        })
-    }
-
-    /// The files that its arguments name, whole, after `=`, or as words of a command within them.
-    pub fn named_files(&self) -> impl Iterator<Item = String> {
-        let words = self.arguments.iter().flat_map(|argument| {
-            shlex::split(argument).unwrap_or_default().into_iter().chain([argument.clone()])
-        });
-        words
-            .flat_map(|word| [word.split_once('=').map(|(_, value)| value.to_owned()), Some(word)])
-            .flatten()
-            .filter(|word| Path::new(word).is_file() && !word.starts_with("/dev/"))
+    /// The files and folders that its arguments name from the working folder: whole, after `=`, in a
+    /// list such as `lib:classes`, or as words of a command within them.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let mut words = self.arguments.clone();
+        words.extend(self.arguments.iter().filter_map(|argument| shlex::split(argument)).flatten());
+        let mut named = Vec::new();
+        for word in &words {
+            let value = word.split_once('=').map_or(&**word, |(_, value)| value);
+            // In Java's class path, `lib/*` stands for the archives in a folder.
+            let listed = value.split(':').map(|part| part.strip_suffix("/*").unwrap_or(part));
+            named.extend([word, value].into_iter().chain(listed).map(PathBuf::from));
+        }
+        named.retain(|path| (path.is_file() || path.is_dir()) && !is_the_kernels(path));
+        named
     }
 
     /// A hint, if a shell would have read more into the command than words.
     pub fn shell_hint(&self) -> Option<&'static str> {
         unquoted(&self.text).any(|character| "&;$`*~".contains(character)).then_some(NO_SHELL)
     }
+}
+
+/// Whether a path, such as `/dev/stdin`, is of the kernel's making and no file of a user's.
+fn is_the_kernels(path: &Path) -> bool {
+    let is_in_memory = path.parent().is_some_and(|folder| folder.starts_with("/dev/shm"));
+    ["/dev", "/proc", "/sys"].iter().any(|root| path.starts_with(root)) && !is_in_memory
 }
 
 /// Whether a character is safe in a file's name, whatever reads it.
@@ -168,15 +135,27 @@ fn first_line_of_script(program: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(line.strip_prefix(b"#!")?).into_owned())
 }
 
-/// Looks as a shell would, but once, so that the search is not timed. Our own two programs are
-/// looked for beside this one first.
-fn locate(name: &str) -> Option<PathBuf> {
-    let beside = std::env::current_exe().ok().and_then(|own| own.parent().map(Path::to_owned));
-    let own = beside.filter(|_| ["gridlock", "gridlock-judge"].contains(&name));
-    own.and_then(|folder| which::which(folder.join(name)).ok())
-        .or_else(|| which::which(name).ok())
+/// The program that a script's `#!` line names, itself or through `env`.
+pub fn interpreter(script: &Path) -> Option<PathBuf> {
+    let line = first_line_of_script(script)?;
+    match Vec::from_iter(line.split_ascii_whitespace())[..] {
+        ["/usr/bin/env", name] if !name.starts_with('-') => Some(name.into()),
+        [path, ..] => Some(path.into()),
+        [] => None,
+    }
+}
+
+/// Finds a program as a shell in this folder would, so that the search is not timed. Our own two
+/// programs are looked for beside this one first.
+pub fn locate(name: &Path, search_path: &[PathBuf], folder: &Path) -> Option<PathBuf> {
+    if name.components().count() > 1 {
         // Starting a file that is not executable names that cause.
-        .or_else(|| {
-            Some(PathBuf::from(name)).filter(|path| path.components().count() > 1 && path.is_file())
-        })
+        let path = std::path::absolute(folder.join(name)).ok()?;
+        return which::which(&path).ok().or(path.is_file().then_some(path));
+    }
+    let is_ours = name == "gridlock" || name == "gridlock-judge";
+    let beside =
+        std::env::current_exe().ok().filter(|_| is_ours).map(|own| own.with_file_name(name));
+    let on_path = search_path.iter().map(|programs| programs.join(name));
+    beside.into_iter().chain(on_path).find_map(|path| which::which(path).ok())
 }

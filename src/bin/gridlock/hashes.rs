@@ -1,13 +1,22 @@
 //! Published hashes, and the accidents that change a file's.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::system::files;
+
+/// A file is hashed in pieces of this size, so that a large one takes no memory.
+const PIECE: u64 = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
 pub enum Algorithm {
     Md5,
     Sha256,
@@ -41,12 +50,12 @@ impl Algorithm {
     /// The hash of a file of any size.
     pub fn hex_of_file(self, path: &Path) -> anyhow::Result<String> {
         let hex = File::open(path).and_then(|file| self.hex_of(file));
-        hex.with_context(|| format!("cannot read {}", crate::system::files::name(path)))
+        hex.with_context(|| format!("cannot read {}", files::name(path)))
     }
 
     fn hex_of(self, mut source: impl Read) -> io::Result<String> {
         let (mut md5, mut sha256, mut piece) = (md5::Context::new(), Sha256::new(), Vec::new());
-        while source.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 {
+        while source.by_ref().take(PIECE).read_to_end(&mut piece)? > 0 {
             match self {
                 Self::Md5 => md5.consume(&piece),
                 Self::Sha256 => sha256.update(&piece),
@@ -62,16 +71,43 @@ impl Algorithm {
     /// Takes hex in either letter case, with any blanks, and perhaps after a label such as `sha256:`.
     pub fn parse(self, text: &str) -> Result<Hash, String> {
         let text = text.to_ascii_lowercase().replace(char::is_whitespace, "");
-        let labelled = text
-            .split_once([':', '='])
-            .filter(|(label, _)| label.replace('-', "").eq_ignore_ascii_case(self.name()));
+        let is_a_label = |label: &str| {
+            Self::ALL.iter().any(|any| label.replace('-', "").eq_ignore_ascii_case(any.name()))
+        };
+        let labelled = text.split_once([':', '=']).filter(|(label, _)| is_a_label(label));
         let hex = labelled.map_or(&*text, |(_, hex)| hex).to_owned();
-        if hex.len() == self.digits() && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            Ok(Hash { algorithm: self, hex })
-        } else {
-            Err(format!("an {} hash is {} hexadecimal digits", self.name(), self.digits()))
+        let is_hex = hex.bytes().all(|digit| digit.is_ascii_hexdigit());
+        match Self::ALL.into_iter().find(|algorithm| is_hex && algorithm.digits() == hex.len()) {
+            Some(algorithm) if algorithm == self => Ok(Hash { algorithm, hex }),
+            Some(other) => Err(format!(
+                "that has the {} digits of an {} hash; give it to --{}",
+                other.digits(),
+                other.name(),
+                other.name().to_lowercase()
+            )),
+            None => Err(format!("an {} hash is {} hexadecimal digits", self.name(), self.digits())),
         }
     }
+}
+
+/// The SHA-256 of what `sha256sum --zero` prints for a folder's files, in the order of their paths.
+/// A link is not followed: it counts by its target's name, with `@` for the second blank.
+pub fn hex_of_folder(folder: &Path) -> anyhow::Result<String> {
+    let mut lines = BTreeMap::new();
+    for item in WalkDir::new(folder) {
+        let item = item.with_context(|| format!("cannot list {}", files::name(folder)))?;
+        let start = if item.file_type().is_symlink() {
+            let target = item.path().read_link()?;
+            Algorithm::Sha256.hex(target.as_os_str().as_encoded_bytes()) + " @"
+        } else if item.file_type().is_file() {
+            Algorithm::Sha256.hex_of_file(item.path())? + "  "
+        } else {
+            continue;
+        };
+        let name = item.path().strip_prefix(folder)?.as_os_str().as_encoded_bytes();
+        lines.insert(name.to_vec(), [start.as_bytes(), name, b"\0"].concat());
+    }
+    Ok(Algorithm::Sha256.hex(Vec::from_iter(lines.into_values().flatten())))
 }
 
 #[derive(Clone, Debug)]

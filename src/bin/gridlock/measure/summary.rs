@@ -55,7 +55,7 @@ impl<K: Hash + Eq> Summary<K> {
     }
 }
 
-/// From the first row of a table.
+/// From the row that a row is compared with.
 #[derive(Clone, Copy, Default)]
 pub struct Differences {
     pub steps: Option<Estimate>,

@@ -1,0 +1,27 @@
+//! What entries are kept from.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// What no entry reads, whatever it is allowed: the cases, the result and the logs.
+#[derive(Default)]
+pub struct Secrets {
+    pub folders: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+}
+
+/// The path without links, if there is anything at it. An empty path is the working folder.
+pub fn real(path: &Path) -> Option<PathBuf> {
+    Path::new(".").join(path).canonicalize().ok()
+}
+
+/// The working folder, the home and the temporary folder, which hold anything of the organiser's.
+pub fn organisers_folders() -> Vec<PathBuf> {
+    let folders = [env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
+    folders.iter().flatten().filter_map(|folder| real(folder)).collect()
+}
+
+/// Whether a real path is one of the [`organisers_folders`] or above one. No rule grants such a folder.
+pub fn is_the_organisers(folder: &Path) -> bool {
+    organisers_folders().iter().any(|theirs| theirs.starts_with(folder))
+}

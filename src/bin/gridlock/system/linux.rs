@@ -1,0 +1,72 @@
+//! The calls of Linux that no crate makes safe for us.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+
+use libc::{c_long, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
+use rustix::event::{PollFd, PollFlags, poll};
+
+fn checked(result: c_long) -> io::Result<c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// Keeps every descriptor but the three standard ones from the programs that we start.
+pub fn withhold_descriptors() -> io::Result<()> {
+    // SAFETY: the call takes no pointer, and with this flag it closes nothing that we hold.
+    checked(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) })
+        .map(drop)
+}
+
+/// Gives the memory that we have freed back to the system.
+pub fn release_free_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: the call takes no pointer, and leaves every live allocation in place.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Receives the system calls that a seccomp filter holds back, and answers them.
+pub struct Listener(OwnedFd);
+
+impl Listener {
+    /// Puts a filter on the calling thread, which must have given up gaining privileges.
+    pub fn install(filter: &[sock_filter]) -> io::Result<Self> {
+        let len = filter.len().try_into().map_err(io::Error::other)?;
+        let program = sock_fprog { len, filter: filter.as_ptr().cast_mut() };
+        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+        // SAFETY: `program` points to `len` instructions, which the kernel only copies.
+        let descriptor =
+            checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) })?;
+        // SAFETY: the descriptor is new, so nothing else owns it.
+        Ok(Self(unsafe { OwnedFd::from_raw_fd(descriptor as i32) }))
+    }
+
+    /// Waits for the next call. There is none once every process with the filter has ended.
+    pub fn next_call(&self) -> Option<seccomp_notif> {
+        loop {
+            let mut events = [PollFd::new(&self.0, PollFlags::IN)];
+            rustix::io::retry_on_intr(|| poll(&mut events, None)).ok()?;
+            if !events[0].revents().contains(PollFlags::IN) {
+                return None;
+            }
+            // SAFETY: the structure holds only integers, and the kernel wants it zeroed.
+            let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
+            // SAFETY: this request writes one `seccomp_notif`. It fails if the caller has died meanwhile.
+            if unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) }
+                == 0
+            {
+                return Some(call);
+            }
+        }
+    }
+
+    /// Lets a call return 0, or this error. A caller that has died needs no answer.
+    pub fn answer(&self, call: &seccomp_notif, result: io::Result<()>) {
+        let error = result.err().map_or(0, |error| error.raw_os_error().unwrap_or(libc::EINVAL));
+        let answer = seccomp_notif_resp { id: call.id, val: 0, error: -error, flags: 0 };
+        // SAFETY: this request reads one `seccomp_notif_resp`.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &answer) };
+    }
+}
