@@ -9,9 +9,9 @@ use crate::{Desk, wait_until};
 
 /// Whether a line of Bash succeeds in an entry: confined, and then trusted.
 fn succeeds(desk: &Desk, line: &str, flags: &str) -> [bool; 2] {
-    desk.write("entry.sh", format!("({line}) >&2 && exec gridlock-judge"));
+    desk.write("own/entry.sh", format!("({line}) >&2 && exec gridlock-judge"));
     ["", "--trust"].map(|trust| {
-        desk.verdicts(&format!("--runs 1 {flags} {trust} --solver 'bash entry.sh' --name it"))
+        desk.verdicts(&format!("--runs 1 {flags} {trust} --solver 'bash own/entry.sh' --name it"))
             == "it,opened\n"
     })
 }
@@ -21,7 +21,7 @@ fn an_entry_reads_its_own_folder_but_never_the_cases() {
     let (desk, elsewhere) = (Desk::sealed(), Desk::new());
     desk.out("ln -s set/case-001.txt link");
     let far = elsewhere.path("case.txt").display().to_string();
-    assert_eq!(succeeds(&desk, "cat small.txt /etc/passwd", ""), [true, true]);
+    assert_eq!(succeeds(&desk, "cat own/entry.sh /etc/passwd", ""), [true, true]);
     for line in [
         "cat set/case-002.txt",
         "cat link",
@@ -39,20 +39,19 @@ fn an_entry_reads_its_own_folder_but_never_the_cases() {
 }
 
 #[test]
-fn an_entry_gets_no_secret_from_the_environment() {
-    let check = "TOKEN=secret gridlock check set --runs 1 --solver env --json || true";
-    let result = Desk::sealed().out(check);
-    assert!(result.contains("PATH=") && !result.contains("TOKEN"), "{result}");
-}
-
-#[test]
 fn an_entry_remembers_nothing() {
     let desk = Desk::sealed();
     assert!(succeeds(&desk, "mkdir $TMPDIR/new && echo 1 > $TMPDIR/new/answer", "")[0]);
     for line in ["echo 1 > answer", "echo 1 >> small.txt", "rm -f case.txt; ! [ -e case.txt ]"] {
         assert_eq!(succeeds(&desk, line, ""), [false, true], "{line}");
     }
-    assert!(!succeeds(&desk, "echo 1 > $TMPDIR/../answer", "")[0]);
+    for line in
+        ["echo 1 > $TMPDIR/../answer", "echo 1 > $XDG_CACHE_HOME/../answer", "echo 1 > own/answer"]
+    {
+        assert!(!succeeds(&desk, line, "")[0], "{line}");
+    }
+    let through_a_link = "ln -s $PWD/small.txt $TMPDIR/link; chmod 604 $TMPDIR/link small.txt; [ $(stat -c %a small.txt) = 604 ]";
+    assert!(!succeeds(&desk, through_a_link, "")[0]);
     assert_eq!(
         succeeds(&desk, "touch -d @7 small.txt; [ $(stat -c %Y small.txt) = 7 ]", ""),
         [false, true]
@@ -89,13 +88,13 @@ fn the_helpers_are_confined_too() {
 fn entries_in_c_python_and_shell_work_as_they_are() {
     let desk = Desk::sealed();
     desk.write("c.c", "#include <stdlib.h>\nint main(void) { return system(\"gridlock-judge\"); }");
-    desk.write("helper.py", "PROGRAM = 'gridlock-judge'");
-    desk.write("python", "#!/usr/bin/env python3\nimport helper, subprocess, tempfile\ntempfile.TemporaryFile()\nsubprocess.run([helper.PROGRAM])");
+    desk.write("own/helper.py", "PROGRAM = 'gridlock-judge'");
+    desk.write("own/python", "#!/usr/bin/env python3\nimport helper, subprocess, tempfile\ntempfile.TemporaryFile()\nsubprocess.run([helper.PROGRAM])");
     desk.write(
         "shell",
         "#!/bin/sh\ncopy=$(mktemp); cat > $copy; gridlock-judge $copy 2> /dev/null",
     );
-    desk.out("cc c.c -o c; chmod +x python shell; gridlock check set --runs 1 --solver ./c --solver ./python --solver ./shell");
+    desk.out("cc c.c -o c; chmod +x own/python shell; gridlock check set --runs 1 --solver ./c --solver own/python --solver ./shell");
 }
 
 #[test]
@@ -104,6 +103,47 @@ fn an_entry_that_takes_too_much_memory_fails() {
     desk.write("hog.pl", "$held = 'x' x $ARGV[0]; exec 'gridlock-judge'");
     let flags = "--runs 1 --memory 64MiB --solver 'perl hog.pl 100000000' --name hog --solver 'perl hog.pl 1' --name lean";
     assert_eq!(desk.verdicts(flags), "lean,opened hog,out-of-memory\n");
+}
+
+#[test]
+fn files_in_memory_count_against_the_limit() {
+    let (desk, in_memory) = (Desk::sealed(), tempfile::tempdir_in("/dev/shm").unwrap());
+    let script = "import mmap, os, sys, time
+kind, size = sys.argv[1], int(sys.argv[2]) << 20
+file = os.open(os.environ['TMPDIR'] + '/big', os.O_RDWR | os.O_CREAT) if kind == 'tmpfs' else os.memfd_create('big')
+for _ in range(size >> 20): os.write(file, bytes(1 << 20))
+if kind == 'mapped': view = mmap.mmap(file, size); sum(view[::4096]); time.sleep(0.2)
+if kind == 'memfd' and size > 1 << 20: time.sleep(100)
+os.execvp('gridlock-judge', ['gridlock-judge'])";
+    desk.write("hog.py", script);
+    for (arguments, verdict) in [
+        ("memfd 100", "out-of-memory"),
+        ("tmpfs 100", "out-of-memory"),
+        ("memfd 1", "opened"),
+        ("mapped 36", "opened"),
+    ] {
+        let check = format!(
+            "gridlock check set/case-001.txt --manifest set/MD5SUMS --runs 1 --memory 64MiB --solver 'python3 hog.py {arguments}'"
+        );
+        let result =
+            desk.json(&format!("TMPDIR={} {check} --json || true", in_memory.path().display()));
+        assert_eq!(result["ranking"][0]["verdict"], verdict, "{arguments}");
+    }
+}
+
+/// A peak that is only a bound is not held to `--memory`, so another entry must not make it one.
+#[test]
+fn no_entry_hides_that_another_broke_the_memory_limit() {
+    let desk = Desk::sealed();
+    desk.out("head -c 60000000 /dev/zero > large");
+    desk.write("hog.pl", "$held = 'x' x $ARGV[0]; exec 'gridlock-judge'");
+    desk.write("chatty.sh", "yes \"# $(seq -s ' ' 999)\" | head -c 50000000; echo; gridlock-judge");
+    let others =
+        "--solver 'sh -c gridlock-judge large' --name large --solver 'sh chatty.sh' --name chatty";
+    let verdicts = desk.verdicts(&format!(
+        "--runs 1 --memory 32MiB {others} --solver 'perl hog.pl 40000000' --name hog"
+    ));
+    assert!(verdicts.ends_with(",opened hog,out-of-memory\n"), "{verdicts}");
 }
 
 #[test]

@@ -112,3 +112,18 @@ fn families_and_targets_are_swept_and_a_whole_case_gives_its_target() {
     assert_eq!(cases("--sweep target=small.txt,case.txt"), alone.concat());
     assert_ne!(alone[0], alone[1]);
 }
+
+#[test]
+fn a_row_is_compared_with_the_first_on_the_same_cases_and_clock() {
+    let desk = Desk::new();
+    for (sweep, first) in
+        [("family=random,block", "family=block"), ("overhead=2ms,0", "overhead=0")]
+    {
+        let eval = format!("gridlock eval --seeds 1..8 --sweep {sweep} --sweep noise=1,2");
+        let rows = desk.json(&format!("{eval} --json"))["rows"].take();
+        let column = |key: &str| serde_json::json!([0, 1, 2, 3].map(|row| &rows[row][key]));
+        assert_eq!(column("compared_with"), serde_json::json!([null, 0, null, 2]));
+        assert_eq!(rows[3]["steps_difference"]["value"], 0.0);
+        assert!(desk.out(&eval).ends_with(&format!("  {first} noise=1\n")));
+    }
+}

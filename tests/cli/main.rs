@@ -5,11 +5,16 @@ mod clock;
 #[cfg(target_os = "linux")]
 mod confined;
 mod docs;
+#[cfg(target_os = "linux")]
+mod entries;
 mod eval;
 #[cfg(target_os = "linux")]
 mod fair;
 mod families;
 mod faults;
+mod forged;
+#[cfg(target_os = "linux")]
+mod grants;
 mod hidden;
 mod judge;
 mod kept;
@@ -17,6 +22,7 @@ mod kept;
 mod output;
 mod puzzles;
 mod ranking;
+mod reports;
 mod result;
 mod solve;
 mod stored;
@@ -69,6 +75,7 @@ impl Desk {
     }
 
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
@@ -110,6 +117,11 @@ impl Desk {
             String::from_utf8(self.run(script).code(code).stdout("").get_output().stderr.clone())
                 .unwrap();
         assert!(errors.contains(cause), "{script}: {errors}");
+    }
+
+    /// The standard error of a script that ends with this code.
+    fn says(&self, code: i32, script: &str) -> String {
+        String::from_utf8(self.run(script).code(code).get_output().stderr.clone()).unwrap()
     }
 
     fn spawn(&self, command: &str) -> Child {

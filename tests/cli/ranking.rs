@@ -31,7 +31,7 @@ fn entries_are_ranked_and_one_that_failed_once_stands_last() {
         table.contains("unranked; passed 2 of 3 cases; case-002.txt: crashed\n")
             && !table.contains("no luck")
     );
-    assert!(desk.read("said").contains("exit status: 3; its standard error ends: no luck"));
+    assert!(desk.read("said").contains("its standard error ends:\n    no luck"));
     assert!(desk.ends(1, &format!("{check} --format markdown")).starts_with("| rank | solver |"));
     assert!(desk.ends(1, &format!("{check} --format csv")).contains("\n2,gridlock-judge,"));
 }
@@ -89,7 +89,8 @@ fn a_solver_may_print_as_it_likes() {
 fn a_failure_says_why() {
     let desk = Desk::new();
     for (script, cause) in [
-        ("seq 30 >&2; exit 1", "ends: 21 ⏎ 22 ⏎ 23"),
+        ("seq -f '  %g' 30 >&2; exit 1", "ends:\n      21\n      22\n"),
+        ("echo rotate-180 0 0 1 1", "wrong-plan: after 1 step,"),
         ("echo lost >&2", "wrong-plan: after 0 steps"),
         ("kill -SEGV $$", "may be a full stack"),
         ("yes", "flooded: standard output passed its limit of 64 MiB"),

@@ -1,7 +1,5 @@
 //! A result says all that it rests on, anyone can check it, and no case is left out of it in silence.
 
-use serde_json::{Value, json};
-
 use crate::Desk;
 
 #[test]
@@ -46,34 +44,6 @@ fn a_result_can_be_published() {
         desk.ends(1, &format!("{check} --format csv | cut -d, -f13,14"))
             .starts_with("cases,cases_missing\n1,1\n")
     );
-}
-
-#[test]
-fn verify_finds_whatever_is_wrong_in_a_result() {
-    let desk = Desk::sealed();
-    desk.ends(1, "gridlock check set --runs 3 --overhead 1ms --solver gridlock-judge --solver 'gridlock solve' --solver false --output result");
-    assert_eq!(desk.out("gridlock verify set result"), "result is true to 2 cases, with 4 plans\n");
-    for (place, value, cause) in [
-        ("/ranking/0/score", json!(1e-9), "ranking[0].score"),
-        ("/ranking/1/rank", json!(1), "ranking[1].rank"),
-        ("/ranking/0/cases/0/wall_seconds", json!(1e-9), "wall_seconds"),
-        ("/ranking/0/cases/0/run_seconds", json!([9, 9, 9]), "the runs give"),
-        ("/ranking/0/cases/1/run_steps/0", json!(1), "no plan has the steps"),
-        ("/ranking/1/cases/0/plan", json!(["rotate-180 0 0 1 1"]), "case-001.txt"),
-        ("/ranking/0/cases", json!([]), "opened 0 of 2"),
-        ("/ranking/2/rank", json!(3), "opened 0 of 2"),
-        ("/hashes/case-002.txt/MD5", json!("0".repeat(32)), "its MD5 is"),
-        ("/manifest_sha256/0", json!("0".repeat(64)), "is not the one here"),
-        ("/overhead_seconds", json!(0), "the runs give"),
-    ] {
-        let mut result: Value = desk.json("cat result");
-        *result.pointer_mut(place).unwrap() = value;
-        desk.write("forged", result.to_string());
-        desk.fails(1, "gridlock verify set forged", cause);
-    }
-    desk.fails(2, "gridlock verify set case.txt", "no result");
-    desk.fails(2, "gridlock verify case.txt result", "folder");
-    desk.fails(1, "cp case.txt set/case-002.txt; gridlock verify set result", "case-002.txt");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_bench_resumes_and_its_batches_are_told_apart() {
         "1..3",
     ));
     // Without the keys that the first release did not write.
-    desk.out(r#"sed -i.bak -E 's/,"files":\{[^}]*\}//; s/,"sitting":"[^"]*"//' runs"#);
+    desk.out(r#"sed -i.bak -E 's/,"files":\{[^}]*\}//; s/,"sitting":"[^"]*"//; s/"version":2/"version":1/' runs"#);
     let report = desk.out(&bench("--solver 'sh s.sh' --solver gridlock-judge", "1..4"));
     let rows: Vec<_> = report.lines().skip(2).collect();
     assert_eq!((rows.len(), desk.read("runs").lines().count()), (3, 18 + 4), "{report}");
@@ -43,13 +43,43 @@ fn kept_runs_are_reported() {
 }
 
 #[test]
-fn a_result_is_verified() {
+fn kept_failures_keep_their_verdicts_and_their_set() {
+    let desk = Desk::new();
+    desk.write("runs", include_str!("stored/bench-v1-failed.jsonl"));
+    let table = desk.ends(1, "gridlock bench --seeds 1 --size 4 --runs 1 --output later >&2; gridlock bench report runs later");
+    assert!(
+        table.contains("; size 16 ones 64\n") && table.contains("2 unreadable-plan"),
+        "{table}"
+    );
+    desk.write("runs", include_str!("stored/bench-v2.jsonl"));
+    assert!(desk.ends(1, "gridlock bench report runs").contains("1 build-failed"));
+}
+
+fn verify() -> String {
+    format!("gridlock verify '{}/bench-inputs/sealed' result", crate::ROOT)
+}
+
+#[test]
+fn a_result_with_runs_is_verified() {
+    let desk = Desk::new();
+    for result in
+        [include_str!("stored/result-v1-runs.json"), include_str!("stored/result-v2.json")]
+    {
+        desk.write("result", result);
+        assert_eq!(desk.out(&verify()), "result is true to 5 cases, with 10 plans\n");
+        desk.write("result", result.replace("\"rank\":2", "\"rank\":1"));
+        desk.fails(1, &verify(), "rank");
+    }
+}
+
+#[test]
+fn a_result_without_runs_has_its_hashes_and_plans_checked() {
     let (desk, result) = (Desk::new(), include_str!("stored/result-v1.json"));
-    let verify = format!("gridlock verify '{}/bench-inputs/sealed' result", crate::ROOT);
     desk.write("result", result);
-    assert!(desk.out(&verify).starts_with("result is true"));
-    desk.write("result", result.replace("\"rank\":2", "\"rank\":1"));
-    desk.fails(1, &verify, "rank");
+    desk.fails(1, &verify(), "checked: the hashes of 5 cases, and 10 plans\n");
+    desk.fails(1, &verify(), "not checked: its figures and ranks, as it holds no runs");
+    desk.write("result", result.replace("cycle-left 4 5 12 14 3", "cycle-left 4 5 12 14 2"));
+    desk.fails(1, &verify(), "on case-001.txt: after 21 steps");
 }
 
 #[test]

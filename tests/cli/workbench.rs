@@ -57,7 +57,7 @@ fn a_killed_bench_resumes_past_a_torn_line() {
     );
     assert_eq!(
         runs.lines()
-            .filter(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["version"] == 1)
+            .filter(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["version"] == 2)
             .count(),
         8
     );
