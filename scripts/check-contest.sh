@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs the contest of tests/contest, whose entries must all be built, confined and ranked.
+# Needs Linux with micromamba, a C compiler, Go, a JDK, Python with venv, and Node.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$root"
+cargo build --quiet --locked --release
+linters=$root/target/linters
+[[ -x $linters/bin/mypy ]] || micromamba create --quiet --yes --prefix "$linters" --channel conda-forge ruff mypy
+PATH=$root/target/release:$PATH
+
+cp -R tests/contest "$work"
+cd "$work"
+"$linters/bin/ruff" check --quiet --no-cache contest/python
+"$linters/bin/mypy" --strict contest/python
+gridlock seal hidden --count 2
+gridlock check hidden --entries contest/entries.toml --runs 3 --format markdown --output result.json | tee page.md
+gridlock verify hidden result.json --format markdown | cmp - page.md
+[[ $(grep -c '^- entry [a-z]*: confined;' page.md) == 7 ]]
+echo "all seven entries are confined and ranked"
