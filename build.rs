@@ -14,12 +14,13 @@ use std::{env, fs};
 
 const CONFIG: &str = "judge.toml";
 const LAYOUT: &str = "src/bin/judge/system/layout.ld";
+const SOLVE_LAYOUT: &str = "src/bin/gridlock/system/layout.ld";
 const SYSTEM: &str = "src/bin/judge/system/mod.rs";
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Outcome<()> {
-    for input in [CONFIG, LAYOUT, SYSTEM] {
+    for input in [CONFIG, LAYOUT, SOLVE_LAYOUT, SYSTEM] {
         println!("cargo::rerun-if-changed={input}");
     }
     match parse::read(&encoding_rs::UTF_8.decode(&fs::read(CONFIG)?).0) {
@@ -84,6 +85,13 @@ fn link_statically() -> Outcome<()> {
     let spawn_in_a_folder = "-Wl,--undefined=posix_spawn_file_actions_addchdir_np";
     let arguments = ["-static", "-no-pie", spawn_in_a_folder, &format!("-L{}", folder.display())];
     let source = "fn main() { std::thread::spawn(|| ()).join().unwrap() }";
+    let layout =
+        format!("-T{}", Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(SOLVE_LAYOUT).display());
+    if !link_if_it_works("gridlock", source, &[&layout])? {
+        println!(
+            "cargo::warning=this linker cannot put the code of `gridlock solve` together, so it starts a little later; lld and ld can"
+        );
+    }
     if !link_if_it_works("gridlock", source, &arguments)? {
         println!(
             "cargo::warning=with this linker and these flags, gridlock cannot be linked statically and starts \

@@ -1,7 +1,8 @@
 use std::fmt;
+use std::io::{self, Write};
 
 use gridlock_kernel::board::MAX_SIZE;
-use gridlock_kernel::plan::{checked_block, write_plan};
+use gridlock_kernel::plan::{LINE_ROOM, checked_block, write_move, write_plan};
 use gridlock_kernel::step::{End, Step, join};
 
 use crate::referee::{plan_text, read_moves};
@@ -38,6 +39,22 @@ impl Plan {
     /// The move of each step.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> + ExactSizeIterator {
         join(&self.steps).into_iter()
+    }
+
+    /// Writes the plan's text through one small buffer.
+    #[doc(hidden)]
+    pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        /// A larger buffer saves fewer system calls than it costs page faults.
+        const LARGEST_BUFFER: usize = 1 << 16;
+        let room = (self.steps() * LINE_ROOM).min(LARGEST_BUFFER);
+        let (mut out, mut line) = (io::BufWriter::with_capacity(room, out), [0; LINE_ROOM]);
+        let of =
+            |end: End| self.steps.iter().filter(move |step| step.end == end).map(|step| step.mv);
+        for mv in of(End::Start).chain(of(End::Target).rev().map(Move::inverse)) {
+            let length = write_move(mv, &mut line);
+            out.write_all(&line[..length])?;
+        }
+        out.flush()
     }
 
     /// The search proved that no plan has fewer steps. It is 0 for a plan that no search made.

@@ -4,6 +4,9 @@ use gridlock_kernel::step::Step;
 
 use super::Monitor;
 
+/// A plan within so many steps of the bound is worth a try at a proof. Each depth costs far more than the last.
+const NEAR_PROOF: usize = 3;
+
 pub struct Best<'a> {
     monitor: &'a Monitor,
     /// In the order in which it was planned. `None` before the first.
@@ -27,7 +30,7 @@ impl<'a> Best<'a> {
     }
 
     pub fn is_near_proof(&self) -> bool {
-        self.steps() <= self.at_least + 3
+        self.steps() <= self.at_least + NEAR_PROOF
     }
 
     /// A plan as short as the best takes its place, which gives restarts new ground.

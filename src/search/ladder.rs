@@ -1,152 +1,335 @@
 //! The one ladder of searches, from cheap to dear. An effort says where to stop, and the best plan
 //! so far is always kept. So more effort repeats what less would do, and then goes on.
+//!
+//! `docs/planner.md` has the table of these rungs.
 
 use std::time::Duration;
 
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::effort::{ASSUMED_OVERHEAD, Level, SHELL};
+use gridlock_kernel::peel::large::opens;
+use gridlock_kernel::settings::Settings;
 
-use super::climb::{Budget, Climb};
-use super::near::{is_near, is_patterned};
-use super::{Effort, LONGEST_TIME};
-use crate::{Error, Plan};
+use super::account::{Account, Searched, Shortfall};
+use super::best::Best;
+use super::near::{self, Seams};
+use super::peeler::Peeler;
+use super::prover::Prover;
+use super::resources::Resources;
+use super::scheduler::Steady;
+use super::timer::{Deadline, Timer};
+use super::undoer::{Openings, try_one_move};
+use super::{Effort, LONGEST_TIME, Limit, Monitor, Search, clocks};
+use crate::config::{NARROW, Values};
+use crate::{Case, Error, ErrorKind, Plan};
 
-/// The width of the beam on seams when the score sets the effort, and the most in any time.
-const NEAR_WIDTH: usize = 2;
-const WIDEST_NEAR: usize = 1000;
-/// For each unit of that width, the work of a step in planning what is left.
-const NEAR_WORK: u64 = 8000;
-/// The first of the short beams. Each takes eight times as long as the last.
+/// A nearly open tile takes few depths, and gains more from width than a random one. On scrambles of
+/// 3 to 7 moves, the score is best at about so many times the usual width.
+const NEAR_WIDENING: usize = 6;
+/// The width of the beam on seams when the score sets the effort.
+const SEAMS_WIDTH: usize = 2;
+/// With time to spend, each beam on seams is so many times as wide as the last, up to the widest.
+const SEAMS_GROWTH: usize = 3;
+const WIDEST_SEAMS: usize = 1000;
+/// For each unit of that width, the work of a step in planning what the seams leave.
+const WORK_AFTER_SEAMS: u64 = 8000;
+/// The share of the time that seams leave to the later rungs. On a tile, the peel finds as much.
+const LEFT_ON_A_TILE: f64 = 0.7;
+const LEFT_ON_A_LARGE_BOARD: f64 = 0.2;
+/// With time for so many of the quickest plans, any lock is looked at for seams once.
+const AMPLE_PLANS: u32 = 1000;
+/// A plan that is so many times shorter than the peel's shows that the lock is a scramble.
+const FAR_SHORTER: usize = 3;
+/// The first of the short beams, and how many times as long each next one takes.
 const SHORTEST_BEAM: Duration = Duration::from_millis(1);
+const BEAM_GROWTH: u32 = 8;
+/// The last short beam takes at most one part in so many of the time, which costs the long beam nothing that shows.
+const SHORT_BEAM_PARTS: u32 = 32;
+/// The shares of the time left that a proof gets: if it is a few steps away, and otherwise. The
+/// second is enough to prove most small boards, and costs the long beam under 0.05 step.
+const NEAR_PROOF_SHARE: f64 = 0.5;
+const FAR_PROOF_SHARE: f64 = 0.08;
 
-pub fn climb(mut climb: Climb) -> Result<Plan, Error> {
-    let (case, effort) = (climb.case, climb.search.effort);
-    let overhead = match effort {
-        Effort::Beam(width) => return as_asked(climb, width, 0, false),
-        Effort::Restarts { width, count, prove, .. } => {
-            return as_asked(climb, width, count, prove);
+pub fn climb(
+    case: &Case,
+    search: &Search,
+    timer: &Timer,
+    monitor: &Monitor,
+) -> Result<Plan, Error> {
+    let mut ladder = Ladder::new(case, search, timer, monitor);
+    let searched = match search.effort {
+        Effort::Beam(width) => ladder.as_asked(width, 0, false)?,
+        Effort::Restarts { width, count, prove, .. } => ladder.as_asked(width, count, prove)?,
+        Effort::Score(overhead) => ladder.by_score(overhead.min(LONGEST_TIME)).searched,
+        Effort::Time(time) | Effort::Optimal(time) => {
+            let plain = ladder.by_score(ASSUMED_OVERHEAD);
+            ladder.in_time(time.min(LONGEST_TIME), &plain)
         }
-        Effort::Score(overhead) => overhead.min(LONGEST_TIME),
-        Effort::Time(_) | Effort::Optimal(_) => ASSUMED_OVERHEAD,
     };
-    let (size, is_near) = (case.size(), is_near(case));
-    let is_erratic = is_near || case.boards().iter().all(is_patterned);
-    // About the longest that a search for seams takes, if it never gives up.
-    let all_seams = Duration::from_micros(60_000 + 20 * size.pow(2) as u64);
-
-    let (mut last_level, mut last_budget, mut peeled) = (None, None, 0);
-    for overhead in overheads(overhead, is_erratic) {
-        // Step 1. The peel that the score chooses, which is the timed program's plan.
-        let level = climb.level_for(overhead);
-        let is_new_level = last_level.replace(level) != Some(level);
-        if is_new_level {
-            peeled = climb.peel(level);
-        }
-
-        // Step 2. One move. Finding none proves that two are needed.
-        climb.try_one_move();
-
-        // Step 3. Seams and clusters, since the peel wrecks a lock that is nearly open.
-        let budget = if overhead > 2 * all_seams { Budget::Ample } else { Budget::Thrifty };
-        let is_new_budget = last_budget.replace(budget) != Some(budget);
-        if is_near && is_new_budget {
-            climb.undo_seams(NEAR_WIDTH, budget);
-        }
-        if is_near && (is_new_level || is_new_budget) {
-            climb.finish_undone(level, budget);
-        }
-    }
-
-    // Step 4. A proof may save a step, so where one is near it gets half of what a step is worth.
-    if climb.best.is_near_proof() {
-        climb.prove((SHELL + overhead) / (2 * climb.best.steps().max(1) as u32));
-    }
-
-    // The score stops here. It has read no clock, so its plan is always the same.
-    let Some(time) = effort.time_limit() else {
-        let level = last_level.expect("there is always an overhead");
-        let rows = if size > TILE { format!("{}, then ", level.large) } else { String::new() };
-        return climb.finish(format!(
-            "{rows}beam {}, for the least expected steps × (wall time + {overhead:?} overhead)",
-            level.tile_width.max(1)
-        ));
-    };
-    climb.start_timing(peeled);
-
-    // Step 5. Ever wider searches for seams. On a tile the peel finds as much, and keeps most of the
-    // time. Any lock gets a first look if the time is ample, as a scramble may cover the whole board.
-    let kept = climb.time_left().mul_f64(if size <= TILE { 0.7 } else { 0.2 });
-    let is_ample = climb.time_left() > 1000 * climb.quickest_plan();
-    for width in (0..).map(|power| 3_usize.pow(power)).take_while(|&width| width <= WIDEST_NEAR) {
-        let is_promising = is_near || (is_ample && width == 1) || 3 * climb.best.steps() < peeled;
-        if !is_promising || climb.is_over() || climb.time_left() <= kept {
-            break;
-        }
-        let budget = Budget::Until(climb.deadline.less(kept));
-        let fits = climb.undo_seams(width, budget);
-        let level = Level::within(width as u64 * NEAR_WORK, size, &climb.planner.settings);
-        climb.finish_undone(level, budget);
-        if !fits {
-            break;
-        }
-    }
-
-    // Step 6. Short beams give an interrupt a good plan to print, and a proof a bound to aim at.
-    let mut short = SHORTEST_BEAM;
-    while size <= TILE && short <= time / 32 && !climb.is_over() {
-        climb.peel_in_time(0, short);
-        climb.prove(if climb.best.is_near_proof() { 8 * short } else { short });
-        short *= 8;
-    }
-
-    // Step 7. A proof, with all of the time if one was asked for.
-    let share = match effort {
-        Effort::Optimal(_) => 1.0,
-        _ if climb.best.is_near_proof() => 0.5,
-        _ => 0.08,
-    };
-    climb.prove(climb.time_left().mul_f64(share));
-
-    // Step 8. One beam as wide as the time left allows. If the memory or a small board keeps it
-    // narrow, restarts use the rest.
-    let mut number = 0;
-    while !climb.is_over() && climb.time_left() > 2 * climb.quickest_plan() {
-        climb.peel_in_time(number, climb.time_left());
-        number += 1;
-    }
-    let why = match climb.best.is_proven() {
-        true => "until the plan was proven shortest".to_owned(),
-        false => format!("to fill {time:?}"),
-    };
-    let widest = climb.widest_used;
-    climb.finish(format!("beams up to {widest} wide, {why}"))
+    ladder.into_plan(&searched)
 }
 
-/// The clocks to plan for, in order.
-///
-/// A random board makes the steps fall smoothly with the work, so one search does. Between two
-/// patterns, or near the end, a cheap search may be lucky by half. Such a lock climbs fixed rungs to
-/// the nearest, so that a slower clock runs every search that a quicker one would.
-fn overheads(overhead: Duration, is_erratic: bool) -> Vec<Duration> {
-    if !is_erratic {
-        return vec![overhead];
-    }
-    let rungs = std::iter::successors(Some(ASSUMED_OVERHEAD), |&rung| Some(5 * rung));
-    [Duration::ZERO].into_iter().chain(rungs).take_while(|&rung| rung <= 2 * overhead).collect()
+/// What the rungs that read no clock have found out.
+struct ByScore {
+    searched: Searched,
+    /// The steps of the first peel.
+    peeled: usize,
+    is_near: bool,
 }
 
-/// A given width is no rung: it runs that search and nothing else, so that it can be measured.
-fn as_asked(mut climb: Climb, width: usize, restarts: u32, prove: bool) -> Result<Plan, Error> {
-    climb.memory.check_beam(width)?;
-    let level = Level::beam(width, &climb.planner.settings);
-    climb.peel(level);
-    climb.restart(level, restarts);
-    if prove {
-        climb.try_one_move();
-        climb.prove(climb.time_left());
+struct Ladder<'a> {
+    case: &'a Case,
+    search: &'a Search,
+    resources: Resources<'a>,
+    best: Best<'a>,
+    peeler: Peeler<'a>,
+    prover: Prover,
+    account: Account,
+}
+
+impl<'a> Ladder<'a> {
+    fn new(case: &'a Case, search: &'a Search, timer: &'a Timer, monitor: &'a Monitor) -> Self {
+        Self {
+            case,
+            search,
+            resources: Resources::new(search, case.size(), timer, monitor),
+            best: Best::new(usize::from(case.wrong_cells() > 0), monitor),
+            peeler: Peeler::new(
+                case,
+                search.heuristics.settings(search.effort.base()),
+                search.seed,
+            ),
+            prover: Prover::default(),
+            account: Account::default(),
+        }
     }
-    if climb.deadline.is_due() {
-        climb.fall_short(super::Limit::Time, "it was cut short".to_owned());
+
+    /// Rungs 1 to 4. They read no clock, so their plan is always the same.
+    fn by_score(&mut self, overhead: Duration) -> ByScore {
+        let (case, mut clocks) = (self.case, clocks::up_to(overhead));
+        let mut peels = Vec::new();
+
+        // Rung 1. The timed program's peel for each clock.
+        self.peel_for(clocks[0], &mut peels);
+        let peeled = self.best.steps();
+        clocks[1..].iter().for_each(|&clock| self.peel_for(clock, &mut peels));
+        let level = peels.last().expect("there is always a clock").1;
+        let is_near = near::has_few_wrong_cells(case) || near::is_a_short_plan(case, peeled);
+        if is_near || case.boards().iter().all(near::is_patterned) {
+            clocks.insert(0, Duration::ZERO);
+            clocks.dedup();
+            self.peel_for(Duration::ZERO, &mut peels);
+        }
+
+        // Rung 2. One move.
+        try_one_move(case, &mut self.best);
+
+        // Rung 3. Seams and clusters, since the peel wrecks a lock that is nearly open.
+        if is_near {
+            self.undo_for(&clocks);
+        }
+
+        // Rung 4. A proof may save a step, so where one is near it gets half of what a step is worth.
+        if self.best.is_near_proof() {
+            self.prove((SHELL + overhead) / (2 * self.best.steps().max(1) as u32));
+        }
+        ByScore {
+            searched: Searched::ByScore { level, is_large: case.size() > TILE, overhead },
+            peeled,
+            is_near,
+        }
     }
-    climb.finish(format!("beam {width} and {restarts} restarts, as asked"))
+
+    /// Rungs 5 to 8, which fill the time.
+    fn in_time(&mut self, time: Duration, plain: &ByScore) -> Searched {
+        self.use_settings(self.search.effort.base());
+        self.peeler.pace_by(plain.peeled);
+
+        // Rung 5. Ever wider searches for seams.
+        self.undo_in_time(plain);
+
+        // Rung 6. Short beams give an interrupt a good plan to print, and a proof a bound to aim at.
+        let mut short = SHORTEST_BEAM;
+        while self.case.size() <= TILE && short <= time / SHORT_BEAM_PARTS && !self.is_over() {
+            self.peel_in_time(0, short);
+            self.prove(if self.best.is_near_proof() { BEAM_GROWTH * short } else { short });
+            short *= BEAM_GROWTH;
+        }
+
+        // Rung 7. A proof, with all of the time if one was asked for.
+        let share = match self.search.effort {
+            Effort::Optimal(_) => 1.0,
+            _ if self.best.is_near_proof() => NEAR_PROOF_SHARE,
+            _ => FAR_PROOF_SHARE,
+        };
+        self.prove(self.time_left().mul_f64(share));
+
+        // Rung 8. One beam as wide as the time left allows. If the memory or a small board keeps it
+        // narrow, restarts use the rest.
+        let mut number = 0;
+        while !self.is_over() && self.time_left() > 2 * self.peeler.quickest_plan() {
+            self.peel_in_time(number, self.time_left());
+            number += 1;
+        }
+        match self.best.is_proven() {
+            true => Searched::UntilProven { widest: self.peeler.widest },
+            false => Searched::ToFill { time, widest: self.peeler.widest },
+        }
+    }
+
+    /// A given width is no rung: it runs that search and nothing else, so that it can be measured.
+    fn as_asked(&mut self, width: usize, restarts: u32, prove: bool) -> Result<Searched, Error> {
+        self.resources.memory.check_beam(width)?;
+        let level = Level::beam(width, &self.peeler.planner.settings);
+        self.peeler.at_level(level, &self.resources, &mut self.best);
+        self.peeler.restart(level, restarts, &self.resources, &mut self.best);
+        if prove {
+            try_one_move(self.case, &mut self.best);
+            self.prove(self.time_left());
+        }
+        if self.resources.deadline.is_due() {
+            self.account.shortfall = Some(Shortfall::BeamCutShort);
+        }
+        Ok(Searched::AsAsked { width, restarts })
+    }
+
+    /// Replays the best plan, and hands it over with the words for what was searched.
+    fn into_plan(mut self, searched: &Searched) -> Result<Plan, Error> {
+        self.account.shortfall.take_if(|_| self.best.is_proven());
+        let steps = self.best.plan.unwrap_or_default();
+        if !opens(self.case.boards(), &steps, self.peeler.planner.backend) {
+            let fault = "internal fault: the plan does not open the lock; please report this case";
+            return Err(Error::new(ErrorKind::Internal, fault));
+        }
+        Ok(Plan {
+            effort: self.account.in_words(searched, steps.len()),
+            steps,
+            at_least: self.best.at_least,
+            limit: self.account.shortfall.map(Shortfall::limit),
+            proof_limit: self.prover.limit.unwrap_or(Limit::Time),
+        })
+    }
+}
+
+/// The parts of the rungs.
+impl Ladder<'_> {
+    /// Peels as the timed program does on this clock, and a tile also with the wide settings if they
+    /// suit the clock. A peel that is among those `done` is not made again.
+    fn peel_for(&mut self, clock: Duration, done: &mut Vec<(Settings, Level)>) {
+        for base in [NARROW, self.base_for(clock)] {
+            let level = self.level_for(clock, base);
+            let peel = (self.peeler.planner.settings, level);
+            if !done.contains(&peel) {
+                self.peeler.at_level(level, &self.resources, &mut self.best);
+                done.push(peel);
+            }
+        }
+    }
+
+    /// For each clock, plans what the seams leave, or on a tile the whole lock with a wider beam.
+    fn undo_for(&mut self, clocks: &[Duration]) {
+        let (size, deadline) = (self.case.size(), self.resources.deadline);
+        let (mut openings, mut last_seams, mut last_level) = (Openings::empty(), None, None);
+        for &clock in clocks {
+            let is_thrifty = clock <= 2 * near::longest_search(size);
+            // On a tile, a wider peel finds more than thrifty seams do, and sooner.
+            let seams_pay = size > TILE || !is_thrifty;
+            let has_new_seams = seams_pay && last_seams.replace(is_thrifty) != Some(is_thrifty);
+            if has_new_seams {
+                openings = self.openings(Seams {
+                    deadline,
+                    width: SEAMS_WIDTH,
+                    is_thrifty,
+                    is_shared: false,
+                });
+            }
+            let mut level = self.level_for(clock, self.base_for(clock));
+            if !seams_pay {
+                level.tile_width *= NEAR_WIDENING;
+            }
+            if last_level.replace(level) != Some(level) || has_new_seams {
+                self.finish(&openings, level, deadline);
+            }
+        }
+    }
+
+    /// Any lock gets a first look if the time is ample, as a scramble may cover the whole board.
+    fn undo_in_time(&mut self, plain: &ByScore) {
+        let size = self.case.size();
+        let left = self.time_left().mul_f64(if size <= TILE {
+            LEFT_ON_A_TILE
+        } else {
+            LEFT_ON_A_LARGE_BOARD
+        });
+        let deadline = self.resources.deadline.leaving(left);
+        let is_ample = self.time_left() > AMPLE_PLANS * self.peeler.quickest_plan();
+        let widths = std::iter::successors(Some(1), |width| Some(SEAMS_GROWTH * width));
+        for width in widths.take_while(|&width| width <= WIDEST_SEAMS) {
+            let is_a_scramble = plain.is_near || FAR_SHORTER * self.best.steps() < plain.peeled;
+            let is_first_look = is_ample && width == 1;
+            if !(is_a_scramble || is_first_look) || self.best.is_proven() || deadline.is_due() {
+                return;
+            }
+            let openings =
+                self.openings(Seams { deadline, width, is_thrifty: false, is_shared: width > 1 });
+            let level =
+                Level::within(width as u64 * WORK_AFTER_SEAMS, size, &self.peeler.planner.settings);
+            self.finish(&openings, level, deadline);
+            if let Some(Shortfall::SeamsSkipped { .. }) = self.account.shortfall {
+                return;
+            }
+        }
+    }
+
+    fn openings(&mut self, seams: Seams) -> Openings {
+        let openings;
+        (openings, self.account.shortfall) =
+            Openings::by_seams(self.case, seams, &mut self.resources, &self.best);
+        openings
+    }
+
+    fn finish(&mut self, openings: &Openings, level: Level, deadline: Deadline) {
+        let scheduler = Steady { level: self.resources.memory.fit(level), deadline };
+        if openings.finish(self.case, &self.peeler.planner, scheduler, &mut self.best) {
+            self.account.by_structure = Some(self.best.steps());
+        }
+    }
+
+    fn peel_in_time(&mut self, number: u32, time: Duration) {
+        let shortfall = self.peeler.in_time(number, time, &self.resources, &mut self.best);
+        self.account.shortfall = shortfall.or(self.account.shortfall);
+    }
+
+    fn prove(&mut self, patience: Duration) {
+        self.prover.prove(self.case, patience, &mut self.resources, &mut self.best);
+    }
+
+    /// On a large board the two sets differ only in its last tile, which is not worth a second peel.
+    fn base_for(&self, clock: Duration) -> Values {
+        if self.case.size() > TILE { NARROW } else { Effort::Score(clock).base() }
+    }
+
+    fn use_settings(&mut self, base: Values) {
+        self.peeler.planner.settings = self.search.heuristics.settings(base);
+    }
+
+    /// The level that the score chooses on this clock with these settings, which are used from now on.
+    fn level_for(&mut self, clock: Duration, base: Values) -> Level {
+        self.use_settings(base);
+        let wanted = Level::for_score(clock, self.case.size(), &self.peeler.planner.settings);
+        let level = self.resources.memory.fit(wanted);
+        if level != wanted {
+            self.account.shortfall = Some(Shortfall::BeamNarrowed);
+        }
+        level
+    }
+
+    /// Whether there is no point, or no time, to search on.
+    fn is_over(&self) -> bool {
+        self.best.is_proven() || self.resources.deadline.is_due()
+    }
+
+    fn time_left(&self) -> Duration {
+        self.resources.deadline.time_left()
+    }
 }

@@ -1,6 +1,6 @@
 //! How much of a search fits its memory, and whether the system would give that much.
 
-use gridlock_kernel::effort::{bytes_a_width, widest};
+use gridlock_kernel::effort::{Level, bytes_a_width, widest};
 
 use crate::{Error, ErrorKind};
 
@@ -34,6 +34,12 @@ impl Memory {
         halves.find(is_given).unwrap_or(0).max(1)
     }
 
+    /// The level, with its beams narrowed to what one thread has room for.
+    pub fn fit(&self, level: Level) -> Level {
+        let wanted = level.tile_width.max(level.large.width);
+        level.at_most(self.width(wanted, self.left_for(1), 1))
+    }
+
     /// A width that was asked for is refused, and never narrowed.
     pub fn check_beam(&self, width: usize) -> Result<(), Error> {
         let most = widest(self.size, self.limit);
@@ -56,8 +62,9 @@ impl Memory {
 /// Whether the system would give so much more memory. A failed allocation ends the process, so a
 /// search asks before it starts.
 pub fn is_granted(bytes: usize) -> bool {
+    /// A process that cannot get this much would not have started.
+    const SURE: usize = 1 << 18;
     let mut room = Vec::<u8>::new();
     // The compiler would take an allocation that is not used to have succeeded.
-    bytes < 1 << 18
-        || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
+    bytes < SURE || (room.try_reserve_exact(bytes).is_ok() && std::hint::black_box(room).is_empty())
 }

@@ -1,16 +1,21 @@
 //! The full planner: as many rungs of the `ladder` as the effort calls for.
 
+mod account;
 mod best;
-mod climb;
+mod clocks;
 mod effort;
 mod ladder;
 mod meet;
 mod memory;
 mod monitor;
 mod near;
+mod peeler;
+mod prover;
+mod resources;
 mod restarts;
 mod scheduler;
 mod timer;
+mod undoer;
 mod workers;
 
 #[cfg(test)]
@@ -109,6 +114,6 @@ impl Search {
     /// As [`Self::run`], while other threads watch or cancel it. A cancelled search still has a plan.
     pub fn run_watched(&self, case: &Case, monitor: &Monitor) -> Result<Plan, Error> {
         let timer = timer::Timer::Wall(self.began.unwrap_or_else(Instant::now));
-        ladder::climb(climb::Climb::new(case, self, &timer, monitor))
+        ladder::climb(case, self, &timer, monitor)
     }
 }

@@ -11,6 +11,16 @@ use gridlock_kernel::settings::Settings;
 use super::timer::Deadline;
 use super::workers::for_each;
 
+/// A step of the sweep rights about so many cells, as `expected_steps` has it.
+const CELLS_A_STEP: u64 = 12;
+/// The share of the earlier measures that a pace keeps with each new one. A row is short and its
+/// time is noisy, whereas a tile has few depths, whose pace changes as the box shrinks.
+const LARGE_PACE_KEEPS: f64 = 0.9;
+const TILE_PACE_KEEPS: f64 = 0.5;
+/// The time left is always spread over at least so many steps or depths, so that the last have some.
+const FEWEST_LARGE_STEPS: f64 = 8.0;
+const FEWEST_DEPTHS: f64 = 1.5;
+
 /// Expands groups on the pool, if this thread is of one, and leaves them out once it must stop.
 fn expand_until(deadline: Deadline, groups: &mut [Task]) {
     for_each(groups, |number, group| {
@@ -22,7 +32,7 @@ fn expand_until(deadline: Deadline, groups: &mut [Task]) {
 
 /// The work until a scheduler is next asked: a depth of a beam, or the steps of a swept row.
 fn large_work(effort: LargeEffort, side: usize) -> u64 {
-    effort.work(side) * if effort.width == 0 { 1 + side as u64 / 12 } else { 1 }
+    effort.work(side) * if effort.width == 0 { 1 + side as u64 / CELLS_A_STEP } else { 1 }
 }
 
 /// One effort until it must stop, and then the least, which ends the plan in milliseconds.
@@ -138,10 +148,14 @@ impl Scheduler for Timed<'_> {
         let now = self.deadline.timer.now();
         if let Some((then, cells, effort)) = self.last_large {
             let steps = (cells as f64 - cells_left as f64) * self.pacing.steps_a_cell;
-            self.large_pace.note(now - then, steps.max(0.0) * effort.work(self.size) as f64, 0.9);
+            self.large_pace.note(
+                now - then,
+                steps.max(0.0) * effort.work(self.size) as f64,
+                LARGE_PACE_KEEPS,
+            );
         }
         let work = self.large_pace.work_in(self.deadline.time_left())
-            / (cells_left as f64 * self.pacing.steps_a_cell).max(8.0);
+            / (cells_left as f64 * self.pacing.steps_a_cell).max(FEWEST_LARGE_STEPS);
         let mut effort = LargeEffort::within(work as u64, self.size, self.settings);
         effort.width = effort.width.min(self.widest);
         self.widest_used = self.widest_used.max(effort.width);
@@ -156,7 +170,11 @@ impl Scheduler for Timed<'_> {
         if let Some((then, expanded)) =
             self.last_tile.filter(|&(_, expanded)| 2 * expanded >= in_hand)
         {
-            self.pacing.tile.note(now - then, (expanded as u64 * TILE_WORK) as f64, 0.5);
+            self.pacing.tile.note(
+                now - then,
+                (expanded as u64 * TILE_WORK) as f64,
+                TILE_PACE_KEEPS,
+            );
         }
         self.last_tile = Some((now, in_hand));
         self.deadline.timer.count(in_hand as u64 * TILE_WORK);
@@ -166,8 +184,8 @@ impl Scheduler for Timed<'_> {
         // Steps gain less as the box shrinks, so those that remain go as its cells to the power 3/4.
         // The last depth takes next to no time, and some is always held back for one more.
         let (cells, whole) = (cells_left as f64, self.size.min(TILE).pow(2) as f64);
-        let depths =
-            (self.pacing.steps_a_cell * cells * (whole / cells).sqrt().sqrt() - 1.0).max(1.5);
+        let depths = (self.pacing.steps_a_cell * cells * (whole / cells).sqrt().sqrt() - 1.0)
+            .max(FEWEST_DEPTHS);
         ((positions / depths) as usize).clamp(1, self.widest)
     }
 }

@@ -163,8 +163,7 @@ fn any_lock(random: &mut Generator) -> Case {
 /// The steps of a search whose time is its counted work, and that time.
 fn counted(case: &Case, effort: Effort) -> (usize, Duration) {
     let (search, timer) = (Search::new(effort).threads(1), timer::Timer::Counted(0.into()));
-    let plan =
-        ladder::climb(climb::Climb::new(case, &search, &timer, &Monitor::default())).unwrap();
+    let plan = ladder::climb(case, &search, &timer, &Monitor::default()).unwrap();
     (case.verify_plan(&plan).unwrap(), timer.now())
 }
 
@@ -182,14 +181,40 @@ fn three_times_the_work_of_a_plain_search_never_gives_a_longer_plan() {
     assert!(shorter > 10, "{shorter}");
 }
 
+/// The steps of the timed program, which is the planner with the narrow settings.
+fn timed_steps(case: &Case, overhead: Duration) -> usize {
+    let settings = gridlock_kernel::settings::Settings::from_values(crate::config::NARROW);
+    let mut level = gridlock_kernel::effort::Level::for_score(overhead, case.size(), &settings);
+    let (planner, mut steps) =
+        (gridlock_kernel::planner::Planner::new(settings, Backend::detect()), Vec::new());
+    planner.plan(case.boards(), &mut level, &mut steps);
+    steps.len()
+}
+
 #[test]
-fn a_slower_clock_gives_no_plan_that_is_much_longer() {
+fn the_score_is_never_behind_the_timed_program() {
+    let mut random = Generator::from_seed(13);
+    for _ in 0..80 {
+        let (case, micros) = (any_lock(&mut random), random.below(100) << random.below(10));
+        let overhead = Duration::from_micros(micros as u64);
+        let steps = counted(&case, Effort::Score(overhead)).0;
+        assert!(steps <= timed_steps(&case, overhead), "at {overhead:?}:\n{case}");
+    }
+}
+
+#[test]
+fn a_slower_clock_of_the_row_never_gives_a_longer_plan() {
     let mut random = Generator::from_seed(12);
-    for _ in 0..30 {
-        let case = any_lock(&mut random);
-        let steps = [0, 2, 20].map(|ms| counted(&case, Effort::Score(Duration::from_millis(ms))).0);
-        let is_close = |[less, more]: &[usize; 2]| *more <= (less + 2).max(less + less / 20);
-        assert!(steps.array_windows().all(is_close), "{steps:?}:\n{case}");
+    let reported =
+        [(4, 27), (5, 32)].map(|(moves, seed)| Case::scrambled(16, 64, moves, seed).unwrap().0);
+    for case in reported.into_iter().chain((0..40).map(|_| any_lock(&mut random))) {
+        let steps =
+            [0, 2, 10, 50].map(|ms| counted(&case, Effort::Score(Duration::from_millis(ms))).0);
+        let is_erratic = near::has_few_wrong_cells(&case)
+            || near::is_a_short_plan(&case, timed_steps(&case, Duration::from_millis(2)))
+            || case.boards().iter().all(near::is_patterned);
+        let compared = &steps[usize::from(!is_erratic)..];
+        assert!(compared.is_sorted_by(|quicker, slower| quicker >= slower), "{steps:?}:\n{case}");
     }
 }
 

@@ -50,8 +50,13 @@ impl Deadline<'_> {
         self.time_left().is_zero()
     }
 
-    /// The time at which so much is left.
-    pub fn less(&self, kept: Duration) -> Duration {
-        self.at.map_or(Duration::MAX, |at| at.saturating_sub(kept))
+    /// The deadline that leaves so much of this one's time.
+    pub fn leaving(self, time: Duration) -> Self {
+        Self { at: self.at.map(|at| at.saturating_sub(time)), ..self }
+    }
+
+    /// The deadline that is so far off, unless this one is nearer.
+    pub fn within(self, time: Duration) -> Self {
+        Self { at: Some(self.timer.now() + time.min(self.time_left())), ..self }
     }
 }

@@ -2,6 +2,7 @@ use gridlock_kernel::lanes::{Lanes, WithLanes};
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::peel::large::pane::{PANE, Pane};
 use gridlock_kernel::peel::large::strips::Strips;
+use gridlock_kernel::step::{End, Step};
 use proptest::prelude::*;
 
 use crate::naive::{self, backends, case, grid, mv, seeded};
@@ -70,13 +71,14 @@ proptest! {
     fn half_turns_on_strips_match_the_naive_ones(
         (case, steps) in prop::sample::select(vec![5, 17, 33, 64, 65, 129, 200]).prop_flat_map(|size| (case(size), prop::collection::vec(mv(size), 12)))
     ) {
-        let half_turns: Vec<_> = steps.iter().map(|mv| Move::of(Op::Rotate180, mv.block)).collect();
-        let mut expected = grid(&case.start());
-        half_turns.iter().for_each(|&mv| naive::apply(&mut expected, mv));
+        let on_either = |(mv, &end): (&Move, _)| Step::new(end, Move::of(Op::Rotate180, mv.block));
+        let half_turns: Vec<_> = steps.iter().zip(End::BOTH.iter().cycle()).map(on_either).collect();
+        let mut expected = case.boards().each_ref().map(grid);
+        half_turns.iter().for_each(|step| naive::apply(&mut expected[step.end as usize], step.mv));
         for backend in backends() {
-            let mut board = case.start();
-            Strips::replay(&mut board, &half_turns, backend);
-            prop_assert!(grid(&board) == expected);
+            let mut boards = case.boards().clone();
+            Strips::replay(&mut boards, &half_turns, backend);
+            prop_assert!(boards.each_ref().map(grid) == expected);
         }
     }
 }

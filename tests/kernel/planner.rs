@@ -17,11 +17,11 @@ const CHEAPEST: Level = Level { large: LargeEffort::LEAST, tile_width: 0 };
 
 /// Both back ends give one plan, and it opens the lock when replayed naively.
 fn check_plan(case: &Case, settings: Settings, mut level: Level) -> usize {
-    let [portable, fastest] = backends()
-        .map(|backend| join(&Planner::new(settings, backend).steps(case.boards(), &mut level)));
+    let [portable, fastest] =
+        backends().map(|backend| Planner::new(settings, backend).steps(case.boards(), &mut level));
     assert_eq!(portable, fastest);
     let mut board = grid(&case.start());
-    portable.iter().for_each(|&step| naive::apply(&mut board, step));
+    join(&portable).iter().for_each(|&step| naive::apply(&mut board, step));
     assert!(board == grid(&case.target()), "{case}");
     assert!(portable.len() <= 2 * case.wrong_cells(), "{case}");
     assert!(gridlock_kernel::peel::large::opens(case.boards(), &fastest, backends()[1]));

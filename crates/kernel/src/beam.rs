@@ -27,6 +27,9 @@ pub fn groups(width: usize) -> usize {
 /// until there is some, which is why every lock opens under any settings.
 const PATIENCE: usize = 10;
 
+/// About the steps of a plan for a random tile.
+const TILE_DEPTHS: usize = 22;
+
 /// A position, its cost, and how it was reached.
 pub struct Node<P> {
     pub position: P,
@@ -199,7 +202,7 @@ impl<'a, S: Space> Beam<'a, S> {
     pub fn deepen(&mut self, width: usize, workers: &(impl Workers + ?Sized)) {
         // A narrow beam has room for a whole tile's links at once, and so touches few pages.
         if self.depth == 0 {
-            self.links.reserve(22 * (width.min(GROUP) + 1));
+            self.links.reserve(TILE_DEPTHS * (width.min(GROUP) + 1));
         }
         let (space, layer) = (self.space, &self.layer[..]);
         let stride = groups(width).clamp(1, layer.len());

@@ -1,4 +1,5 @@
 //! The `gridlock` program. Each of its `commands` parses flags, calls the other modules, and prints.
+#![cfg_attr(all(unix, not(test)), no_main)]
 
 mod bench;
 mod cases;
@@ -17,25 +18,10 @@ mod system;
 mod trials;
 mod tune;
 
-use std::process::ExitCode;
-use std::time::Instant;
+#[cfg(unix)]
+system::start::c_main!(commands::run);
 
-use system::{signals, streams};
-
-fn main() -> ExitCode {
-    let began = Instant::now();
-    signals::install();
-    let code = commands::run(began).map_or_else(
-        |error| {
-            let kind = error.downcast_ref().map(gridlock::Error::kind);
-            let is_too_wide = kind == Some(gridlock::ErrorKind::OutOfMemory);
-            let remedy =
-                if is_too_wide { "; use a narrower --beam, or raise --memory" } else { "" };
-            streams::note(format_args!("gridlock: {error:#}{remedy}"));
-            2
-        },
-        |exit| exit as u8,
-    );
-    signals::die_if_interrupted();
-    code.into()
+#[cfg(not(unix))]
+fn main() -> std::process::ExitCode {
+    commands::run(&Vec::from_iter(std::env::args_os())).into()
 }

@@ -13,7 +13,8 @@ mod signs;
 #[cfg(test)]
 mod tests;
 
-use gridlock_kernel::board::tile::TILE;
+use std::time::Duration;
+
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::planner::Planner;
 use gridlock_kernel::settings::Settings;
@@ -27,8 +28,8 @@ use crate::Case;
 use clusters::{cluster, cut};
 pub use one_move::one_move;
 use patches::{FRAME, Patches};
-use seams::{Care, healing_steps};
-pub use signs::{is_near, is_patterned};
+use seams::{Thoroughness, healing_steps};
+pub use signs::{has_few_wrong_cells, is_a_short_plan, is_patterned};
 use signs::{moves_apart, patch_side};
 
 /// About the work of finding a lock's seams, for each of its cells.
@@ -44,27 +45,37 @@ const MOST_SPLIT: usize = 32;
 /// goes on only while the boards are at most so many moves apart. On a larger board fewer blocks
 /// are too thin to be seen, so more moves can be undone.
 fn most_moves_apart(size: usize) -> f64 {
-    3.0 + 0.6 * (size as f64).log2()
+    // Fitted to where the search stopped repaying its time, on scrambles of 32 to 300 cells a side.
+    const ON_ANY_BOARD: f64 = 3.0;
+    const FOR_EACH_DOUBLING: f64 = 0.6;
+    ON_ANY_BOARD + FOR_EACH_DOUBLING * (size as f64).log2()
 }
 
 /// Each move of a thrifty search must heal this share of the seams.
 const LEAST_HEALED: f64 = 0.06;
-/// Within so many moves of the end, it looks again with more care before it gives up.
+/// Within so many moves of the end, it looks again more thoroughly before it gives up.
 const NEARLY_DONE: f64 = 3.0;
 
 /// The shapes of the patches: a square, and where that is small, perhaps a strip.
-fn shapes(case: &Case, care: Care) -> Vec<[i32; 2]> {
+fn shapes(case: &Case, thoroughness: Thoroughness) -> Vec<[i32; 2]> {
     match patch_side(case) {
-        side @ ..=6 if care.has_strips => vec![[side; 2], [3, 8]],
+        side @ ..=6 if thoroughness.has_strips => vec![[side; 2], [3, 8]],
         side => vec![[side; 2]],
     }
+}
+
+/// About the longest that a beam of width 2 was measured to take on boards of this size, if it never gives up.
+pub fn longest_search(size: usize) -> Duration {
+    const FOR_ANY_BOARD: Duration = Duration::from_millis(60);
+    const FOR_A_CELL: Duration = Duration::from_micros(20);
+    FOR_ANY_BOARD + FOR_A_CELL * size.pow(2) as u32
 }
 
 /// A generous estimate of the memory of a search of this width, on so many threads.
 pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
     const BYTES_A_PLACE: usize = 200;
     let corners = (case.size() + 2 * FRAME).pow(2);
-    let places = corners * (2 * shapes(case, Care::THOROUGH).len() - 1);
+    let places = corners * (2 * shapes(case, Thoroughness::THOROUGH).len() - 1);
     places * BYTES_A_PLACE * threads.min(width) + width * (corners + 4096)
 }
 
@@ -72,11 +83,14 @@ pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
 type Layer = Vec<(Case, Vec<Step>)>;
 
 /// A beam that undoes moves by their seams.
+#[derive(Clone, Copy)]
 pub struct Seams<'a> {
     pub deadline: Deadline<'a>,
     pub width: usize,
     /// Whether the score pays for the time, so that the beam gives up when it seems unlikely to finish.
     pub is_thrifty: bool,
+    /// Whether the workers share its positions.
+    pub is_shared: bool,
 }
 
 impl Seams<'_> {
@@ -99,34 +113,33 @@ impl Seams<'_> {
     /// The next layer, and whether to stop there.
     fn deepen_if_it_pays(&self, layer: &Layer, moves: usize) -> (Layer, bool) {
         if !self.is_thrifty {
-            return (self.deepen(layer, moves, Care::THOROUGH).0, false);
+            return (self.deepen(layer, moves, Thoroughness::THOROUGH).0, false);
         }
         let (apart, size) = (moves_apart(&layer[0].0), layer[0].0.size());
-        // The peel opens a tile in few steps anyway, and the patches of a design say little.
-        if apart > most_moves_apart(size) || size <= TILE && is_patterned(&layer[0].0.boards()[0]) {
+        if apart > most_moves_apart(size) {
             return (Vec::new(), true);
         }
-        let (mut next, mut healed) = self.deepen(layer, moves, Care::QUICK);
+        let (mut next, mut healed) = self.deepen(layer, moves, Thoroughness::QUICK);
         if healed < LEAST_HEALED && apart <= NEARLY_DONE {
-            (next, healed) = self.deepen(layer, moves, Care::THOROUGH);
+            (next, healed) = self.deepen(layer, moves, Thoroughness::THOROUGH);
         }
         (next, healed < LEAST_HEALED)
     }
 
     /// The distinct children with the fewest broken patches, fewest first, and the share of its
     /// parent's seams that the first healed. A lock with more seams than so many moves could heal has none.
-    fn deepen(&self, layer: &Layer, moves: usize, care: Care) -> (Layer, f64) {
+    fn deepen(&self, layer: &Layer, moves: usize, thoroughness: Thoroughness) -> (Layer, f64) {
         let children = |rank: usize| {
             let case = &layer[rank].0;
             self.deadline.timer.count(WORK_A_CELL * case.size().pow(2) as u64);
-            let kinds = shapes(case, care)
+            let kinds = shapes(case, thoroughness)
                 .into_iter()
                 .map(|shape| Patches::new(case, shape, self.deadline))
                 .collect::<Option<Vec<_>>>()?;
             // A seam breaks the patches that lie across it, on both boards.
             let seams = kinds[0].broken() as i32 / (2 * (kinds[0].shape[0] - 1));
             (seams as usize <= moves * OUTLINE * case.size()).then_some(())?;
-            let steps = healing_steps(&kinds, case.size(), care).into_iter();
+            let steps = healing_steps(&kinds, case.size(), thoroughness).into_iter();
             Some(steps.map(|(gain, step)| (seams - gain, gain, rank, step)).collect::<Vec<_>>())
         };
         let mut children: Vec<_> =

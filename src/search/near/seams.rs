@@ -19,7 +19,7 @@ const LEAST_GAIN: i32 = 3;
 
 /// How hard a lock's seams are looked at.
 #[derive(Clone, Copy)]
-pub struct Care {
+pub struct Thoroughness {
     /// Whether strips vote too, which thin blocks hold where they hold no square patch.
     pub has_strips: bool,
     /// On each board, so many isometries get a block, and a quarter of those have it adjusted.
@@ -31,7 +31,7 @@ pub struct Care {
     samples: i32,
 }
 
-impl Care {
+impl Thoroughness {
     /// It finds most moves in a sixth of the time.
     pub const QUICK: Self = Self { has_strips: false, fitted: 8, lines: 4, samples: 16 };
     pub const THOROUGH: Self = Self { has_strips: true, fitted: 32, lines: 8, samples: 48 };
@@ -56,15 +56,19 @@ fn most_first<T>(votes: Votes<T>) -> Vec<T> {
 
 /// Steps that heal more than they break, each with how many more cells of its outline it leaves whole.
 /// The first kind of patch is square, and measures the steps. All kinds vote.
-pub fn healing_steps(kinds: &[Patches], size: usize, care: Care) -> Vec<(i32, Step)> {
+pub fn healing_steps(
+    kinds: &[Patches],
+    size: usize,
+    thoroughness: Thoroughness,
+) -> Vec<(i32, Step)> {
     let mut steps = Vec::new();
     for end in End::BOTH {
-        let healer = Healer { patches: &kinds[0], end, size, care };
-        let (tallies, shared) = tally(kinds, end, care);
+        let healer = Healer { patches: &kinds[0], end, size, thoroughness };
+        let (tallies, shared) = tally(kinds, end, thoroughness);
         let rough = |(isometry, tally)| Some((isometry, healer.first_fit(isometry, tally)?));
         let mut fits: Vec<_> = tallies.into_iter().filter_map(rough).collect();
         fits.sort_by_key(|(_, fit)| fit.left_broken - 2 * fit.gain);
-        for (isometry, fit) in fits.into_iter().take(care.fitted / 4) {
+        for (isometry, fit) in fits.into_iter().take(thoroughness.fitted / 4) {
             let Fit { mv, gain, .. } = healer.adjusted(isometry, fit, &shared);
             steps.extend((gain >= LEAST_GAIN).then_some((gain, Step::new(end, mv))));
         }
@@ -73,7 +77,11 @@ pub fn healing_steps(kinds: &[Patches], size: usize, care: Care) -> Vec<(i32, St
 }
 
 /// For the moves of one board: the isometries with the most votes, and the lines with the most from any.
-fn tally(kinds: &[Patches], end: End, care: Care) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
+fn tally(
+    kinds: &[Patches],
+    end: End,
+    thoroughness: Thoroughness,
+) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
     let (mut tallies, mut shared) = (IndexMap::<_, _, FixedState>::default(), Votes::default());
     let mut vote = |axis: usize, pair: [(Rectangle, Isometry); 2]| {
         for corner in 0..2 {
@@ -95,8 +103,8 @@ fn tally(kinds: &[Patches], end: End, care: Care) -> (Vec<(Isometry, Tally)>, Ve
     kinds.iter().for_each(|patches| patches.for_each_tear(end.other(), &mut vote));
     tallies.sort_by_cached_key(|_, tally| Reverse(tally.lines.values().sum::<usize>()));
     (
-        tallies.into_iter().take(care.fitted).collect(),
-        most_first(shared).into_iter().take(3 * care.lines).collect(),
+        tallies.into_iter().take(thoroughness.fitted).collect(),
+        most_first(shared).into_iter().take(3 * thoroughness.lines).collect(),
     )
 }
 
@@ -115,7 +123,7 @@ struct Healer<'a> {
     /// The board that is moved.
     end: End,
     size: usize,
-    care: Care,
+    thoroughness: Thoroughness,
 }
 
 /// Unless the move is a cycle, a side takes its images with it.
@@ -141,7 +149,8 @@ impl Healer<'_> {
                 Side { corner, axis, line: around[corner][axis].clamp(0, size) },
             );
         }
-        let lines: Vec<_> = most_first(tally.lines).into_iter().take(self.care.lines).collect();
+        let lines: Vec<_> =
+            most_first(tally.lines).into_iter().take(self.thoroughness.lines).collect();
         let voted = lines.iter().rev().fold(around, |block, &(axis, line)| {
             let corner = usize::from(2 * line > around[0][axis] + around[1][axis]);
             with_side(isometry, block, Side { corner, axis, line })
@@ -218,7 +227,7 @@ impl Healer<'_> {
         let (mut length, mut passed, half) = (0, 0, self.patches.shape[0] / 2);
         for axis in 0..2 {
             let (first, end) = (block[0][1 - axis], block[1][1 - axis]);
-            let stride = 1 + (end - first) / self.care.samples;
+            let stride = 1 + (end - first) / self.thoroughness.samples;
             let inner = (0..2)
                 .map(|corner| part[corner][axis])
                 .find(|&line| block[0][axis] < line && line < block[1][axis]);

@@ -1,6 +1,7 @@
 //! Cheap signs of whether a lock is nearly open, and of whether its seams can all be healed.
 
 use gridlock_kernel::board::Board;
+use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::symmetry::Symmetry;
 
 use super::patches::{Patch, in_view};
@@ -34,7 +35,7 @@ pub fn patch_side(case: &Case) -> i32 {
 
 /// Whether so few cells are wrong, in all or on the border, which scrambles seldom reach, that about
 /// one random lock in a thousand has as few.
-pub fn is_near(case: &Case) -> bool {
+pub fn has_few_wrong_cells(case: &Case) -> bool {
     const DEVIATIONS: f64 = 3.2;
     let [start, target] = case.boards();
     let (usual, last) = (usual_wrong_share(case), case.size() - 1);
@@ -51,6 +52,17 @@ pub fn is_near(case: &Case) -> bool {
     (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt())
         || (border.filter(is_wrong).count() as f64)
             < length * share - DEVIATIONS * (length * share * (1.0 - share)).sqrt()
+}
+
+/// Whether a narrow peel of a tile took so few steps that the lock cannot be a random one. Scrambles
+/// often cover the whole board, and then only this shows them.
+pub fn is_a_short_plan(case: &Case, steps: usize) -> bool {
+    /// On a random lock of 16×16, a step supplies about 10.5 bits, and this many in under one plan in a thousand.
+    const UNUSUAL_BITS_A_STEP: f64 = 12.5;
+    let cells = case.size().pow(2) as f64;
+    let ones = case.boards()[0].ones() as f64;
+    let bits = ones * (cells / ones).log2() + (cells - ones) * (cells / (cells - ones)).log2();
+    case.size() <= TILE && steps as f64 * UNUSUAL_BITS_A_STEP < bits
 }
 
 /// About how many random moves lie between the boards. Each breaks the patches along its outline,

@@ -70,8 +70,13 @@ fn one_move_is_found_just_when_trying_every_move_finds_one() {
         let size = 2 + round % 6;
         let start = any_board(&mut random, size);
         let case = moved(&start, &[random.any_move(size), random.any_move(size)]);
-        let opens =
-            |mv| gridlock_kernel::peel::large::opens(case.boards(), &[mv], Backend::Portable);
+        let opens = |mv| {
+            gridlock_kernel::peel::large::opens(
+                case.boards(),
+                &[Step::new(End::Start, mv)],
+                Backend::Portable,
+            )
+        };
         let exists = case.wrong_cells() > 0 && Move::distinct(size).any(opens);
         assert_eq!(one_move(&case).map(opens), exists.then_some(true), "{case}");
     }
@@ -154,7 +159,12 @@ fn a_plain_solve_leaves_a_deep_scramble_to_the_peel_and_says_so() {
     for seed in 0..5 {
         let (lock, _) = Case::scrambled(300, 22_500, 20, seed).unwrap();
         let plan = lock.plan(Effort::Score(Duration::from_millis(1))).unwrap();
-        assert_eq!(plan.limit == Some(Limit::Time), is_near(&lock), "{}", plan.effort());
+        assert_eq!(
+            plan.limit == Some(Limit::Time),
+            has_few_wrong_cells(&lock),
+            "{}",
+            plan.effort()
+        );
     }
 }
 
@@ -172,7 +182,7 @@ fn a_lock_with_a_random_start_is_seldom_taken_for_near() {
     for (size, family) in [(16, Family::Random), (40, Family::Random), (40, Family::Block)] {
         let case =
             |seed| Generator::from_seed(seed).case(Shape { size, ones: size * size / 4 }, family);
-        assert!((0..1000).filter(|&seed| is_near(&case(seed))).count() <= 4);
+        assert!((0..1000).filter(|&seed| has_few_wrong_cells(&case(seed))).count() <= 4);
         assert!(!(0..1000).any(|seed| is_patterned(&case(seed).start())));
     }
 }

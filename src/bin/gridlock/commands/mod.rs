@@ -15,9 +15,12 @@ mod sudoku;
 mod tune;
 mod verify;
 
+use std::ffi::OsString;
 use std::time::Instant;
 
 use clap::Parser;
+
+use crate::system::{signals, streams};
 
 /// Opens binary-grid locks in few steps and little time.
 #[derive(Parser)]
@@ -53,9 +56,34 @@ pub enum Exit {
 
 type Ending = anyhow::Result<Exit>;
 
-/// Runs the command that the arguments name.
-pub fn run(began: Instant) -> Ending {
-    match solve::Solve::parse_quickly().map_or_else(Command::parse, Command::Solve) {
+/// The exit code of bad input, and of a read or a write that failed.
+const REFUSED: u8 = 2;
+
+/// Runs the command that the process's arguments name, and gives its exit code.
+pub fn run(arguments: &[OsString]) -> u8 {
+    let began = Instant::now();
+    signals::install();
+    let ending = match solve::Solve::parse_quickly(arguments) {
+        Some(command) => command.run(began),
+        None => dispatch(arguments, began),
+    };
+    let code = ending.map_or_else(|error| refuse(&error), |exit| exit as u8);
+    signals::die_if_interrupted();
+    code
+}
+
+fn refuse(error: &anyhow::Error) -> u8 {
+    let kind = error.downcast_ref().map(gridlock::Error::kind);
+    let is_too_wide = kind == Some(gridlock::ErrorKind::OutOfMemory);
+    let remedy = if is_too_wide { "; use a narrower --beam, or raise --memory" } else { "" };
+    streams::note(format_args!("gridlock: {error:#}{remedy}"));
+    REFUSED
+}
+
+// Inlined, its large frame would cost a plain `solve` page faults.
+#[inline(never)]
+fn dispatch(arguments: &[OsString], began: Instant) -> Ending {
+    match Command::parse_from(arguments) {
         Command::Solve(command) => command.run(began),
         Command::Verify(command) => command.run(),
         Command::Gen(command) => command.run(),

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -57,9 +58,9 @@ struct Flags {
 impl Solve {
     /// The process's arguments, if they are a good `solve` that names no heuristic. Its start is
     /// timed, and this builds a tenth of the flags that the full parser does.
-    pub fn parse_quickly() -> Option<Self> {
-        let mut words = std::env::args_os().skip(1).peekable();
-        words.peek().filter(|&word| word == "solve")?;
+    pub fn parse_quickly(arguments: &[OsString]) -> Option<Self> {
+        let words =
+            arguments.get(1..).filter(|words| words.first().is_some_and(|word| word == "solve"))?;
         let matches =
             Flags::augment_args(clap::Command::new("solve")).try_get_matches_from(words).ok()?;
         Some(Self {
@@ -119,7 +120,7 @@ impl Flags {
             }
             output.write(format!("{report}\n"))?;
         } else {
-            output.write(plan.to_string())?;
+            output.write_with(|file| plan.write_to(file))?;
             trace.inspect(|trace| note(trace_table(trace)));
         }
 

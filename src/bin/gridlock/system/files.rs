@@ -14,6 +14,9 @@ use walkdir::{DirEntry, WalkDir};
 use super::signals;
 use super::streams::{BlockingFile, Stream, note};
 
+/// The bytes that are expected from a pipe, whose length is not known.
+const SMALL_CASE: usize = 2048;
+
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"
 }
@@ -41,10 +44,18 @@ pub fn read_up_to(path: &Path, what: &str, most: usize) -> Result<Vec<u8>> {
         }
     }
     let open = || if is_stdin(path) { Stream::Input.file() } else { File::open(path) };
-    // Room for a small case saves system calls.
-    let mut bytes = Vec::with_capacity(2048);
-    signals::while_waiting(|| BlockingFile(open()?).take(most as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", name(path)))?;
+    let read_all = || {
+        let file = open()?;
+        // With room for it all, and a byte to find its end, a file takes two reads.
+        let length = file.metadata().map_or(0, |about| about.len()).min(most as u64) as usize;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(length.max(SMALL_CASE) + 1)?;
+        #[cfg(target_os = "linux")]
+        super::linux::populate(bytes.spare_capacity_mut());
+        BlockingFile(file).take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes =
+        signals::while_waiting(read_all).with_context(|| format!("cannot read {}", name(path)))?;
     ensure!(
         bytes.len() <= most,
         "{}: the input is over the limit of {} MiB; give a smaller one",

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
 use libc::{c_long, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
@@ -24,6 +25,19 @@ pub fn release_free_memory() {
     // SAFETY: the call takes no pointer, and leaves every live allocation in place.
     unsafe {
         libc::malloc_trim(0);
+    }
+}
+
+/// Has the system back a large buffer that is about to be filled in one call, and not with a fault
+/// for each page. A system that cannot leaves it as it is.
+pub fn populate(buffer: &mut [MaybeUninit<u8>]) {
+    /// The largest page of any processor that we run on.
+    const PAGE: usize = 1 << 16;
+    let skipped = buffer.as_ptr().align_offset(PAGE).min(buffer.len());
+    let pages = buffer[skipped..].as_chunks_mut::<PAGE>().0.as_flattened_mut();
+    if !pages.is_empty() {
+        // SAFETY: the pages lie within a buffer that we hold alone, and the call changes none of its bytes.
+        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_POPULATE_WRITE) };
     }
 }
 

@@ -7,4 +7,6 @@ pub mod output;
 pub mod private;
 pub mod progress;
 pub mod signals;
+#[cfg(unix)]
+pub mod start;
 pub mod streams;

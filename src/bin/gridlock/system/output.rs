@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::files::{is_stdin, name};
 use super::signals;
-use super::streams::{Stream, print};
+use super::streams::Stream;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -59,16 +59,19 @@ impl Output {
     }
 
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<()> {
-        let text = text.as_ref();
+        self.write_with(|file| file.write_all(text.as_ref()))
+    }
+
+    /// Lets `fill` write a text in pieces, so that a long one is never held whole.
+    pub fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         match &self.place {
-            Place::Standard(Stream::Output) => return print(text),
-            Place::Standard(stream) => stream.write(text),
-            Place::Appended => signals::while_waiting(|| {
-                File::options().append(true).open(&self.path)?.write_all(text)
-            }),
+            Place::Standard(stream) => stream.write_with(fill),
+            Place::Appended => {
+                signals::while_waiting(|| fill(&mut File::options().append(true).open(&self.path)?))
+            }
             Place::File(real) => signals::undisturbed(|| {
                 let mut file = temporary_for(real)?;
-                file.write_all(text)?;
+                fill(&mut file)?;
                 file.as_file().sync_all()?;
                 file.persist(real).map(drop).map_err(|failure| failure.error)
             }),

@@ -3,8 +3,6 @@
 //! They end the process at once, unless it has something to hand over or to clean up. Then they
 //! interrupt its monitor, and it dies of the signal once it is done, so that a shell's loop stops.
 
-use std::fs::File;
-use std::io::Read;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
@@ -12,18 +10,17 @@ use std::sync::{Arc, LazyLock};
 use gridlock::search::{Monitor, cancel_flag};
 use signal_hook::{consts, flag};
 
+#[cfg(unix)]
+use super::start::is_ignored;
+
 static MONITOR: LazyLock<Monitor> = LazyLock::new(Monitor::default);
 static ENDS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// A bit for each signal that we inherited as ignored, as `nohup` and `&` leave some. Only Linux
-/// tells us, so elsewhere SIGHUP is taken to be ignored.
-static IGNORED: LazyLock<u64> = LazyLock::new(|| {
-    let mut status = [0; 4096];
-    let _ = File::open("/proc/self/status").and_then(|mut file| file.read(&mut status));
-    let mask = |line: &str| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok();
-    String::from_utf8_lossy(&status).lines().find_map(mask).unwrap_or(1)
-});
+#[cfg(not(unix))]
+fn is_ignored(_: i32) -> bool {
+    false
+}
 
 pub fn install() {
     [consts::SIGINT, consts::SIGTERM].into_iter().for_each(catch);
@@ -31,9 +28,9 @@ pub fn install() {
     catch(consts::SIGHUP);
 }
 
-/// If this fails, the signal simply ends the process.
+/// A signal that we inherited as ignored stays so. If catching one fails, it simply ends the process.
 fn catch(signal: i32) {
-    if *IGNORED >> (signal - 1) & 1 == 0 {
+    if !is_ignored(signal) {
         let _ = flag::register_conditional_default(signal, ENDS_AT_ONCE.clone());
         let _ = flag::register_usize(signal, cancel_flag(&MONITOR).clone(), signal as usize);
     }
@@ -47,7 +44,7 @@ pub fn prepare_for_solvers() {
         catch(consts::SIGQUIT);
         let _ = flag::register(consts::SIGCONT, CONTINUED.clone());
         // While it is ignored, no child can be waited for.
-        if *IGNORED >> (consts::SIGCHLD - 1) & 1 == 1 {
+        if is_ignored(consts::SIGCHLD) {
             let _ = flag::register(consts::SIGCHLD, Arc::default());
         }
     }

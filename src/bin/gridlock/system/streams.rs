@@ -39,9 +39,13 @@ impl Stream {
         .map(File::from)
     }
 
-    /// A reader that has gone away is no fault.
     pub fn write(self, text: &[u8]) -> io::Result<()> {
-        let write = || BlockingFile(self.file()?).write_all(text);
+        self.write_with(|file| file.write_all(text))
+    }
+
+    /// A reader that has gone away is no fault.
+    pub fn write_with(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let write = || fill(&mut BlockingFile(self.file()?));
         // `timeout` sends its signal twice, and the second must not cut off the best plan.
         let result =
             if signals::interruption().is_some() { write() } else { signals::while_waiting(write) };
@@ -97,17 +101,4 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
 /// Writes a line to standard error, where a failure cannot be reported.
 pub fn note(line: impl Display) {
     let _ = Stream::Errors.write(format!("{line}\n").as_bytes());
-}
-
-#[cfg(unix)]
-ctor::declarative::ctor! {
-    /// Before `main`, Rust's runtime puts a writable `/dev/null` in the place of a closed standard
-    /// stream, and a plan would vanish without a word. One that is read-only makes the write fail.
-    #[ctor]
-    fn keep_closed_streams_unwritable() {
-        use std::os::fd::AsRawFd;
-        while let Some(stand_in) = std::fs::File::open("/dev/null").ok().filter(|file| file.as_raw_fd() <= 2) {
-            std::mem::forget(stand_in);
-        }
-    }
 }

@@ -203,15 +203,15 @@ impl Large {
     }
 }
 
-/// Replays a plan whose blocks are on the board. Long runs of half turns are made on strips.
-pub fn opens([start, target]: &[Board; 2], plan: &[Move], backend: Backend) -> bool {
-    let mut board = start.clone();
-    for run in plan.chunk_by(|one, next| one.op == next.op) {
-        if run[0].op == Op::Rotate180 && run.len() > start.size() {
-            Strips::replay(&mut board, run, backend);
+/// Whether steps whose blocks are on the boards make them equal. Long runs of half turns are made on strips.
+pub fn opens(boards: &[Board; 2], steps: &[Step], backend: Backend) -> bool {
+    let mut boards = boards.clone();
+    for run in steps.chunk_by(|one, next| one.mv.op == next.mv.op) {
+        if run[0].mv.op == Op::Rotate180 && run.len() > boards[0].size() {
+            Strips::replay(&mut boards, run, backend);
         } else {
-            run.iter().for_each(|&mv| board.make(mv));
+            run.iter().for_each(|step| boards[step.end as usize].make(step.mv));
         }
     }
-    board == *target
+    boards[0] == boards[1]
 }

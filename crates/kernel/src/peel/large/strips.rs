@@ -8,7 +8,7 @@ use super::pane::{PANE, Pane, pane};
 use crate::board::{Board, WORD, chunks, low_bits, transpose};
 use crate::lanes::{Backend, Lanes, Quad, WithLanes};
 use crate::moves::{Block, Move, Op};
-use crate::step::End;
+use crate::step::{End, Step};
 
 /// Spare rows lie before and after each strip, so any pane that touches a board can be loaded.
 /// Its cells beyond the board are junk.
@@ -50,15 +50,18 @@ impl Strips {
         PANE + 2 * width.div_ceil(WORD) * (height + PANE)
     }
 
-    /// Makes half turns on a board, far faster than [`Board::apply`] if they are many.
-    pub fn replay(board: &mut Board, half_turns: &[Move], backend: Backend) {
-        let size = board.size();
-        let mut strips =
-            Self::new(size, size, |_, row, column, count| board.bits(row, column, count));
+    /// Makes half turns on the boards, far faster than [`Board::apply`] if they are many.
+    pub fn replay(boards: &mut [Board; 2], half_turns: &[Step], backend: Backend) {
+        let size = boards[0].size();
+        let mut strips = Self::new(size, size, |end, row, column, count| {
+            boards[end as usize].bits(row, column, count)
+        });
         backend.run(Apply(&mut strips, half_turns));
-        for row in 0..size {
-            for (column, _) in chunks(0..size) {
-                board.put_word(row, column, strips.word(End::Start, row, column));
+        for (board, end) in boards.iter_mut().zip(End::BOTH) {
+            for row in 0..size {
+                for (column, _) in chunks(0..size) {
+                    board.put_word(row, column, strips.word(end, row, column));
+                }
             }
         }
     }
@@ -204,7 +207,7 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
     }
 }
 
-struct Apply<'a>(&'a mut Strips, &'a [Move]);
+struct Apply<'a>(&'a mut Strips, &'a [Step]);
 
 impl WithLanes for Apply<'_> {
     type Output = ();
@@ -212,7 +215,7 @@ impl WithLanes for Apply<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         for &half_turn in self.1 {
-            self.0.apply::<L::Quad>(End::Start, half_turn);
+            self.0.apply::<L::Quad>(half_turn.end, half_turn.mv);
         }
     }
 }
