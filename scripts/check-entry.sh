@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the entries and the post, builds each by its first line, and has its plans refereed.
+# Makes the hand-ins and the post, builds each by its first line, and has its plans refereed.
 # Needs x86-64 Linux with AVX2, perl, qemu-user and micromamba.
 #
 #     scripts/check-entry.sh PROGRAMS      the folder with gridlock and gridlock-judge
@@ -17,14 +17,16 @@ build() {
     mv entry "$1"
 }
 
-# The reader against the kernel's, and Clippy on the entry's own code.
+# The reader against the kernel's, and Clippy on the hand-in's own code.
 cargo test --quiet --locked --manifest-path "$root/tools/Cargo.toml" --package gridlock-entry
 
-"$root/scripts/entry.sh" --answer >post.md
+link=https://example.org/$(printf '%080d' 0)
+"$root/scripts/entry.sh" --answer --source "$link" >post.md
 length=$(sed 's/$/\r/' post.md | LC_ALL=C.UTF-8 wc -m)
 echo "the post has $length characters, with each line end counted as two"
-((length <= 29700))
-grep -Eq 'stand-ins.* [0-9]+ steps in [0-9.]+ ms' post.md
+((length <= 30000))
+head -1 post.md | grep -Eq '[0-9]+ steps × [0-9.]+ ms = [0-9.]+ on a stand-in'
+grep -qF "<$link>" post.md
 grep -q 'To check a plan' post.md
 sed '1,/^```rust$/d; $d' post.md >entry.rs
 "$root/scripts/entry.sh" --short | cmp - entry.rs
@@ -92,6 +94,7 @@ for entry in ./short-1.75 ./short ./long; do
     refuses 'cannot read' $entry no-such-file
 done
 refuses 'line 1' ./short <<<$'Target\n10\n00\nStart\n00\n01'
+refuses 'starts with https' "$root/scripts/entry.sh" --answer --source 'https://example.org/a> b'
 refuses 'needs AVX2' qemu-x86_64 -cpu Nehalem ./short-1.75 lock
 
 # The outside collection of cases, if it is there.
@@ -112,4 +115,4 @@ for form in --short ''; do
     build tuned
     ./tuned lock | cmp - <(gridlock solve --quiet --config config --overhead 3ms lock)
 done
-echo "the entries give the timed program's plans"
+echo "the hand-ins give the timed program's plans"

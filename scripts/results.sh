@@ -14,7 +14,7 @@ cd "$work"
 "$root/scripts/entry.sh" --short >entry.rs
 read -ra command <entry.rs
 "${command[@]:1}"
-cp entry short-entry
+cp entry hand-in
 solve='gridlock solve --quiet'
 
 index() {
@@ -49,7 +49,7 @@ Made by \`scripts/results.sh\` with $(gridlock --version), on $(gridlock bench -
 The cases are stand-ins, not the judge's file, and of the family \`random\` unless a table names another. [The method](../docs/figures.md) says how to read the tables.
 TEXT
     printf '\n## The index by family\n\nAt 16×16, when the clock adds 2 ms to every run:\n\n'
-    by_family 16 200 2000 baseline short-entry gridlock-judge "$solve"
+    by_family 16 200 2000 baseline hand-in gridlock-judge "$solve"
     printf '\nWhen it adds nothing:\n\n'
     by_family 16 200 0 baseline {gridlock-judge,"$solve"}' --overhead 0'
     printf '\nAt 64×64, when it adds 2 ms:\n\n'
@@ -89,8 +89,8 @@ TEXT
 } >README.md
 mv README.md "$root/results/README.md"
 
-# The README repeats the short entry's rows, each beside the baseline's.
+# The README repeats the short hand-in's rows, each beside the baseline's.
 awk -F ' *[|] *' '
     $3 == "baseline" { baseline = $7 }
-    $3 == "short-entry" { printf "| `%s` | %.1f | %.1f | %.1f× |\n", $8, $4, $7, baseline / $7 }' "$root/results/README.md" >headline
+    $3 == "hand-in" { printf "| `%s` | %.1f | %.1f | %.1f× |\n", $8, $4, $7, baseline / $7 }' "$root/results/README.md" >headline
 sed -i -e '/^| .[a-z]*. | [0-9]/d' -e '/^|---|--:|--:|--:|$/r headline' "$root/README.md"

@@ -2,14 +2,14 @@ use std::fmt;
 
 use gridlock_kernel::checked::{check_lock, checked_size};
 use gridlock_kernel::lanes::Portable;
-use gridlock_kernel::peel::tile::evaluate::{SCALE, terms};
+use gridlock_kernel::peel::tile::evaluate::{SCALE, Term, terms};
 use gridlock_kernel::peel::tile::position::Position;
 use gridlock_kernel::plan::checked_block;
 use gridlock_kernel::read::read_case;
 use gridlock_kernel::settings::Settings;
 use gridlock_kernel::step::Step;
 
-use crate::config::KEYS;
+use crate::config::NARROW;
 use crate::generate::{Generator, Shape};
 use crate::{Board, Effort, Error, ErrorKind, Family, Plan, Search, Seed, referee};
 
@@ -145,12 +145,9 @@ impl Case {
     /// [`Heuristics`](crate::Heuristics). `None` for an open lock, or one over 16×16.
     pub fn features(&self) -> Option<Vec<(String, f64)>> {
         let [start, target] = Position::of(&self.boards)?.lanes::<Portable>();
-        // With each key's place as its weight, the terms say whose they are.
-        let places = Settings::from_values(std::array::from_fn(|place| place as i32));
-        let named = |(place, value): (i32, i32)| {
-            (KEYS[place as usize].name.to_owned(), f64::from(value) / f64::from(SCALE))
-        };
-        Some(terms(start, target, &places)?.map(named).into())
+        let named =
+            |term: Term| (term.setting.to_owned(), f64::from(term.value) / f64::from(SCALE));
+        Some(terms(start, target, &Settings::from_values(NARROW), true)?.map(named).into())
     }
 }
 

@@ -244,7 +244,7 @@ impl Ladder<'_> {
                 });
             }
             let mut level = self.level_for(clock, self.base_for(clock));
-            if !seams_pay {
+            if !seams_pay && !clock.is_zero() {
                 level.tile_width *= NEAR_WIDENING;
             }
             if last_level.replace(level) != Some(level) || has_new_seams {

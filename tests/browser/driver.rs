@@ -16,18 +16,6 @@ pub struct Page {
     folder: tempfile::TempDir,
 }
 
-fn browser() -> String {
-    std::env::var("BROWSER")
-        .ok()
-        .filter(|name| ["firefox", "webkit"].contains(&&**name))
-        .unwrap_or("chromium".into())
-}
-
-/// Only Chromium can be told to print, to force colours and to use another font size.
-pub fn is_chromium() -> bool {
-    browser() == "chromium"
-}
-
 fn post(address: &str, body: &Value) -> Result<Value, ureq::Error> {
     let request = ureq::post(address).config().proxy(None).http_status_as_error(false).build();
     Ok(request.send_json(body)?.body_mut().read_json::<Value>()?["value"].take())
@@ -47,7 +35,7 @@ impl Page {
     /// Runs a script in a scratch folder with `case.txt`, and opens the `page.html` that it makes.
     pub fn new(script: &str) -> Self {
         let free_port = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let (port, mut driver, options) = match &*browser() {
+        let (port, mut driver, options) = match env!("BROWSER") {
             "firefox" => (
                 free_port(),
                 Command::new("geckodriver"),

@@ -3,8 +3,9 @@
 //!     cargo build --release && cargo test --manifest-path tests/browser/Cargo.toml
 
 mod driver;
+mod newcomer;
 
-use driver::{Page, is_chromium};
+use driver::Page;
 use serde_json::json;
 
 /// The digits of a board, from the pixels of its canvas: a 1 is dark, in the light scheme.
@@ -147,8 +148,8 @@ fn a_bad_first_line_is_shown_whole_at_any_font_size() {
         "new Set([...byId('curve').points].filter(({ y }) => y <= 1).map(({ y }) => y)).size",
         "1",
     );
-    for font in [16, 24, 32].into_iter().filter(|&font| font == 16 || is_chromium()) {
-        if is_chromium() {
+    for font in [16, 24, 32].into_iter().filter(|&font| font == 16 || cfg!(chromium)) {
+        if cfg!(chromium) {
             page.tell_chromium("Page.setFontSizes", json!({ "fontSizes": { "standard": font } }));
         }
         page.expect("getComputedStyle(document.documentElement).fontSize", &format!("{font}px"));
@@ -162,10 +163,8 @@ fn a_bad_first_line_is_shown_whole_at_any_font_size() {
 }
 
 #[test]
+#[cfg_attr(not(chromium), ignore = "only Chromium can be told to do this")]
 fn the_boards_show_in_print_and_in_forced_colours() {
-    if !is_chromium() {
-        return;
-    }
     let page = Page::of_the_stand_in();
     for (media, colours) in [("print", "none"), ("screen", "active")] {
         let features = [json!({ "name": "forced-colors", "value": colours })];
@@ -235,10 +234,8 @@ fn a_small_phone_has_a_large_board_and_several_steps_with_their_whole_numbers() 
 }
 
 #[test]
+#[cfg_attr(not(chromium), ignore = "only Chromium can be told to do this")]
 fn paper_gets_both_boards_whatever_their_size_and_the_view() {
-    if !is_chromium() {
-        return;
-    }
     let page = Page::new("gridlock gen --size 64 --seed 1 | gridlock replay --html page.html");
     page.resize(700, 900);
     page.click("byId('views').children[0]");
@@ -253,10 +250,8 @@ fn paper_gets_both_boards_whatever_their_size_and_the_view() {
 }
 
 #[test]
+#[cfg_attr(not(chromium), ignore = "only Chromium can be told to do this")]
 fn a_swipe_over_the_chart_scrolls_and_one_along_it_seeks() {
-    if !is_chromium() {
-        return;
-    }
     let page = Page::of_the_stand_in();
     page.resize(375, 553);
     page.tell_chromium("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));

@@ -42,9 +42,8 @@ fn the_commands_in_the_manual_work_and_print_what_it_shows() {
         let script =
             String::from_iter(parts.iter().map(|(code, _)| format!("{code}echo {END_OF_BLOCK}\n")));
         let script = LESS.iter().fold(script, |all, [much, less]| all.replace(much, less));
-        let printed = Desk::new().out(&format!(
-            "exec 2>&1; rm ./*.txt; cp -R '{ROOT}/bench-inputs' '{ROOT}/judge.toml' .\n{script}"
-        ));
+        let printed = Desk::new()
+            .out(&format!("exec 2>&1; rm ./*.txt; cp -R '{ROOT}/bench-inputs' .\n{script}"));
         blocks += parts.len();
         for ((_, after), printed) in parts.iter().zip(printed.split(END_OF_BLOCK)) {
             let shown = after

@@ -18,6 +18,7 @@ mod grants;
 mod hidden;
 mod judge;
 mod kept;
+mod layers;
 #[cfg(target_os = "linux")]
 mod output;
 mod puzzles;

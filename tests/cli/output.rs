@@ -165,3 +165,45 @@ fn a_replay_writes_a_page_and_a_still_together() {
     assert!(desk.read("page").contains("<html") && desk.read("still").contains("<svg"));
     desk.fails(2, "gridlock replay small.txt --html both --svg both", "name another file");
 }
+
+#[test]
+fn a_replays_two_pictures_need_two_places() {
+    let desk = Desk::new();
+    for flags in
+        ["--html a --svg a", "--html a --svg ./a", "--html - --svg -", "--html - --svg /dev/stdout"]
+    {
+        desk.fails(
+            2,
+            &format!("gridlock replay case.txt {flags}"),
+            "--html and --svg name the same",
+        );
+    }
+    assert!(!desk.path("a").exists());
+}
+
+#[test]
+fn a_plan_too_long_for_a_still_is_pointed_to_the_page_if_that_can_show_it() {
+    let desk = Desk::new();
+    for (size, remedy) in [(64, "; --html can show it"), (65, "; `gridlock verify`")] {
+        desk.fails(
+            2,
+            &format!("gridlock gen --size {size} --seed 1 | gridlock replay --svg a"),
+            remedy,
+        );
+    }
+}
+
+#[test]
+fn a_plan_in_json_that_was_cut_off_is_called_incomplete() {
+    let desk = Desk::new();
+    desk.out("gridlock solve case.txt --json --output whole");
+    for command in ["verify", "replay"] {
+        for length in [1, 40, 300] {
+            desk.fails(
+                1,
+                &format!("head -c {length} whole | gridlock {command} case.txt -"),
+                "the JSON is incomplete",
+            );
+        }
+    }
+}

@@ -1,5 +1,5 @@
 //! Two boards with random text by them, and what the manual's table makes of that text. The short
-//! entry's tests use this too.
+//! hand-in's tests use this too.
 
 use gridlock::Case;
 use gridlock::generate::Generator;

@@ -8,7 +8,7 @@ use gridlock_kernel::peel::tile::expand::{Breadth, Expander};
 use gridlock_kernel::peel::tile::position::Position;
 use gridlock_kernel::peel::tile::scan::{Anchor, Candidate, scan};
 use gridlock_kernel::peel::tile::score::{Lines, MoveScorer, Prices};
-use gridlock_kernel::settings::{NAMES, Settings};
+use gridlock_kernel::settings::Settings;
 use gridlock_kernel::step::Step;
 use gridlock_kernel::symmetry::Symmetry;
 use proptest::prelude::*;
@@ -22,8 +22,7 @@ impl WithLanes for Measure {
 
     fn run<L: Lanes>(self) -> Self::Output {
         let [start, target] = self.0.lanes::<L>();
-        let places = Settings::from_values(std::array::from_fn(|place| place as i32));
-        Some(terms(start, target, &places)?.map(|(place, value)| (NAMES[place as usize], value)))
+        Some(terms(start, target, &naive::WIDE, true)?.map(|term| (term.setting, term.value)))
     }
 }
 
@@ -95,7 +94,7 @@ impl WithLanes for Children {
     fn run<L: Lanes>(self) -> Self::Output {
         let (settings, mut scanned) = (&naive::WIDE, Vec::new());
         let breadth = Breadth::new(settings, 16 * SCALE, 256);
-        Expander::<L>::new(settings).expand(
+        Expander::<L>::new(settings, true).expand(
             &self.0,
             0,
             settings,
@@ -121,7 +120,7 @@ fn cost_of(boards: &[Grid<bool>; 2]) -> i32 {
         let board = Board::from_fn(cells.len(), |row, column| cells[row][column]);
         Portable::load(&board.as_tile().unwrap().0)
     });
-    cost(start, target, &naive::WIDE)
+    cost(start, target, &naive::WIDE, true)
 }
 
 proptest! {
@@ -146,7 +145,7 @@ proptest! {
         prop_assert_eq!(found[0], found[1]);
         prop_assert_eq!(found[0].is_none(), wrong.is_empty());
         if let Some(found) = found[0] {
-            let [hull_bits, hull_cells, box_cells, box_sides, rough_gap] = ["hull_bits", "hull_cells", "box_cells", "box_sides", "rough_gap"]
+            let [hull_bits, hull_cells, box_cells, box_sides, rough_gap] = ["hull-bits", "hull-cells", "box-cells", "box-sides", "rough-gap"]
                 .map(|name| found.iter().find(|feature| feature.0 == name).unwrap().1);
             let toward = |from: usize, to: usize, back: bool| if back { to <= from } else { to >= from };
             let hemmed_in = |&&(row, column): &&(usize, usize)| {

@@ -4,8 +4,8 @@
 //! the stable interface. It is `no_std`, and so is its one dependency, so that the timed program can
 //! use it without a C library.
 //!
-//! The short entry is made from the planner of a tile, which must therefore build with Rust 1.75.
-//! `cfg(not(short))` marks what that entry leaves out.
+//! The short hand-in is made from the planner of a tile, which must therefore build with Rust 1.75.
+//! `cfg(not(short))` marks what that hand-in leaves out.
 #![no_std]
 
 extern crate alloc;

@@ -143,7 +143,13 @@ impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
                 None => return Vec::new(),
             },
         };
-        let tiles = Tiles { settings: self.settings, backend: self.backend, noise: self.noise };
+        let has_pattern = self.backend.run(HasPattern(&tile));
+        let tiles = Tiles {
+            settings: self.settings,
+            backend: self.backend,
+            noise: self.noise,
+            has_pattern,
+        };
         let mut beam = tiles.beam(tile);
         while beam.cells_left() > 0 && !sink.is_overrun_by(beam.depth()) {
             let width = scheduler.tile_width(beam.cells_left(), beam.layer().len());
@@ -227,6 +233,18 @@ impl Sink for Capped {
 
     fn is_overrun_by(&self, more: usize) -> bool {
         self.steps.len() + more > self.most
+    }
+}
+
+struct HasPattern<'a>(&'a Position);
+
+impl WithLanes for HasPattern<'_> {
+    const IS_HOT: bool = true;
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> bool {
+        self.0.has_pattern::<L>()
     }
 }
 

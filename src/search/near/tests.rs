@@ -10,8 +10,10 @@ use super::*;
 use crate::Family;
 use crate::generate::{Generator, Shape};
 use crate::search::Limit;
-use crate::search::climb::{Budget, Climb};
+use crate::search::best::Best;
+use crate::search::resources::Resources;
 use crate::search::timer::Timer;
+use crate::search::undoer::Openings;
 use crate::{Effort, Monitor, Search};
 
 fn steps(case: &Case) -> usize {
@@ -148,9 +150,14 @@ fn workers_do_not_count_on_memory_that_the_calling_thread_freed() {
     let mut options = Search::new(Effort::Time(hour));
     (options.threads, options.memory) = (threads.try_into().ok(), bytes(&case, 3, threads));
     let timer = Timer::Wall(Instant::now());
-    let mut climb = Climb::new(&case, &options, &timer, &monitor);
+    let (mut resources, best) =
+        (Resources::new(&options, case.size(), &timer, &monitor), Best::new(1, &monitor));
     // Width 1 stays on the calling thread.
-    let held = [3, 1, 3].map(|width| climb.undo_seams(width, Budget::Until(hour)));
+    let held = [3, 1, 3].map(|width| {
+        let seams =
+            Seams { deadline: resources.deadline, width, is_thrifty: false, is_shared: width > 1 };
+        Openings::by_seams(&case, seams, &mut resources, &best).1.is_none()
+    });
     assert_eq!(held, [true, true, threads == 1]);
 }
 

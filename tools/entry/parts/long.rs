@@ -1,4 +1,4 @@
-//! An entry for "Help Santa unlock his present vault!", from the gridlock project (MIT licence).
+//! A hand-in for "Help Santa unlock his present vault!", from the gridlock project (MIT licence).
 //! The line above builds it on x86-64 or aarch64 Linux, with Rust 1.94 or later.
 //!
 //!     ./entry < case.txt

@@ -1,4 +1,4 @@
-//! The short entry's reader. It takes rows of 0s and 1s that form two square boards, and passes over
+//! The short hand-in's reader. It takes rows of 0s and 1s that form two square boards, and passes over
 //! the text around them. It refuses whatever the kernel's reader might take for another lock.
 
 use alloc::{format, string::String, vec::Vec};

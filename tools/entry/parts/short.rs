@@ -1,4 +1,4 @@
-//! The short entry's own code. An item here takes the place of the kernel's item of that name.
+//! The short hand-in's own code. An item here takes the place of the kernel's item of that name.
 
 extern crate alloc;
 
@@ -26,7 +26,8 @@ fn open_tile(size: usize, boards: [Vec<u8>; 2]) -> Vec<Move> {
             *row = cells.iter().rfold(0, |row, &cell| row << 1 | cell as u16);
         }
     }
-    let mut beam = Tiles { backend: Backend }.beam(position);
+    let tiles = Tiles { has_pattern: position.has_pattern() };
+    let mut beam = tiles.beam(position);
     while beam.cells_left() > 0 {
         beam.deepen(WIDTHS[size - 1]);
     }
@@ -65,16 +66,6 @@ fn open_large(size: usize, [mut start, target]: [Vec<u8>; 2]) -> Vec<Move> {
         }
     }
     plan
-}
-
-/// There is one back end, and the whole entry is compiled for it.
-#[derive(Clone, Copy)]
-struct Backend;
-
-impl Backend {
-    fn run<W: WithLanes>(self, work: W) -> W::Output {
-        work.run()
-    }
 }
 
 /// A narrow beam is one group,

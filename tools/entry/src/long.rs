@@ -1,4 +1,4 @@
-//! The long entry: the timed program's source as it stands, with each module's file in its place.
+//! The long hand-in: the timed program's source as it stands, with each module's file in its place.
 
 use std::path::Path;
 

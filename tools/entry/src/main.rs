@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use gridlock::Heuristics;
 use gridlock::config::{NARROW, Values};
 use gridlock::search::LONGEST_TIME;
@@ -25,15 +25,16 @@ use lexopt::Arg::{Long, Short};
 const HELP: &str = "\
 Prints the timed program as one Rust file, whose first line has the command that builds it.
 
-usage: scripts/entry.sh [--short | --answer] [--config FILE] [--overhead D]
+usage: scripts/entry.sh [--short | --answer [--source URL]] [--config FILE] [--overhead D]
 
-  --short        an entry that fits a post, and builds with Rust 1.75
-  --answer       the whole post in Markdown, with that entry in it
+  --short        a hand-in that fits a post, and builds with Rust 1.75
+  --answer       the whole post in Markdown, with that hand-in in it
+  --source URL   a link to the readable source, for the post
   --config FILE  changes to the settings of judge.toml
   --overhead D   what the judge's clock adds to every run; 2ms unless given
 ";
 
-/// What is compiled into an entry.
+/// What is compiled into a hand-in.
 struct Tuning {
     values: Values,
     overhead: Duration,
@@ -52,11 +53,13 @@ fn source(path: impl AsRef<Path>) -> Result<String> {
 fn output() -> Result<String> {
     let (mut is_short, mut is_answer) = (false, false);
     let (mut config, mut overhead) = (Heuristics::default(), ASSUMED_OVERHEAD);
+    let mut link = None;
     let mut parser = lexopt::Parser::from_env();
     while let Some(argument) = parser.next()? {
         match argument {
             Long("short") => is_short = true,
             Long("answer") => is_answer = true,
+            Long("source") => link = Some(parser.value()?.to_string_lossy().into_owned()),
             Long("config") => {
                 let path = PathBuf::from(parser.value()?);
                 let read = || anyhow::Ok(Heuristics::read(fs::read(&path)?)?);
@@ -71,9 +74,10 @@ fn output() -> Result<String> {
             _ => return Err(argument.unexpected()).context("see scripts/entry.sh --help"),
         }
     }
+    ensure!(is_answer || link.is_none(), "--source is for the post; give --answer too");
     let tuning = Tuning { values: config.over(NARROW), overhead };
     match (is_answer, is_short) {
-        (true, _) => post::post(&tuning),
+        (true, _) => post::post(&tuning, link.as_deref()),
         (_, true) => short::entry(&tuning, post::ROOM),
         _ => long::entry(&tuning),
     }

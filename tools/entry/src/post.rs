@@ -1,4 +1,4 @@
-//! The whole answer in Markdown. Its plans and figures come from building the short entry and running it.
+//! The whole answer in Markdown. Its plans and figures come from building the short hand-in and running it.
 
 use std::fs;
 use std::path::Path;
@@ -10,24 +10,31 @@ use gridlock::{Case, Family};
 
 use crate::{Tuning, short, source};
 
-/// Most Stack Exchange sites take 30,000 characters in a post. The rest is to spare.
-const LONGEST: usize = 29_700;
+/// Most Stack Exchange sites take so many characters in a post.
+const LONGEST: usize = 30_000;
 
-/// What the post's text leaves for the code.
-pub const ROOM: usize = LONGEST - 1410;
+/// The longest link to the source, and the longest name of a processor, that the post has room for.
+const LONGEST_LINK: usize = 100;
+const LONGEST_PROCESSOR: usize = 40;
+
+/// What the post's text leaves for the code, with a link and a name of those lengths.
+pub const ROOM: usize = LONGEST - 1420;
 
 const TIMED_RUNS: usize = 501;
 
 /// The stand-ins of each family. No seed from 5001 up was tuned on.
 const SEEDS: std::ops::Range<u64> = 5001..5201;
 
-pub fn post(tuning: &Tuning) -> Result<String> {
+/// `link` leads to the readable source.
+pub fn post(tuning: &Tuning, link: Option<&str>) -> Result<String> {
+    let origin = link
+        .map_or(Ok("gridlock".to_owned()), |link| check_link(link).map(|()| format!("<{link}>")))?;
     let (code, folder) = (short::entry(tuning, ROOM)?, tempfile::tempdir()?);
     let folder = folder.path();
     fs::write(folder.join("entry.rs"), &code)?;
     let mut build = Command::new("rustc");
     let built = build.args(short::BUILD.split(' ').skip(1)).current_dir(folder).status();
-    ensure!(built.context("cannot run rustc")?.success(), "the entry does not build here");
+    ensure!(built.context("cannot run rustc")?.success(), "the hand-in does not build here");
 
     let mut examples = String::new();
     for number in 1..=2 {
@@ -41,19 +48,46 @@ pub fn post(tuning: &Tuning) -> Result<String> {
         anyhow::Ok(format!("{:.1}", total as f64 / SEEDS.count() as f64))
     };
     let stand_in = Case::read(source("bench-inputs/stand-in.txt")?)?;
-    let (steps, seconds) = (plan(folder, &stand_in)?.lines().count(), median_seconds(folder)?);
+    let steps = plan(folder, &stand_in)?.lines().count();
+    // The product is that of the figures as they are shown.
+    let milliseconds = (median_seconds(folder)? * 1e5).round() / 100.0;
     let post = source("tools/entry/parts/post.md")?
-        .replace("{steps}", &mean_steps(Family::Random)?)
+        .replace("{steps}", &steps.to_string())
+        .replace("{ms}", &format!("{milliseconds:.2}"))
+        .replace("{score}", &format!("{:.2}", steps as f64 * milliseconds))
+        .replace("{processor}", &processor()?)
+        .replace("{random}", &mean_steps(Family::Random)?)
         .replace("{designed}", &mean_steps(Family::Designed)?)
-        .replace("{one}", &steps.to_string())
-        .replace("{ms}", &format!("{:.2}", seconds * 1e3))
         .replace("{cases}", &SEEDS.count().to_string())
         .replace("{width}", &short::width(tuning, 16).max(1).to_string())
         .replace("{examples}", &examples)
+        .replace("{origin}", &origin)
         .replace("{code}", &code);
     let length = short::length(&post);
     ensure!(length <= LONGEST, "the post has {length} characters, and {LONGEST} is the limit");
     Ok(post)
+}
+
+/// Between `<` and `>`, Markdown takes a link as it is, if it has none of a few characters.
+fn check_link(link: &str) -> Result<()> {
+    let is_plain = link.chars().all(|c| c.is_ascii_graphic() && !"<>\"`{}".contains(c));
+    let has_scheme = link.starts_with("https://") || link.starts_with("http://");
+    ensure!(
+        is_plain && has_scheme,
+        "--source takes a link that starts with https://, without blanks, quotes or brackets"
+    );
+    ensure!(
+        link.len() <= LONGEST_LINK,
+        "--source takes at most {LONGEST_LINK} characters; the post has no room for more"
+    );
+    Ok(())
+}
+
+fn processor() -> Result<String> {
+    let about = fs::read_to_string("/proc/cpuinfo").context("cannot find the processor's name")?;
+    let name = about.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    let words = Vec::from_iter(name.context("the processor has no name")?.1.split_whitespace());
+    Ok(words.join(" ").chars().take(LONGEST_PROCESSOR).collect())
 }
 
 /// Of the whole process, on the case that was planned last.
@@ -68,13 +102,13 @@ fn median_seconds(folder: &Path) -> Result<f64> {
     Ok(times.select_nth_unstable(TIMED_RUNS / 2).1.as_secs_f64())
 }
 
-/// The entry's plan, once the referee has passed it.
+/// The hand-in's plan, once the referee has passed it.
 fn plan(folder: &Path, case: &Case) -> Result<String> {
     fs::write(folder.join("case"), case.to_string())?;
     let output = Command::new(folder.join("entry")).arg(folder.join("case")).output()?;
     ensure!(
         output.status.success(),
-        "the entry failed: {}",
+        "the hand-in failed: {}",
         String::from_utf8_lossy(&output.stderr)
     );
     case.verify(&output.stdout)?;

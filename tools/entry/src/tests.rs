@@ -1,4 +1,4 @@
-//! The short entry's reader against the kernel's, and its own code under Clippy. `scripts/check-entry.sh` tests the entries themselves.
+//! The short hand-in's reader against the kernel's, and its own code under Clippy. `scripts/check-entry.sh` tests the hand-ins themselves.
 
 #[path = "../../../tests/kernel/labelled.rs"]
 mod labelled;
@@ -8,7 +8,7 @@ mod read;
 use gridlock::Case;
 use gridlock::generate::Generator;
 
-/// The plain form of what the entries read.
+/// The plain form of what the hand-ins read.
 fn entries_read(text: &str) -> Option<String> {
     let (size, boards) = read::read_boards(text.as_bytes()).ok()?;
     let line = |row: &[u8]| row.iter().map(u8::to_string).collect::<String>() + "\n";

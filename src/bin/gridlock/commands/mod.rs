@@ -20,6 +20,7 @@ use std::time::Instant;
 
 use clap::Parser;
 
+use crate::system::files::MalformedPlan;
 use crate::system::{signals, streams};
 
 /// Opens binary-grid locks in few steps and little time.
@@ -77,7 +78,7 @@ fn refuse(error: &anyhow::Error) -> u8 {
     let is_too_wide = kind == Some(gridlock::ErrorKind::OutOfMemory);
     let remedy = if is_too_wide { "; use a narrower --beam, or raise --memory" } else { "" };
     streams::note(format_args!("gridlock: {error:#}{remedy}"));
-    REFUSED
+    if error.is::<MalformedPlan>() { Exit::SaidNo as u8 } else { REFUSED }
 }
 
 // Inlined, its large frame would cost a plain `solve` page faults.

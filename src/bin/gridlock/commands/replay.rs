@@ -1,6 +1,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use gridlock::Effort;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 use gridlock_kernel::text::decode;
@@ -32,11 +33,14 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self) -> Ending {
-        let output = |path: &Option<PathBuf>, other: Option<&PathBuf>| {
-            let inputs = self.case.paths().chain(&self.plan).chain(other);
+        let output = |path: &Option<PathBuf>| {
+            let inputs = self.case.paths().chain(&self.plan);
             path.as_deref().map(|path| Output::new(Some(path), inputs)).transpose()
         };
-        let (html, svg) = (output(&self.html, None)?, output(&self.svg, self.html.as_ref())?);
+        let (html, svg) = (output(&self.html)?, output(&self.svg)?);
+        let is_shared =
+            html.as_ref().zip(svg.as_ref()).is_some_and(|(html, svg)| html.is_same_as(svg));
+        ensure!(!is_shared, "--html and --svg name the same output; give each its own");
         let case = self.case.read()?;
         let plan = match &self.plan {
             Some(path) => files::read_plan(path)?,

@@ -10,8 +10,8 @@ use gridlock_kernel::text::counted;
 use serde_json::{Value, json};
 
 use super::{Ending, Exit};
-use crate::flags::CaseFlags;
 use crate::flags::search::{HeuristicFlags, SearchFlags};
+use crate::flags::{self, CaseFlags};
 use crate::measure::figures::{Clock, Figures, Sample};
 use crate::report::Block;
 use crate::report::export::plain;
@@ -32,7 +32,7 @@ pub struct Solve {
     heuristics: HeuristicFlags,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 struct Flags {
     #[command(flatten)]
     case: CaseFlags,
@@ -57,16 +57,12 @@ struct Flags {
 
 impl Solve {
     /// The process's arguments, if they are a good `solve` that names no heuristic. Its start is
-    /// timed, and this builds a tenth of the flags that the full parser does.
+    /// timed, and this builds at most a tenth of the flags that the full parser does.
     pub fn parse_quickly(arguments: &[OsString]) -> Option<Self> {
         let words =
             arguments.get(1..).filter(|words| words.first().is_some_and(|word| word == "solve"))?;
-        let matches =
-            Flags::augment_args(clap::Command::new("solve")).try_get_matches_from(words).ok()?;
-        Some(Self {
-            flags: Flags::from_arg_matches(&matches).ok()?,
-            heuristics: HeuristicFlags::default(),
-        })
+        let flags = Flags::of_a_timed_run(&words[1..]).or_else(|| Flags::parse(words))?;
+        Some(Self { flags, heuristics: HeuristicFlags::default() })
     }
 
     pub fn run(self, began: Instant) -> Ending {
@@ -77,6 +73,33 @@ impl Solve {
 }
 
 impl Flags {
+    /// A case, `--quiet` and `--overhead`, each at most once, as a judge would give them. Building
+    /// any parser would take a fifteenth of such a run.
+    fn of_a_timed_run(words: &[OsString]) -> Option<Self> {
+        let (mut flags, mut case) = (Self::default(), None);
+        let mut words = words.iter().map(|word| word.to_str());
+        while let Some(word) = words.next() {
+            let overhead = &mut flags.search.judge.overhead;
+            let is_repeated = match word? {
+                "--quiet" => std::mem::replace(&mut flags.quiet, true),
+                "--overhead" => overhead.replace(flags::duration(words.next()??).ok()?).is_some(),
+                path if !path.is_empty() && !path.starts_with('-') => case.replace(path).is_some(),
+                _ => return None,
+            };
+            if is_repeated {
+                return None;
+            }
+        }
+        flags.case.case = case.unwrap_or("-").into();
+        Some(flags)
+    }
+
+    #[inline(never)]
+    fn parse(words: &[OsString]) -> Option<Self> {
+        let matches = Self::augment_args(clap::Command::new("solve")).try_get_matches_from(words);
+        Self::from_arg_matches(&matches.ok()?).ok()
+    }
+
     fn run(self, heuristics: Heuristics, began: Instant) -> Ending {
         let output =
             Output::new(self.output.as_deref(), self.case.paths().chain(&self.search.config))?;

@@ -57,7 +57,7 @@ pub fn positive<T: std::str::FromStr + PartialOrd + From<u8>>(text: &str) -> Res
 }
 
 /// The file of a case, and perhaps that of its target.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct CaseFlags {
     /// The case; `-` is standard input
     #[arg(default_value = "-")]
@@ -163,7 +163,7 @@ impl CasesFlags {
     }
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct OverheadFlag {
     /// What the judge's clock adds to the time that the process takes [default: an effort or a predicted score assumes 2ms, and a measured time has nothing added]
     #[arg(long, value_name = "D", value_parser = duration)]
@@ -213,7 +213,7 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 /// What a search or a set of trials may use.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct ResourceFlags {
     /// The most workers [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]

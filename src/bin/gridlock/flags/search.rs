@@ -11,7 +11,7 @@ use crate::flags::{self, OverheadFlag, ResourceFlags};
 
 const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct SearchFlags {
     /// Find the shortest plan that this time allows, such as 100ms or 2m
     #[arg(long, value_name = "D", value_parser = flags::duration)]

@@ -4,6 +4,12 @@ const { title, size, start, target, steps, opens, badLine, ending } = JSON.parse
 const [slider, speed, list] = ["slider", "speed", "steps"].map(byId);
 // At speed 1, how long a step glides, and how long it is until the next.
 const [GLIDE_MS, STEP_MS] = [550, 1100];
+// The margin round a cell, and that round a wrong cell's dot, as shares of the cell.
+const [CELL_INSET, DOT_INSET] = [0.04, 0.39];
+// On paper, the lines of a larger board would be under a pixel wide, and a printer would drop some.
+const LARGEST_RULED_ON_PAPER = 24;
+// With so many pixels across a printed cell, its margin is exactly one.
+const PIXELS_ON_PAPER = 25;
 
 // The cell of an h × w block that lands at row r and column c.
 const SOURCE = {
@@ -55,7 +61,8 @@ function number(board) {
 
 // Draws a board's digits. The cells that are not at their places in `from` are a share of the way.
 function draw(canvas, digits, from = [], share = 1) {
-  const cell = Math.max(4, Math.ceil((canvas.clientWidth * devicePixelRatio) / size));
+  const isRuled = !isOnPaper || size <= LARGEST_RULED_ON_PAPER;
+  const cell = isOnPaper ? PIXELS_ON_PAPER : Math.max(4, Math.ceil((canvas.clientWidth * devicePixelRatio) / size));
   canvas.width = canvas.height = cell * size;
   const [context, style] = [canvas.getContext("2d"), getComputedStyle(canvas)];
   const [page, zero, one, wrongZero, wrongOne] = ["page", "zero", "one", "wrong-zero", "wrong-one"].map((name) => style.getPropertyValue(`--${name}`));
@@ -72,8 +79,8 @@ function draw(canvas, digits, from = [], share = 1) {
       const between = (before, after) => cell * (before + (after - before) * share);
       const [x, y] = [between(origin % size, place % size), between(Math.floor(origin / size), Math.floor(place / size))];
       const isWrong = digit !== target[share < 0.5 ? origin : place];
-      square(isWrong ? mistaken : right, x, y, cell * 0.04);
-      if (isWrong) square(dot, x, y, cell * 0.39);
+      square(isWrong ? mistaken : right, x, y, isRuled ? cell * CELL_INSET : 0);
+      if (isWrong) square(dot, x, y, cell * DOT_INSET);
     }
   }
 }
@@ -89,7 +96,10 @@ if (badLine !== null) add(add(list, "li", { className: "bad", textContent: endin
 let made = 0;
 let timer = null;
 let animation = null;
+let isOnPaper = false;
+// The view that the reader chose, and the last such that showed the board. Each is null until then.
 let chosenView = null;
+let viewWithBoard = null;
 
 function redraw() {
   cancelAnimationFrame(animation);
@@ -100,7 +110,7 @@ function redraw() {
 // Until the reader chooses, one board fills the room if two would have cells under 8 pixels.
 // Paper always gets both.
 function layOut(event) {
-  const isOnPaper = event?.type === "beforeprint" || matchMedia("print").matches;
+  isOnPaper = event?.type === "beforeprint" || matchMedia("print").matches;
   const view = isOnPaper ? "both" : (chosenView ?? (byId("boards").clientWidth / 2 - 24 < 8 * size ? "board" : "both"));
   byId("boards").className = view === "both" ? view : `${view}-only`;
   for (const button of byId("views").children) button.setAttribute("aria-pressed", button.value === view);
@@ -130,11 +140,28 @@ function outline(step) {
   element.style.inset = [top, size - 1 - right, size - 1 - bottom, left].map((gap) => `${(100 * gap) / size}%`).join(" ");
 }
 
-// Scrolls the list, and no further than it must. At the last step, any bad line comes into view too.
+// Scrolls the list until the current step is in its part of the screen, and no further than it must.
+// At the last step, any bad line comes into view too.
 function reveal() {
-  const [entry, frame] = [entries[made], list].map((element) => element.getBoundingClientRect());
+  const frame = list.getBoundingClientRect();
+  list.style.setProperty("--below-screen", `${Math.min(frame.height, Math.max(0, frame.bottom + scrollY - innerHeight))}px`);
+  const entry = entries[made].getBoundingClientRect();
   const last = made === steps.length ? list.lastChild.getBoundingClientRect() : entry;
-  list.scrollTop += Math.min(Math.floor(entry.top - frame.top), Math.max(0, Math.ceil(last.bottom - frame.bottom)));
+  const [top, bottom] = [Math.max(frame.top, 0), Math.min(frame.bottom, innerHeight)];
+  list.scrollTop += Math.min(Math.floor(entry.top - top), Math.max(0, Math.ceil(last.bottom - bottom)));
+}
+
+// When the screen turns, the page scrolls to the current step too, as far as the board stays in view.
+let lastWidth = innerWidth;
+function resize() {
+  const hasTurned = innerWidth !== lastWidth;
+  lastWidth = innerWidth;
+  if (hasTurned) scrollTo(0, 0);
+  layOut();
+  if (!hasTurned || made === 0) return;
+  const isBeside = getComputedStyle(byId("boards").parentNode).position === "sticky";
+  const spare = byId(isBeside ? "controls" : "boards").getBoundingClientRect().top;
+  scrollBy(0, Math.min(spare, Math.ceil(entries[made].getBoundingClientRect().bottom - innerHeight)));
 }
 
 // The status after so many steps. When a step was just undone, it is the one that is described.
@@ -145,6 +172,7 @@ function describe(count, isUndone) {
 }
 
 function show(count, isUndone = false) {
+  if (chosenView === "target") choose(viewWithBoard);
   const [before, moved] = [made, count + isUndone];
   made = slider.value = count;
   const isStep = isUndone || made === before + 1;
@@ -153,7 +181,7 @@ function show(count, isUndone = false) {
   outline(steps[moved - 1]);
 
   byId("status").firstChild.textContent = describe(made, isUndone);
-  byId("board").setAttribute("aria-label", `The board after ${made} steps, with ${wrong[made]} wrong cells`);
+  byId("board").setAttribute("aria-label", `The board after ${made} step${made === 1 ? "" : "s"}, with ${wrong[made]} wrong cells`);
   for (const end of ["x1", "x2"]) byId("marker").setAttribute(end, made / (steps.length || 1));
   // A button that was really disabled would drop the focus.
   byId("back").setAttribute("aria-disabled", made === 0);
@@ -183,13 +211,13 @@ function goTo(count, isUndone = false) {
 }
 
 function playOrPause() {
-  if (chosenView === "target") choose(null);
   if (timer) pause();
   else play();
 }
 
 function choose(view) {
   chosenView = view;
+  if (view !== "target") viewWithBoard = view;
   layOut();
 }
 
@@ -215,18 +243,20 @@ timeline.onpointermove = (event) => {
   const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY].map(Math.abs);
   if (event.pointerType === "mouse" || across > Math.max(down, 10)) seek(event);
 };
-// The keys step wherever the focus is. The speed keeps the up and down arrows.
+// The keys step wherever the focus is. The speed keeps the up and down arrows. Space plays, unless it
+// would press a button other than the current step's, or open the speeds.
 document.onkeydown = (event) => {
   const count = { ArrowLeft: made - 1, ArrowRight: made + 1, Home: 0, End: steps.length }[event.key];
-  const isPlay = event.key === " " && event.target === entries[made];
+  const isPlay = event.key === " " && (event.target === entries[made] || !event.target.matches("button, select"));
   if ((count === undefined && !isPlay) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (isPlay) playOrPause();
+  if (isPlay) byId("play").click();
   else goTo(count, event.key === "ArrowLeft");
 };
 // After the browser's Back, the slider must follow the board, whatever was restored.
 window.onpageshow = () => (slider.value = made);
-window.onresize = window.onbeforeprint = window.onafterprint = layOut;
+window.onresize = resize;
+window.onbeforeprint = window.onafterprint = layOut;
 for (const query of ["print", "(prefers-color-scheme: dark)"]) matchMedia(query).onchange = layOut;
 
 // The curve runs on past both sides of the chart, so that it never falls where the lock is not open.

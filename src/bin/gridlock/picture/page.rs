@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::replay::{Playback, TooLarge, in_words};
+use super::replay::{PAGE, Playback, TooLarge, in_words};
 
 pub fn draw(replay: &Playback, title: &str) -> Result<String, TooLarge> {
-    replay.fits(64, 2000)?;
+    replay.fits(PAGE)?;
     let steps = replay.steps.iter().map(|&(mv, comment)| {
         json!({ "op": mv.op.name(), "block": mv.block.sides(), "amount": mv.amount, "words": in_words(mv), "line": mv.to_string(), "comment": comment })
     });

@@ -4,6 +4,7 @@ use gridlock::Case;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::read_plan;
+use gridlock_kernel::text::counted;
 
 pub struct Playback<'a> {
     pub case: &'a Case,
@@ -15,16 +16,27 @@ pub struct Playback<'a> {
     pub failure: Option<String>,
 }
 
+/// The most that a kind of picture shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub size: usize,
+    pub steps: usize,
+}
+
+/// That of the page, which is the largest. Beyond it, a browser is slow to open the page.
+pub const PAGE: Capacity = Capacity { size: 64, steps: 2000 };
+
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{steps} steps on a {size}x{size} board are too many to show this way, which takes up to {most_steps} steps \
-     and {largest}x{largest} cells; `gridlock verify` checks a plan of any size"
+    "a plan of {} on a {size}x{size} board is too much to show this way, which takes up to {} steps \
+     and {largest}x{largest} cells; {remedy}",
+    counted(*steps, "step"), capacity.steps, largest = capacity.size
 )]
 pub struct TooLarge {
     steps: usize,
     size: usize,
-    most_steps: usize,
-    largest: usize,
+    capacity: Capacity,
+    remedy: &'static str,
 }
 
 impl<'a> Playback<'a> {
@@ -59,22 +71,19 @@ impl<'a> Playback<'a> {
     }
 
     pub fn ending(&self) -> String {
-        self.failure.clone().unwrap_or_else(|| {
-            format!(
-                "The lock is open after {} step{}",
-                self.steps.len(),
-                if self.steps.len() == 1 { "" } else { "s" }
-            )
-        })
+        let opened = || format!("The lock is open after {}", counted(self.steps.len(), "step"));
+        self.failure.clone().unwrap_or_else(opened)
     }
 
-    pub fn fits(&self, largest: usize, most_steps: usize) -> Result<(), TooLarge> {
+    pub fn fits(&self, capacity: Capacity) -> Result<(), TooLarge> {
         let (steps, size) = (self.steps.len(), self.case.size());
-        if size <= largest && steps <= most_steps {
-            Ok(())
+        let is_within = |most: Capacity| size <= most.size && steps <= most.steps;
+        let remedy = if is_within(PAGE) {
+            "--html can show it"
         } else {
-            Err(TooLarge { steps, size, most_steps, largest })
-        }
+            "`gridlock verify` checks a plan of any size"
+        };
+        if is_within(capacity) { Ok(()) } else { Err(TooLarge { steps, size, capacity, remedy }) }
     }
 }
 

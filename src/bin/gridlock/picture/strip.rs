@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::replay::{Playback, TooLarge};
+use super::replay::{Capacity, Playback, TooLarge};
 
 const BOARD: f64 = 112.0;
 const MARGIN: f64 = 12.0;
@@ -10,7 +10,7 @@ const CAPTION: f64 = 16.0;
 const ACROSS: usize = 6;
 
 pub fn draw(replay: &Playback) -> Result<String, TooLarge> {
-    replay.fits(64, 200)?;
+    replay.fits(Capacity { size: 64, steps: 200 })?;
     let (size, panels) = (replay.case.size(), replay.steps.len() + 1);
     let (pitch, drop) = (BOARD + MARGIN, BOARD + MARGIN + CAPTION);
     let (width, height) = (

@@ -129,15 +129,28 @@ pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
         ranking: Option<serde::de::IgnoredAny>,
     }
     let text = read(path, "a plan")?;
-    let report = serde_json::from_str(&decode(&text).with_context(|| name(path))?);
-    match report {
-        Ok(Report { plan: Some(plan), .. }) => Ok(plan.join("\n").into()),
+    let decoded = decode(&text).with_context(|| name(path))?;
+    if !decoded.trim_start().starts_with('{') {
+        return Ok(text);
+    }
+    let cause = match serde_json::from_str(&decoded) {
+        Ok(Report { plan: Some(plan), .. }) => return Ok(plan.join("\n").into()),
         Ok(Report { ranking: Some(_), .. }) => {
             bail!("{} is a result of `check`; give `verify` the case's folder with it", name(path))
         }
-        _ => Ok(text),
-    }
+        Ok(_) => "the JSON has no `plan`".to_owned(),
+        Err(error) if error.is_eof() => {
+            "the JSON is incomplete; it may have been cut off".to_owned()
+        }
+        Err(error) => format!("the JSON is not as `solve --json` prints it: {error}"),
+    };
+    Err(MalformedPlan(cause)).with_context(|| name(path))
 }
+
+/// A plan in JSON that cannot be read. Like any malformed plan, it fails its check.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct MalformedPlan(String);
 
 /// Whether a file is not named as an answer, a backup, a note or a file of ours is.
 pub fn may_be_a_case(path: &Path) -> bool {

@@ -20,6 +20,7 @@ pub struct Output {
     place: Place,
 }
 
+#[derive(PartialEq, Eq)]
 enum Place {
     /// `-`, or a name of a file that is one of our streams already. It goes on where the stream is.
     Standard(Stream),
@@ -56,6 +57,10 @@ impl Output {
     /// Whether it is a file of its own, and no stream or device.
     pub fn is_a_file(&self) -> bool {
         matches!(self.place, Place::File(_))
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.place == other.place && (self.place != Place::Appended || self.path == other.path)
     }
 
     pub fn write(&self, text: impl AsRef<[u8]>) -> Result<()> {

@@ -1,6 +1,6 @@
-//! The system layer of the short entry, for x86-64 Linux. `tools/entry` joins it to the planner.
+//! The system layer of the short hand-in, for x86-64 Linux. `tools/entry` joins it to the planner.
 
-// The whole entry is compiled for AVX2, BMI1, BMI2 and POPCNT, so no Rust runs until the processor
+// The whole hand-in is compiled for AVX2, BMI1, BMI2 and POPCNT, so no Rust runs until the processor
 // has been asked. The rest are the functions that the compiler calls.
 global_asm!(
     "\

@@ -1,10 +1,11 @@
-//! The short entry: the kernel's planner of a tile, cut down by a program until it fits a post.
+//! The short hand-in: the kernel's planner of a tile, cut down by a program until it fits a post.
 //!
-//! Its files are flattened into one list of items, after the entry's own. Then `specialise` puts in
-//! the settings and the one back end, `prune` drops what nothing uses, `fold` removes variables that
-//! are used once, `respell` writes the same things more briefly, and `rename` shortens names until
+//! Its files are flattened into one list of items, after the hand-in's own. Then `specialise` puts in
+//! the settings and the one back end, `prune` drops what nothing uses, `constants` and `fold` remove names that
+//! are seldom used, `respell` writes the same things more briefly, and `rename` shortens names until
 //! what `print` gives is within the limit.
 
+mod constants;
 mod fold;
 mod print;
 mod prune;
@@ -26,7 +27,7 @@ pub const BUILD: &str = "rustc --edition=2021 -Copt-level=3 -Cpanic=abort -Clto 
     -Crelocation-model=static -Ctarget-feature=+avx2,+bmi1,+bmi2,+popcnt -Clink-arg=-nostdlib \
     -Clink-arg=-static -Clink-arg=-Wl,-N entry.rs -o entry";
 
-/// The entry's own files.
+/// The hand-in's own files.
 const OWN: [&str; 3] =
     ["tools/entry/parts/short.rs", "tools/entry/parts/read.rs", "src/bin/judge/system/short.rs"];
 
@@ -44,6 +45,8 @@ pub fn width(tuning: &Tuning, size: usize) -> usize {
 /// Code of at most `room` characters, with each line end counted as two.
 pub fn entry(tuning: &Tuning, room: usize) -> Result<String> {
     let mut items = planner(tuning)?;
+    constants::put_in_numbers(&mut items);
+    constants::drop_needless_const(&mut items);
     fold::fold(&mut items);
     respell::respell(&mut items);
     let head = format!("// {BUILD}\n#![no_std]#![no_main]#![allow(warnings)]\n");
@@ -53,7 +56,7 @@ pub fn entry(tuning: &Tuning, room: usize) -> Result<String> {
     let code = format!("{head}{}\n", words.concat().trim_end());
     ensure!(
         length(&code) <= room,
-        "the entry has {} characters, and a post has room for {room}",
+        "the hand-in has {} characters, and a post has room for {room}",
         length(&code)
     );
     Ok(code)
@@ -64,7 +67,7 @@ pub fn length(text: &str) -> usize {
     text.chars().count() + text.matches('\n').count()
 }
 
-/// What the entry uses of its own files and of the kernel's, where its own replace none.
+/// What the hand-in uses of its own files and of the kernel's, where its own replace none.
 fn planner(tuning: &Tuning) -> Result<Vec<Item>> {
     let widths = (1..=TILE).map(|size| syn::Index::from(width(tuning, size)));
     let mut items = syn::parse_file(&own_code()?)?.items;
@@ -86,7 +89,7 @@ fn planner(tuning: &Tuning) -> Result<Vec<Item>> {
     Ok(items)
 }
 
-/// The entry's own files as one. The first has the imports of all.
+/// The hand-in's own files as one. The first has the imports of all.
 fn own_code() -> Result<String> {
     let mut code = source(OWN[0])?;
     for path in &OWN[1..] {
@@ -97,7 +100,7 @@ fn own_code() -> Result<String> {
     Ok(code)
 }
 
-/// The entry's own code as it is written, with the kernel's items that it needs, for Clippy.
+/// The hand-in's own code as it is written, with the kernel's items that it needs, for Clippy.
 #[cfg(test)]
 pub fn for_linting(tuning: &Tuning) -> Result<String> {
     let code = own_code()?;

@@ -56,7 +56,7 @@ impl Mentions {
             || takes_self && self.0.contains(&format!(".{ident}("))
     }
 
-    /// What is used of an item. `traits` are the entry's own: those of `core` need all their members.
+    /// What is used of an item. `traits` are the hand-in's own: those of `core` need all their members.
     fn used_part(&self, item: &Item, traits: &HashSet<String>) -> Option<Item> {
         let Some(name) = subject(item) else { return Some(item.clone()) };
         let is_used = |method: &Signature| self.has_method(method, method.receiver().is_some());

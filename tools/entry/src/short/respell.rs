@@ -2,19 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Item, LitInt, Local, LocalInit, Macro, Pat, Stmt, parse_quote};
+use syn::{
+    Block, Expr, ExprMethodCall, Ident, Item, LitInt, Local, LocalInit, Macro, Pat, Stmt,
+    parse_quote,
+};
 
 use super::print::tokens;
 
+/// Long methods that are called often, and the macros that take their places, whose names can be shortened.
+const WITHOUT_ARGUMENT: [(&str, &str); 1] = [("trailing_zeros", "lowest_one")];
+const WITH_AN_ARGUMENT: [(&str, &str); 2] = [("saturating_sub", "less"), ("contains", "has")];
+
 pub fn respell(items: &mut Vec<Item>) {
     items.iter_mut().for_each(|item| Respeller.visit_item_mut(item));
-    let macros: syn::File = parse_quote! {
-        macro_rules! lowest_one { ($bits:expr) => { $bits.trailing_zeros() } }
-        macro_rules! less { ($from:expr, $taken:expr) => { $from.saturating_sub($taken) } }
-    };
-    items.splice(..0, macros.items);
+    let without = WITHOUT_ARGUMENT.map(|(method, name)| {
+        format!("macro_rules! {name} {{ ($bits:expr) => {{ $bits.{method}() }} }}")
+    });
+    let with = WITH_AN_ARGUMENT.map(|(method, name)| {
+        format!(
+            "macro_rules! {name} {{ ($from:expr, $taken:expr) => {{ $from.{method}($taken) }} }}"
+        )
+    });
+    items.splice(
+        ..0,
+        without.iter().chain(&with).map(|text| syn::parse_str(text).expect("a macro")),
+    );
+}
+
+fn macro_for(call: &ExprMethodCall) -> Option<Ident> {
+    let (_, name) = WITHOUT_ARGUMENT
+        .iter()
+        .chain(&WITH_AN_ARGUMENT)
+        .find(|(method, _)| call.method == method)?;
+    Some(format_ident!("{name}"))
 }
 
 /// Gives all the types that derive the same traits to one macro.
@@ -82,17 +104,15 @@ impl VisitMut for Respeller {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         visit_mut::visit_expr_mut(self, expression);
         match &*expression {
-            Expr::MethodCall(call) if call.method == "trailing_zeros" => {
-                let bits = if let Expr::Paren(inner) = &*call.receiver {
+            Expr::MethodCall(call) => {
+                let Some(name) = macro_for(call) else { return };
+                let receiver = if let Expr::Paren(inner) = &*call.receiver {
                     &inner.expr
                 } else {
                     &call.receiver
                 };
-                *expression = parse_quote!(lowest_one!(#bits));
-            }
-            Expr::MethodCall(call) if call.method == "saturating_sub" => {
-                let (from, taken) = (&call.receiver, &call.args);
-                *expression = parse_quote!(less!(#from, #taken));
+                let arguments = call.args.iter();
+                *expression = parse_quote!(#name!(#receiver #(, #arguments)*));
             }
             // A setting has been put in as 1.
             Expr::If(choice) if choice.cond.to_token_stream().to_string() == "1 != 0" => {

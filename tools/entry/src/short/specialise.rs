@@ -9,10 +9,10 @@ use syn::*;
 
 use super::print::tokens;
 
-/// Values that need not be passed around: the settings are put in as numbers, there is one thread,
-/// and nothing is traced.
-const ERASED_VALUES: [&str; 3] = ["settings", "workers", "is_fallback"];
-/// Type parameters that have one value, and the back end that the entry lacks.
+/// Values that need not be passed around: the settings are put in as numbers, there is one back end
+/// and one thread, nothing is traced, and no term says its key.
+const ERASED_VALUES: [&str; 5] = ["settings", "backend", "workers", "is_fallback", "setting"];
+/// Type parameters that have one value, and the back end that the hand-in lacks.
 const ERASED_TYPES: [&str; 3] = ["L", "H", "Portable"];
 const ABSENT_TYPES: [&str; 1] = ["Board"];
 const KEPT_ATTRIBUTES: [&str; 5] =
@@ -33,7 +33,8 @@ pub fn specialise(items: &mut Vec<Item>, settings: &Values) {
     }
 }
 
-/// Makes the trait `Lanes` the methods of its one back end, whose name becomes `L`.
+/// Makes the trait `Lanes` the methods of its one back end, whose name becomes `L`. Work that
+/// ran `WithLanes` is left with a plain method.
 fn dissolve_lanes(items: &mut Vec<Item>) {
     let mut provided = Vec::<ImplItem>::new();
     items.retain(|item| match item {
@@ -45,11 +46,12 @@ fn dissolve_lanes(items: &mut Vec<Item>) {
         _ => true,
     });
     for item in items {
-        if let Item::Impl(block) = item
-            && block.trait_.take_if(|(_, path, _)| path.is_ident("Lanes")).is_some()
-        {
+        let Item::Impl(block) = item else { continue };
+        if block.trait_.take_if(|(_, path, _)| path.is_ident("Lanes")).is_some() {
             block.items.retain(|member| !matches!(member, ImplItem::Type(_)));
             block.items.append(&mut provided);
+        } else if block.trait_.take_if(|(_, path, _)| path.is_ident("WithLanes")).is_some() {
+            block.items.retain(|member| matches!(member, ImplItem::Fn(_)));
         }
     }
 }
@@ -102,8 +104,13 @@ impl VisitMut for Specialiser<'_> {
         for derive in attributes.iter_mut().filter(|attribute| attribute.path().is_ident("derive"))
         {
             let all = derive.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated);
-            let kept =
-                all.into_iter().flatten().filter(|name| KEPT_DERIVES.contains(&&*text(name)));
+            let mut kept = Vec::from_iter(
+                all.into_iter().flatten().filter(|name| KEPT_DERIVES.contains(&&*text(name))),
+            );
+            // Types that derive the same can share one macro, and these can derive all four.
+            if kept.len() == 3 {
+                kept = KEPT_DERIVES.iter().map(|name| quote::format_ident!("{name}")).collect();
+            }
             *derive = parse_quote!(#[derive(#(#kept),*)]);
         }
     }
@@ -154,7 +161,7 @@ impl VisitMut for Specialiser<'_> {
         }
     }
 
-    /// Members that mention a type which the entry lacks are of no use to it.
+    /// Members that mention a type which the hand-in lacks are of no use to it.
     fn visit_item_impl_mut(&mut self, block: &mut ItemImpl) {
         block.items.retain(|member| {
             !tokens(member.to_token_stream()).iter().any(|word| ABSENT_TYPES.contains(&&**word))
@@ -178,6 +185,14 @@ impl VisitMut for Specialiser<'_> {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         if let Some(number) = self.setting(expression) {
             *expression = number;
+        }
+        // `self.backend.run(work)` becomes `work.run()`.
+        if let Expr::MethodCall(call) = expression
+            && is_erased(&call.receiver)
+            && call.method == "run"
+        {
+            let work = &call.args;
+            *expression = parse_quote!(#work.run());
         }
         match expression {
             Expr::Match(choice) => choice.arms.retain(|arm| !is_left_out(arm)),

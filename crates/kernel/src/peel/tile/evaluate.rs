@@ -85,9 +85,23 @@ pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
     [one_across - other_across, one_down - other_down]
 }
 
-/// The weight and the scaled value of each feature. `None` if the tiles are equal.
+/// A feature of a position, with its weight.
+pub struct Term {
+    /// The key of its weight.
+    pub setting: &'static str,
+    pub weight: i32,
+    /// Scaled.
+    pub value: i32,
+}
+
+/// `None` if the tiles are equal. The roughness counts as 0 unless it is weighed.
 #[inline(always)]
-pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i32); 8]> {
+pub fn terms<L: Lanes>(
+    tile: L,
+    goal: L,
+    settings: &Settings,
+    weighs_roughness: bool,
+) -> Option<[Term; 8]> {
     let wrong = tile ^ goal;
     let (above, below) = (wrong.union_so_far(), wrong.union_to_come());
     // A row's hull runs between the columns that have wrong cells both above and below. The
@@ -104,25 +118,53 @@ pub fn terms<L: Lanes>(tile: L, goal: L, settings: &Settings) -> Option<[(i32, i
     let width = (right + 1 - left) as usize;
     let box_bits = entropy(height * width, box_ones);
     debug_assert!(box_bits < 256 * SCALE);
-    let [across, down] = roughness_gap(tile, goal, hull);
-    // The division need not wait for the roughness.
-    let per_cell = (SCALE << 12) / (hull_cells as i32 + 16);
-    let squared_gap = ((across * across + down * down) * per_cell) >> 10;
+    let (gap, squared_gap) = if weighs_roughness {
+        let [across, down] = roughness_gap(tile, goal, hull);
+        // The division need not wait for the roughness.
+        let per_cell = (SCALE << 12) / (hull_cells as i32 + 16);
+        ((across.abs() + down.abs()) * SCALE, ((across * across + down * down) * per_cell) >> 10)
+    } else {
+        (0, 0)
+    };
     Some([
-        (settings.hull_bits, entropy(hull_cells, hull_ones)),
-        (settings.hull_cells, hull_cells as i32 * SCALE),
-        (settings.box_bits, box_bits),
-        (settings.box_cells, (height * width) as i32 * SCALE),
-        (settings.box_root, ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into()),
-        (settings.box_sides, (height + width) as i32 * SCALE),
-        (settings.rough_gap, (across.abs() + down.abs()) * SCALE),
-        (settings.rough_gap_squared, squared_gap),
+        Term {
+            setting: "hull-bits",
+            weight: settings.hull_bits,
+            value: entropy(hull_cells, hull_ones),
+        },
+        Term {
+            setting: "hull-cells",
+            weight: settings.hull_cells,
+            value: hull_cells as i32 * SCALE,
+        },
+        Term { setting: "box-bits", weight: settings.box_bits, value: box_bits },
+        Term {
+            setting: "box-cells",
+            weight: settings.box_cells,
+            value: (height * width) as i32 * SCALE,
+        },
+        Term {
+            setting: "box-root",
+            weight: settings.box_root,
+            value: ROOT[(box_bits >> SCALE.ilog2()) as u8 as usize].into(),
+        },
+        Term {
+            setting: "box-sides",
+            weight: settings.box_sides,
+            value: (height + width) as i32 * SCALE,
+        },
+        Term { setting: "rough-gap", weight: settings.rough_gap, value: gap },
+        Term {
+            setting: "rough-gap-squared",
+            weight: settings.rough_gap_squared,
+            value: squared_gap,
+        },
     ])
 }
 
 /// Lower is nearer. With the fitted weights, a step is about 20,000.
 #[inline(always)]
-pub fn cost<L: Lanes>(tile: L, goal: L, settings: &Settings) -> i32 {
-    let Some(terms) = terms(tile, goal, settings) else { return OPEN };
-    terms.iter().map(|term| term.0 * term.1).sum::<i32>() >> SCALE.ilog2()
+pub fn cost<L: Lanes>(tile: L, goal: L, settings: &Settings, weighs_roughness: bool) -> i32 {
+    let Some(terms) = terms(tile, goal, settings, weighs_roughness) else { return OPEN };
+    terms.iter().map(|term| term.weight * term.value).sum::<i32>() >> SCALE.ilog2()
 }

@@ -118,11 +118,12 @@ pub struct Expander<L> {
     leader: u16,
     /// The child that was evaluated last, and its cost; or `i32::MAX` for none.
     pending: (i32, Child),
+    weighs_roughness: bool,
 }
 
 impl<L: Lanes> Expander<L> {
     #[inline(always)]
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, weighs_roughness: bool) -> Self {
         let scans = Vec::with_capacity(settings.anchors as usize);
         Self {
             scans,
@@ -130,6 +131,7 @@ impl<L: Lanes> Expander<L> {
             bonuses: [L::splat(0); 2],
             leader: 0,
             pending: (i32::MAX, Child::default()),
+            weighs_roughness,
         }
     }
 
@@ -285,7 +287,12 @@ impl<L: Lanes> Expander<L> {
             }
             viewed.block.bottom =
                 select_unpredictable(trial == 1, room.bottom, lowest + trial.saturating_sub(1));
-            let cost = cost(moving.down_to(viewed.block.bottom.into()), goal, settings);
+            let cost = cost(
+                moving.down_to(viewed.block.bottom.into()),
+                goal,
+                settings,
+                self.weighs_roughness,
+            );
             least = least.min(cost);
             self.visit_pending((cost, Child { end, view, viewed }), ceiling, visit);
         }

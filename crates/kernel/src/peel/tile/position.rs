@@ -1,5 +1,6 @@
 //! A pair of tiles that the planner moves toward each other.
 
+use super::evaluate::roughness_gap;
 use crate::board::Board;
 use crate::board::tile::{Tile, Views, block_mask, bounding_box};
 use crate::lanes::Lanes;
@@ -26,6 +27,16 @@ impl Position {
     #[inline(always)]
     pub fn lanes<L: Lanes>(&self) -> [L; 2] {
         [L::load(&self.0[0].0), L::load(&self.0[1].0)]
+    }
+
+    /// Whether the boards are so unlike in roughness that one is a pattern. Two random boards differ
+    /// by as much in about one lock of a hundred.
+    #[inline(always)]
+    pub fn has_pattern<L: Lanes>(&self) -> bool {
+        const BY_CHANCE: i32 = 32;
+        let [start, target] = self.lanes::<L>();
+        let [across, down] = roughness_gap(start, target, L::splat(u16::MAX));
+        across.abs() + down.abs() > BY_CHANCE
     }
 
     /// A digest of the cells in the box. No move leaves the box, so the others do not matter.

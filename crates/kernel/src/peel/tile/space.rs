@@ -19,6 +19,8 @@ pub struct Tiles<H> {
     pub backend: Backend,
     #[cfg(not(short))]
     pub noise: Option<u64>,
+    /// What [`Position::has_pattern`] says of the root.
+    pub has_pattern: bool,
 }
 
 impl<H: Borrow<Settings> + Sync> Tiles<H> {
@@ -82,13 +84,16 @@ impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> i32 {
         let [start, target] = self.0.lanes::<L>();
-        cost(start, target, self.1.settings.borrow())
+        cost(start, target, self.1.settings.borrow(), self.1.has_pattern)
     }
 }
 
 /// The margin widens once the box has fewer cells than this, as steps are then cheap to find, and
 /// their costs say less about the steps that remain.
 const ENDGAME: usize = 128;
+
+/// Between random boards, the roughness saves under 0.1 step for an eighth more time. That pays from about this width.
+const CAREFUL_WIDTH: usize = 16;
 
 /// Width 0 looks at its one position as briefly as a beam looks at one that ranks far behind.
 const HURRIED: i32 = -5 * SCALE;
@@ -114,7 +119,8 @@ impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
         let box_cells = group.node(0).position.wrong_box::<L>().map_or(0, Block::area);
         let mut shortlist = group.shortlist(margin(settings, group.width.max(1), box_cells));
         let best_merit = if group.width == 0 { HURRIED } else { log2(group.width).into() };
-        let mut expander = Expander::<L>::new(settings);
+        let mut expander =
+            Expander::<L>::new(settings, tiles.has_pattern || group.width >= CAREFUL_WIDTH);
         for (rank, parent) in group.parents() {
             let merit = best_merit - i32::from(log2(rank + 1)).min(best_merit.max(0));
             let (breadth, ceiling) =

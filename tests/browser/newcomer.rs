@@ -1,0 +1,105 @@
+//! The page does what someone who has never seen it would expect.
+
+use serde_json::json;
+
+use crate::driver::Page;
+use crate::{END, RIGHT};
+
+/// An expression for whether each of these elements is wholly on the screen.
+fn on_screen(elements: &str) -> String {
+    format!(
+        "[{elements}].map((it) => it.getBoundingClientRect()).map((it) =>
+            it.height > 0 && it.top >= -1 && it.left >= 0 && it.bottom <= innerHeight + 1 && it.right <= innerWidth)"
+    )
+}
+
+fn of_size(size: usize) -> Page {
+    Page::new(&format!("gridlock gen --size {size} --seed 1 | gridlock replay --html page.html"))
+}
+
+impl Page {
+    fn expect_board_and_step_in_view(&self) {
+        self.expect(&on_screen("byId('board'), entries[made]"), "true,true");
+        self.expect(crate::IS_REVEALED, "true");
+    }
+}
+
+#[test]
+fn space_plays_and_pauses_unless_a_button_has_the_focus() {
+    let page = of_size(16);
+    page.resize(375, 553);
+    for clicked in [None, Some("byId('board')"), Some("chart")] {
+        clicked.inspect(|element| page.click(element));
+        for label in ["Pause", "Play"] {
+            page.press(' ');
+            page.expect("[byId('play').textContent, scrollY]", &format!("{label},0"));
+        }
+    }
+    page.ask("(goTo(3), byId('back').focus())");
+    page.press(' ');
+    page.expect("[byId('play').textContent, made]", "Play,2");
+}
+
+#[test]
+fn a_small_phone_on_its_side_shows_the_board_with_the_controls() {
+    let page = of_size(16);
+    page.resize(568, 320);
+    page.screenshot("568x320");
+    page.expect(&on_screen("byId('board'), byId('controls'), chart"), "true,true,true");
+    page.expect(crate::CUT_OFF, "");
+}
+
+#[test]
+fn any_step_brings_back_the_view_that_had_the_board() {
+    let page = of_size(16);
+    page.resize(390, 844);
+    for (button, view) in [(0, "board-only"), (2, "both")] {
+        page.click(&format!("byId('views').children[{button}]"));
+        for control in
+            ["byId('next')", "chart", "entries[made + 1]", "byId('back')", "byId('play')"]
+        {
+            page.ask("(goTo(1), entries[2].scrollIntoView({ block: 'nearest' }))");
+            page.click("byId('views').children[1]");
+            page.expect("byId('boards').className", "target-only");
+            page.click(control);
+            page.expect("byId('boards').className", view);
+        }
+    }
+}
+
+#[test]
+fn the_current_step_stays_in_view_with_the_board() {
+    for (size, width, height) in [(16, 360, 640), (64, 390, 844)] {
+        let page = of_size(size);
+        page.resize(width, height);
+        for _ in 0..5 {
+            page.click("byId('next')");
+            page.expect_board_and_step_in_view();
+        }
+        page.screenshot(&format!("step-{size}"));
+        for key in [RIGHT, END] {
+            page.press(key);
+            for (width, height) in [(height, width), (568, 320), (1200, 800), (width, height)] {
+                page.resize(width, height);
+                page.expect_board_and_step_in_view();
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(not(chromium), ignore = "only Chromium can be told to do this")]
+fn paper_gets_even_lines_or_none() {
+    // The widths of the stretches of the page's own colour along a line through the target's first row.
+    let lines = "(({ width }, context) => [...new Set(
+        [...context.getImageData(0, Math.round(width / size / 5), width, 1).data].filter((_, at) => at % 4 === 0)
+            .map((red) => +(red === 255)).join('').slice(1, -1).match(/1+/g)?.map((line) => line.length))]
+    )(targetCanvas, targetCanvas.getContext('2d'))";
+    let colours = "new Set(targetCanvas.getContext('2d').getImageData(0, 3, targetCanvas.width, 1).data.filter((_, at) => at % 4 === 0)).size";
+    for (size, widths, count) in [(16, "2", "3"), (64, "", "2")] {
+        let page = of_size(size);
+        page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "print" }));
+        page.expect(lines, widths);
+        page.expect(colours, count);
+    }
+}
