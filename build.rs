@@ -83,7 +83,13 @@ fn link_statically() -> Outcome<()> {
     // Rust's library names this function only weakly. Without it, it would start an entry in its
     // folder by `fork`, and copying our memory would count on the entry's clock.
     let spawn_in_a_folder = "-Wl,--undefined=posix_spawn_file_actions_addchdir_np";
-    let arguments = ["-static", "-no-pie", spawn_in_a_folder, &format!("-L{}", folder.display())];
+    let arguments = [
+        "-static",
+        "-no-pie",
+        "-Wl,-z,norelro",
+        spawn_in_a_folder,
+        &format!("-L{}", folder.display()),
+    ];
     let source = "fn main() { std::thread::spawn(|| ()).join().unwrap() }";
     let layout =
         format!("-T{}", Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(SOLVE_LAYOUT).display());

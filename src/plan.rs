@@ -1,5 +1,5 @@
 use std::fmt;
-use std::io::{self, Write};
+use std::io;
 
 use gridlock_kernel::board::MAX_SIZE;
 use gridlock_kernel::plan::{LINE_ROOM, checked_block, write_move, write_plan};
@@ -46,15 +46,17 @@ impl Plan {
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
         /// A larger buffer saves fewer system calls than it costs page faults.
         const LARGEST_BUFFER: usize = 1 << 16;
-        let room = (self.steps() * LINE_ROOM).min(LARGEST_BUFFER);
-        let (mut out, mut line) = (io::BufWriter::with_capacity(room, out), [0; LINE_ROOM]);
+        let mut buffer = vec![0; ((self.steps() + 1) * LINE_ROOM).min(LARGEST_BUFFER)];
+        let mut filled = 0;
         let of =
             |end: End| self.steps.iter().filter(move |step| step.end == end).map(|step| step.mv);
         for mv in of(End::Start).chain(of(End::Target).rev().map(Move::inverse)) {
-            let length = write_move(mv, &mut line);
-            out.write_all(&line[..length])?;
+            if filled + LINE_ROOM > buffer.len() {
+                out.write_all(&buffer[..std::mem::take(&mut filled)])?;
+            }
+            filled += write_move(mv, buffer[filled..].first_chunk_mut().expect("room for a line"));
         }
-        out.flush()
+        out.write_all(&buffer[..filled])
     }
 
     /// The search proved that no plan has fewer steps. It is 0 for a plan that no search made.

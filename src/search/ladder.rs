@@ -45,8 +45,8 @@ const SHORTEST_BEAM: Duration = Duration::from_millis(1);
 const BEAM_GROWTH: u32 = 8;
 /// The last short beam takes at most one part in so many of the time, which costs the long beam nothing that shows.
 const SHORT_BEAM_PARTS: u32 = 32;
-/// The shares of the time left that a proof gets: if it is a few steps away, and otherwise. The
-/// second is enough to prove most small boards, and costs the long beam under 0.05 step.
+/// The shares of the time left that a proof gets: if it is a few steps away, and otherwise. Twice the
+/// time saves a beam about a third of a step, so the second costs the long beam about 0.04.
 const NEAR_PROOF_SHARE: f64 = 0.5;
 const FAR_PROOF_SHARE: f64 = 0.08;
 

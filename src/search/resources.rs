@@ -9,12 +9,12 @@ use super::timer::{Deadline, Timer};
 use super::workers::Pool;
 use super::{Monitor, Search};
 
-/// One part in so many of a time limit is kept for freeing the beam. A board of over
-/// [`SLOW_TO_FREE`] cells a side has copies in every node, which were measured to take a tenth.
+/// One part in so many of a time limit is kept for freeing the beam. On a board of over
+/// [`SLOW_TO_FREE`] cells a side it is far more, as each node has its own large copy to free.
 const FREEING_PARTS: u32 = 200;
 const LARGE_FREEING_PARTS: u32 = 8;
 const SLOW_TO_FREE: usize = 8 * TILE;
-/// Replaying and printing a plan were measured to take about this long for each cell.
+/// What is kept for replaying and printing a plan, for each cell. It is generous, as a pipe may be slow.
 const PRINTING_A_CELL: Duration = Duration::from_nanos(8);
 
 pub struct Resources<'a> {

@@ -121,6 +121,9 @@ fn each_folder_that_a_command_names_is_its_own() {
         assert_eq!(passes(&desk, "", &format!("--solver '{solver}'")), [true, true], "{solver}");
     }
     assert_eq!(passes(&desk, "", "--solver 'sh s'"), [false, true]);
+    desk.write("work/app/lib/library", "");
+    desk.write("work/app/bin/main", "#!/bin/sh\ncat app/lib/library && exec gridlock-judge");
+    assert_eq!(passes(&desk, "chmod +x app/bin/main", "--solver app/bin/main"), [true, true]);
 }
 
 #[test]

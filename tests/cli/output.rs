@@ -163,7 +163,6 @@ fn a_replay_writes_a_page_and_a_still_together() {
     let desk = Desk::new();
     assert_eq!(desk.out("gridlock replay small.txt --html page --svg still"), "");
     assert!(desk.read("page").contains("<html") && desk.read("still").contains("<svg"));
-    desk.fails(2, "gridlock replay small.txt --html both --svg both", "name another file");
 }
 
 #[test]

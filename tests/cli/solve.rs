@@ -179,7 +179,11 @@ fn replay_marks_the_block_and_the_wrong_cells_without_colour() {
     );
     let shown = desk.out("gridlock replay case.txt");
     assert!(shown.contains("The lock is open after") && !shown.contains('\x1b'));
-    desk.fails(2, "gridlock gen --size 65 | gridlock replay --html page.html", "too many to show");
+    desk.fails(
+        2,
+        "gridlock gen --size 65 | gridlock replay --html page.html",
+        "too many steps or cells to show",
+    );
 }
 
 #[test]

@@ -66,7 +66,11 @@ impl LargeEffort {
     /// A beam looks at each pane in several ways, and copies the boards.
     #[inline]
     fn node_work(size: usize) -> u64 {
-        (400 + 200 * size.div_ceil(PANE) + Strips::words_for(size, size) / 3) as u64
+        const FOR_ANY_NODE: usize = 400;
+        const FOR_A_PANE: usize = 200;
+        const WORDS_A_NANOSECOND: usize = 3;
+        let copying = Strips::words_for(size, size) / WORDS_A_NANOSECOND;
+        (FOR_ANY_NODE + FOR_A_PANE * size.div_ceil(PANE) + copying) as u64
     }
 }
 
@@ -141,7 +145,8 @@ impl Level {
 /// About how many steps a random lock with a quarter 1s takes.
 #[inline]
 pub fn expected_steps(size: usize) -> usize {
-    1 + size * size / 12
+    const CELLS_A_STEP: usize = 12;
+    1 + size * size / CELLS_A_STEP
 }
 
 /// A generous estimate of a beam's memory, for each unit of its width: the nodes of this depth,

@@ -91,20 +91,29 @@ impl Algorithm {
 }
 
 /// The SHA-256 of what `sha256sum --zero` prints for a folder's files, in the order of their paths.
-/// A link is not followed: it counts by its target's name, with `@` for the second blank.
+/// A link is not followed: it counts by its target's name, with `@` for the second blank. What we may
+/// not read, and so no entry either, counts by its name alone.
 pub fn hex_of_folder(folder: &Path) -> anyhow::Result<String> {
+    let start_of_line = |path: &Path| -> io::Result<String> {
+        Ok(match path.read_link() {
+            Ok(target) => Algorithm::Sha256.hex(target.as_os_str().as_encoded_bytes()) + " @",
+            Err(_) => Algorithm::Sha256.hex_of(File::open(path)?)? + "  ",
+        })
+    };
     let mut lines = BTreeMap::new();
     for item in WalkDir::new(folder) {
-        let item = item.with_context(|| format!("cannot list {}", files::name(folder)))?;
-        let start = if item.file_type().is_symlink() {
-            let target = item.path().read_link()?;
-            Algorithm::Sha256.hex(target.as_os_str().as_encoded_bytes()) + " @"
-        } else if item.file_type().is_file() {
-            Algorithm::Sha256.hex_of_file(item.path())? + "  "
-        } else {
-            continue;
+        let (path, start) = match item {
+            Ok(item) if item.file_type().is_file() || item.file_type().is_symlink() => {
+                (item.path().to_owned(), start_of_line(item.path()))
+            }
+            Ok(_) => continue,
+            Err(error) => (error.path().unwrap_or(folder).to_owned(), Err(error.into())),
         };
-        let name = item.path().strip_prefix(folder)?.as_os_str().as_encoded_bytes();
+        let start = match start {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => String::new(),
+            start => start.with_context(|| format!("cannot read {}", files::name(&path)))?,
+        };
+        let name = path.strip_prefix(folder)?.as_os_str().as_encoded_bytes();
         lines.insert(name.to_vec(), [start.as_bytes(), name, b"\0"].concat());
     }
     Ok(Algorithm::Sha256.hex(Vec::from_iter(lines.into_values().flatten())))

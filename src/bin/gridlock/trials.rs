@@ -19,6 +19,9 @@ use crate::measure::summary::Summary;
 /// How often the caller hears of the progress, and may end the trials.
 const GLANCE: Duration = Duration::from_millis(10);
 
+/// A worker takes at most so many heats at once, so that all the workers end at about the same time.
+const HEATS_A_TASK: usize = 16;
+
 /// A heat's number, and the outcome of each of its trials.
 pub type Tried = (usize, Vec<Sample>);
 
@@ -76,7 +79,7 @@ impl Trials {
             scope.spawn(|_| {
                 let numbers = (0..count)
                     .into_par_iter()
-                    .with_max_len(16)
+                    .with_max_len(HEATS_A_TASK)
                     .take_any_while(|_| !monitor.is_cancelled());
                 let _ = sender.send(numbers.map(run_heat).filter_map(Result::transpose).collect());
             });

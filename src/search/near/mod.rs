@@ -45,7 +45,7 @@ const MOST_SPLIT: usize = 32;
 /// goes on only while the boards are at most so many moves apart. On a larger board fewer blocks
 /// are too thin to be seen, so more moves can be undone.
 fn most_moves_apart(size: usize) -> f64 {
-    // Fitted to where the search stopped repaying its time, on scrambles of 32 to 300 cells a side.
+    // These give 6 moves at 32×32, and 8 at 300×300.
     const ON_ANY_BOARD: f64 = 3.0;
     const FOR_EACH_DOUBLING: f64 = 0.6;
     ON_ANY_BOARD + FOR_EACH_DOUBLING * (size as f64).log2()
@@ -64,7 +64,7 @@ fn shapes(case: &Case, thoroughness: Thoroughness) -> Vec<[i32; 2]> {
     }
 }
 
-/// About the longest that a beam of width 2 was measured to take on boards of this size, if it never gives up.
+/// About the longest that a narrow beam on seams takes on boards of this size, if it never gives up.
 pub fn longest_search(size: usize) -> Duration {
     const FOR_ANY_BOARD: Duration = Duration::from_millis(60);
     const FOR_A_CELL: Duration = Duration::from_micros(20);
@@ -74,9 +74,11 @@ pub fn longest_search(size: usize) -> Duration {
 /// A generous estimate of the memory of a search of this width, on so many threads.
 pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
     const BYTES_A_PLACE: usize = 200;
+    /// What a node has beside its boards: its steps and its children.
+    const BYTES_A_NODE: usize = 4096;
     let corners = (case.size() + 2 * FRAME).pow(2);
     let places = corners * (2 * shapes(case, Thoroughness::THOROUGH).len() - 1);
-    places * BYTES_A_PLACE * threads.min(width) + width * (corners + 4096)
+    places * BYTES_A_PLACE * threads.min(width) + width * (corners + BYTES_A_NODE)
 }
 
 /// Locks, each with the steps that led to it.

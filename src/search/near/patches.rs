@@ -61,7 +61,9 @@ impl Patches {
         };
         for place in 0..patches.cells[0].len() {
             let pair = [patches.cells[0][place], patches.cells[1][place]];
-            if place % 4096 == 0 && deadline.is_due() {
+            /// Reading the clock for every place would cost as much as the place does.
+            const PLACES_A_GLANCE: usize = 4096;
+            if place % PLACES_A_GLANCE == 0 && deadline.is_due() {
                 return None;
             }
             for end in (0..2).filter(|_| pair[0] != pair[1]) {

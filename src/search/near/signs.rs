@@ -1,7 +1,7 @@
 //! Cheap signs of whether a lock is nearly open, and of whether its seams can all be healed.
 
-use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::TILE;
+use gridlock_kernel::board::{Board, WORD};
 use gridlock_kernel::symmetry::Symmetry;
 
 use super::patches::{Patch, in_view};
@@ -18,7 +18,7 @@ fn usual_wrong_share(case: &Case) -> f64 {
 pub fn is_patterned(board: &Board) -> bool {
     const LAGS: usize = 16;
     let size = board.size();
-    let (side, ones) = (size.min(64), board.ones() as f64 / size.pow(2) as f64);
+    let (side, ones) = (size.min(WORD), board.ones() as f64 / size.pow(2) as f64);
     let first = (size - side) / 2;
     let row = |row: usize| board.bits(first + row, first, side);
     (1..=LAGS.min(side / 2)).any(|lag| {
@@ -29,8 +29,14 @@ pub fn is_patterned(board: &Board) -> bool {
 
 /// The side of the least square patch that is seldom found on the other board by chance.
 pub fn patch_side(case: &Case) -> i32 {
+    /// The chance that a patch is found. Votes are counted, so a few false ones do no harm.
+    const SELDOM: f64 = 0.1;
+    const SMALLEST_PATCH: i32 = 4;
+    /// A patch is held in 64 bits.
+    const LARGEST_PATCH: i32 = 8;
     let (views, agreement) = (8.0 * case.size().pow(2) as f64, 1.0 - usual_wrong_share(case));
-    (4..8).find(|side| agreement.powi(side * side) * views < 0.1).unwrap_or(8)
+    let is_rare = |side: &i32| agreement.powi(side * side) * views < SELDOM;
+    (SMALLEST_PATCH..LARGEST_PATCH).find(is_rare).unwrap_or(LARGEST_PATCH)
 }
 
 /// Whether so few cells are wrong, in all or on the border, which scrambles seldom reach, that about
@@ -49,15 +55,15 @@ pub fn has_few_wrong_cells(case: &Case) -> bool {
         border.clone().filter(|&(row, column)| board.cell(row, column)).count() as f64 / length
     });
     let share = ours + theirs - 2.0 * ours * theirs;
-    (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt())
-        || (border.filter(is_wrong).count() as f64)
-            < length * share - DEVIATIONS * (length * share * (1.0 - share)).sqrt()
+    let few_in_all = (case.wrong_cells() as f64) < usual * (cells - DEVIATIONS * cells.sqrt());
+    let fewest_by_chance = length * share - DEVIATIONS * (length * share * (1.0 - share)).sqrt();
+    few_in_all || (border.filter(is_wrong).count() as f64) < fewest_by_chance
 }
 
 /// Whether a narrow peel of a tile took so few steps that the lock cannot be a random one. Scrambles
 /// often cover the whole board, and then only this shows them.
 pub fn is_a_short_plan(case: &Case, steps: usize) -> bool {
-    /// On a random lock of 16×16, a step supplies about 10.5 bits, and this many in under one plan in a thousand.
+    /// On a random lock of 16×16, a step supplies about 10.5 bits, and this many in none of 20,000 plans.
     const UNUSUAL_BITS_A_STEP: f64 = 12.5;
     let cells = case.size().pow(2) as f64;
     let ones = case.boards()[0].ones() as f64;
@@ -74,11 +80,15 @@ pub fn moves_apart(case: &Case) -> f64 {
 /// The share of the target's patches that the start has too, in any view, judged from a sample.
 fn whole_share(case: &Case) -> f64 {
     const SAMPLES_ACROSS: usize = 16;
+    /// The filter has eight slots for each of the samples' views, so it passes few other patches.
+    const FILTER_BITS: u32 = 14;
     let side = patch_side(case) as usize;
     let Some(last) = case.size().checked_sub(side) else { return 0.0 };
     let row = |board: &Board, row, left| board.bits(row, left, side) << (8 * (side - 1));
-    let (mut wanted, mut filter) = (Vec::new(), vec![false; 1 << 14]);
-    let slot = |patch: Patch| (patch.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 50) as usize;
+    let (mut wanted, mut filter) = (Vec::new(), vec![false; 1 << FILTER_BITS]);
+    let slot = |patch: Patch| {
+        (patch.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (Patch::BITS - FILTER_BITS)) as usize
+    };
     let mut is_whole = [false; SAMPLES_ACROSS * SAMPLES_ACROSS];
     for (sample, is_whole) in is_whole.iter_mut().enumerate() {
         let [top, left] = [sample / SAMPLES_ACROSS, sample % SAMPLES_ACROSS]

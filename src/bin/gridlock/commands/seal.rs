@@ -58,8 +58,10 @@ impl Seal {
 
     fn draw(&self) -> Result<Vec<(NamedFile, Option<u32>)>> {
         let recipe @ Recipe { shape, .. } = &self.recipe.recipe()?;
+        /// The cases are held in memory until all are written, and a cell takes a byte on each board.
+        const MOST_CELLS: usize = 1 << 28;
         ensure!(
-            self.count as usize * shape.size * shape.size <= 1 << 28,
+            self.count as usize * shape.size * shape.size <= MOST_CELLS,
             "so many cases of that size would take over 512 MiB; seal fewer"
         );
         let digits = self.count.to_string().len().max(3);

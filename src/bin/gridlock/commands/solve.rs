@@ -74,7 +74,7 @@ impl Solve {
 
 impl Flags {
     /// A case, `--quiet` and `--overhead`, each at most once, as a judge would give them. Building
-    /// any parser would take a fifteenth of such a run.
+    /// any parser would add about 0.2 ms to such a run.
     fn of_a_timed_run(words: &[OsString]) -> Option<Self> {
         let (mut flags, mut case) = (Self::default(), None);
         let mut words = words.iter().map(|word| word.to_str());

@@ -23,12 +23,12 @@ pub struct Capacity {
     pub steps: usize,
 }
 
-/// That of the page, which is the largest. Beyond it, a browser is slow to open the page.
+/// That of the page and of the terminal, which is the largest.
 pub const PAGE: Capacity = Capacity { size: 64, steps: 2000 };
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "a plan of {} on a {size}x{size} board is too much to show this way, which takes up to {} steps \
+    "a plan of {} on a {size}x{size} board has too many steps or cells to show this way, which takes up to {} steps \
      and {largest}x{largest} cells; {remedy}",
     counted(*steps, "step"), capacity.steps, largest = capacity.size
 )]

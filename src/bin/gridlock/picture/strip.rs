@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
-use super::replay::{Capacity, Playback, TooLarge};
+use super::replay::{Capacity, PAGE, Playback, TooLarge};
 
 const BOARD: f64 = 112.0;
 const MARGIN: f64 = 12.0;
 const CAPTION: f64 = 16.0;
 const ACROSS: usize = 6;
+/// A still draws every board, so it takes fewer steps than the page.
+const STILL: Capacity = Capacity { steps: 200, ..PAGE };
 
 pub fn draw(replay: &Playback) -> Result<String, TooLarge> {
-    replay.fits(Capacity { size: 64, steps: 200 })?;
+    replay.fits(STILL)?;
     let (size, panels) = (replay.case.size(), replay.steps.len() + 1);
     let (pitch, drop) = (BOARD + MARGIN, BOARD + MARGIN + CAPTION);
     let (width, height) = (

@@ -4,14 +4,14 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::text::printable;
 
-use super::replay::{Capacity, Playback, TooLarge, in_words};
+use super::replay::{PAGE, Playback, TooLarge, in_words};
 
 const RED: &str = "\x1b[1;31m";
 const CYAN: &str = "\x1b[36m";
 const PLAIN: &str = "\x1b[0m";
 
 pub fn draw(replay: &Playback, colour: bool) -> Result<String, TooLarge> {
-    replay.fits(Capacity { size: 64, steps: 2000 })?;
+    replay.fits(PAGE)?;
     let painter = Painter { target: &replay.case.target(), colour };
     let mut text = "The block is between [ and ]. A wrong cell has * after it.\n\n".to_owned();
     text +=

@@ -19,10 +19,10 @@ const HASH_LIKE: usize = 12;
 
 #[derive(Default)]
 pub struct Manifest {
-    entries: Vec<(String, Hash)>,
-    /// The lines, from 1, that are no entries or comments, and the entries that are not signed.
+    listed: Vec<(String, Hash)>,
+    /// The lines, from 1, that list no file and are no comments, and those that are not signed.
     pub passed_over: Vec<usize>,
-    /// Those of them that were meant for a file which no entry names.
+    /// Those of them that were meant for a file which no line names.
     pub damaged: Vec<usize>,
     pub is_signed: bool,
 }
@@ -62,8 +62,8 @@ impl Manifest {
             } else {
                 line
             };
-            match entry(line) {
-                Some(entry) if !is_outside => manifest.entries.push(entry),
+            match listed_file(line) {
+                Some(file) if !is_outside => manifest.listed.push(file),
                 Some(_) => manifest.passed_over.push(index + 1),
                 None if is_outside || line.is_empty() || line.starts_with('#') => {}
                 None => {
@@ -76,11 +76,11 @@ impl Manifest {
             }
         }
         ensure!(
-            !manifest.entries.is_empty(),
+            !manifest.listed.is_empty(),
             "no line is a hash and a file's name, as `md5sum` or `sha256sum` writes them"
         );
         // A listed file may have a further hash, of a kind that we do not know.
-        let is_listed = |word: &str| manifest.entries.iter().any(|(name, _)| name == word);
+        let is_listed = |word: &str| manifest.listed.iter().any(|(name, _)| name == word);
         manifest
             .damaged
             .retain(|number| !lines[number - 1].split([' ', '*', '(', ')']).any(is_listed));
@@ -92,7 +92,7 @@ impl Manifest {
     /// The names start from the folder or from one above it: whichever finds the most in the folder.
     pub fn files(self, folder: &Path) -> Result<Vec<(PathBuf, Hash)>> {
         let found = |base: &&Path| {
-            let paths = self.entries.iter().map(|(name, _)| normal(&base.join(name)));
+            let paths = self.listed.iter().map(|(name, _)| normal(&base.join(name)));
             std::cmp::Reverse(
                 paths.filter(|path| path.starts_with(folder) && path.exists()).count(),
             )
@@ -107,11 +107,11 @@ impl Manifest {
             );
             Ok((path, hash))
         };
-        self.entries.into_iter().map(place).collect()
+        self.listed.into_iter().map(place).collect()
     }
 }
 
-/// The file that an entry means.
+/// The file that a line means.
 fn locate(base: &Path, folder: &Path, name: &str, hash: &Hash) -> Result<PathBuf> {
     // A blank that was typed after a name is no part of it, unless there is such a file.
     let mut path =
@@ -167,7 +167,7 @@ pub fn normal(path: &Path) -> PathBuf {
 }
 
 /// `HASH  NAME`, `HASH *NAME` or `MD5 (NAME) = HASH`. After a `\`, the name is escaped.
-fn entry(line: &str) -> Option<(String, Hash)> {
+fn listed_file(line: &str) -> Option<(String, Hash)> {
     let (line, is_escaped) = line.strip_prefix('\\').map_or((line, false), |rest| (rest, true));
     let (name, hash) = Algorithm::ALL.into_iter().find_map(|algorithm| {
         let (hex, name) = match line

@@ -17,6 +17,22 @@ use super::streams::{BlockingFile, Stream, note};
 /// The bytes that are expected from a pipe, whose length is not known.
 const SMALL_CASE: usize = 2048;
 
+/// An empty buffer with this much room, which costs few page faults.
+fn buffer_for(length: usize) -> io::Result<Vec<u8>> {
+    /// glibc gives a block of this size or more a mapping of its own, until it has seen a larger one freed.
+    const MAPPED: usize = 1 << 17;
+    let mut bytes = Vec::<u8>::new();
+    if length >= MAPPED {
+        // So the buffer comes from the heap, and the plan later takes its pages over.
+        bytes.try_reserve_exact(length + MAPPED)?;
+        drop(std::hint::black_box(std::mem::take(&mut bytes)));
+    }
+    bytes.try_reserve_exact(length)?;
+    #[cfg(target_os = "linux")]
+    super::linux::populate(bytes.spare_capacity_mut());
+    Ok(bytes)
+}
+
 pub fn is_stdin(path: &Path) -> bool {
     path == "-"
 }
@@ -48,10 +64,7 @@ pub fn read_up_to(path: &Path, what: &str, most: usize) -> Result<Vec<u8>> {
         let file = open()?;
         // With room for it all, and a byte to find its end, a file takes two reads.
         let length = file.metadata().map_or(0, |about| about.len()).min(most as u64) as usize;
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(length.max(SMALL_CASE) + 1)?;
-        #[cfg(target_os = "linux")]
-        super::linux::populate(bytes.spare_capacity_mut());
+        let mut bytes = buffer_for(length.max(SMALL_CASE) + 1)?;
         BlockingFile(file).take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes =
@@ -160,13 +173,13 @@ pub fn may_be_a_case(path: &Path) -> bool {
         html svg log jsonl toml sh py asc sig md5 sha256";
     let name = file_name(path).to_lowercase();
     let parts: Vec<_> = name.split('.').collect();
-    !name.starts_with(['.', '#'])
-        && !["~", ":zone.identifier", "\u{F03A}zone.identifier"]
-            .iter()
-            .any(|end| name.ends_with(end))
-        && !NAMES.split(' ').any(|known| known == name)
-        && !STEMS.split(' ').any(|stem| stem == parts[0])
-        && !ENDINGS.split(' ').any(|ending| parts[1..].last() == Some(&ending))
+    let is_hidden = name.starts_with(['.', '#']);
+    let is_a_side_file =
+        ["~", ":zone.identifier", "\u{F03A}zone.identifier"].iter().any(|end| name.ends_with(end));
+    let has_a_known_name = NAMES.split(' ').any(|known| known == name)
+        || STEMS.split(' ').any(|stem| stem == parts[0]);
+    let has_a_known_ending = ENDINGS.split(' ').any(|ending| parts[1..].last() == Some(&ending));
+    !(is_hidden || is_a_side_file || has_a_known_name || has_a_known_ending)
 }
 
 /// The files of a folder and of those within it that are not hidden, by name.

@@ -206,8 +206,9 @@ fn is_held(real: &Path) -> bool {
     let (Ok(file), Some(Ok(folder))) = (real.metadata(), real.parent().map(fs::metadata)) else {
         return false;
     };
-    folder.mode() & 0o1000 != 0
-        && ![0, file.uid(), folder.uid()].contains(&rustix::process::geteuid().as_raw())
+    const STICKY: u32 = 0o1000;
+    let may_replace = [0, file.uid(), folder.uid()].contains(&rustix::process::geteuid().as_raw());
+    folder.mode() & STICKY != 0 && !may_replace
 }
 
 #[cfg(not(unix))]

@@ -1,7 +1,7 @@
 //! The start of the process on Unix.
 //!
-//! Rust's own start would read `/proc/self/maps` to guard the stack, which is a tenth of a plain
-//! `solve`. It would also put a writable `/dev/null` in the place of a closed standard output, and a
+//! Rust's own start would read `/proc/self/maps` to guard the stack, which takes about
+//! 0.1 ms. It would also put a writable `/dev/null` in the place of a closed standard output, and a
 //! plan would vanish without a word.
 #![allow(unsafe_code)]
 

@@ -24,6 +24,12 @@ const TIME_MARGIN: f64 = 0.02;
 /// The share of an excess of time that one step takes back.
 const CORRECTION: f64 = 0.25;
 
+/// How far a setting may drift beyond its range. Under half a unit, it is still tried inside now and then.
+const OVERHANG: f64 = 0.4;
+/// A nudge shrinks from a whole stride to this share of one. A long nudge finds the best place for a
+/// blurred setting, which may not be that for the sharp one.
+const LAST_REACH: f64 = 0.5;
+
 pub struct Descent<'a> {
     aim: &'a Aim,
     start: Values,
@@ -33,7 +39,8 @@ pub struct Descent<'a> {
 
 /// A switch is nudged by half of its range, and so can settle on one side.
 fn stride(key: &Key) -> f64 {
-    if key.max - key.min < 4 { 0.5 } else { key.stride.into() }
+    let is_a_switch = key.max - key.min < 4;
+    if is_a_switch { 0.5 } else { key.stride.into() }
 }
 
 /// Their difference over their mean.
@@ -82,8 +89,7 @@ impl<'a> Descent<'a> {
         pace: f64,
         is_due: impl Fn() -> bool,
     ) -> Result<()> {
-        // A long nudge finds the best place for a blurred setting, which may not be that for the sharp one.
-        let reach = 0.5 + 0.5 * pace;
+        let reach = LAST_REACH + (1.0 - LAST_REACH) * pace;
         let heat = |number: usize| {
             let seed = first_seed + number as u64;
             let (nudge, case) = (self.nudge(seed), case(seed)?);
@@ -124,8 +130,7 @@ impl<'a> Descent<'a> {
         }
         for ((place, value), strides) in self.centre.iter_mut().zip(moves) {
             let (key, stride) = (&KEYS[*place], stride(&KEYS[*place]));
-            // Just beyond its range, a setting is still tried inside it now and then.
-            let [least, most] = [f64::from(key.min) - 0.4, f64::from(key.max) + 0.4];
+            let [least, most] = [f64::from(key.min) - OVERHANG, f64::from(key.max) + OVERHANG];
             *value = (*value + strides.clamp(-1.0, 1.0) * stride).clamp(least, most);
         }
         Ok(())

@@ -102,7 +102,8 @@ mod tests {
 
     #[test]
     fn a_tuning_reads_just_the_settings_that_change_its_plans() {
-        let cases: Vec<_> = (0..30).map(|seed| Case::random(16, 64, seed).unwrap()).collect();
+        let cases: Vec<_> =
+            (0..30).map(|seed| Case::of_family(Family::Mixed, 16, 64, seed).unwrap()).collect();
         let (keys, start) = Default::default();
         let aim = Aim { overhead: Duration::ZERO, beam: NonZero::new(1), keys, start };
         for (place, key) in KEYS.iter().enumerate() {

@@ -28,9 +28,12 @@ const OTHER_FAMILY: f64 = 0.02;
 const MOST_UNSEEN: usize = 50_000;
 /// A tuning has about so many rounds, and a kill loses at most one.
 const ROUNDS: u32 = 50;
+const LONGEST_ROUND_SECONDS: f64 = 10.0;
 /// Each round has so many seeds of its own, and the unseen cases have those from `UNSEEN` on.
 const SEEDS_A_ROUND: u64 = 1 << 24;
-const UNSEEN: u64 = 1 << 39;
+const UNSEEN: u64 = SEEDS_A_JOB / 2;
+/// Each `--seed` has so many, and none has the small seeds that reports use.
+const SEEDS_A_JOB: u64 = 1 << 40;
 /// Of a folder's cases, one in so many is kept unseen.
 const UNSEEN_ONE_IN: usize = 4;
 /// With fewer, those could give no interval.
@@ -76,7 +79,7 @@ impl Tuner<'_> {
         };
         while !is_past(until) {
             let mut seed = self.first_seed() + journal.records.len() as u64 * SEEDS_A_ROUND;
-            let (before, length) = (spent(), (time / f64::from(ROUNDS)).min(10.0));
+            let (before, length) = (spent(), (time / f64::from(ROUNDS)).min(LONGEST_ROUND_SECONDS));
             while !is_past(until.min(before + length)) {
                 descent
                     .step(&self.trials, (seed, case), 1.0 - spent() / until, || is_past(until))?;
@@ -107,7 +110,7 @@ impl Tuner<'_> {
     }
 
     fn first_seed(&self) -> u64 {
-        (u64::from(self.job.seed) + 1) << 40
+        (u64::from(self.job.seed) + 1) * SEEDS_A_JOB
     }
 
     /// The folder's cases that are kept unseen, and the others.

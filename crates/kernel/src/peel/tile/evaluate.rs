@@ -20,6 +20,9 @@ use crate::settings::Settings;
 /// Entropies and roots are kept in units of one over this.
 pub const SCALE: i32 = 32;
 
+/// So many cells are added to a hull, so that the squared gap of a small one does not soar.
+const SMALL_HULL: i32 = 16;
+
 /// The cost of a pair that is already equal.
 pub const OPEN: i32 = i32::MIN / 2;
 
@@ -121,7 +124,7 @@ pub fn terms<L: Lanes>(
     let (gap, squared_gap) = if weighs_roughness {
         let [across, down] = roughness_gap(tile, goal, hull);
         // The division need not wait for the roughness.
-        let per_cell = (SCALE << 12) / (hull_cells as i32 + 16);
+        let per_cell = (SCALE << 12) / (hull_cells as i32 + SMALL_HULL);
         ((across.abs() + down.abs()) * SCALE, ((across * across + down * down) * per_cell) >> 10)
     } else {
         (0, 0)

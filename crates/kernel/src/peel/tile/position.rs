@@ -30,7 +30,7 @@ impl Position {
     }
 
     /// Whether the boards are so unlike in roughness that one is a pattern. Two random boards differ
-    /// by as much in about one lock of a hundred.
+    /// by as much in one or two locks of a hundred.
     #[inline(always)]
     pub fn has_pattern<L: Lanes>(&self) -> bool {
         const BY_CHANCE: i32 = 32;

@@ -92,7 +92,8 @@ impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
 /// their costs say less about the steps that remain.
 const ENDGAME: usize = 128;
 
-/// Between random boards, the roughness saves under 0.1 step for an eighth more time. That pays from about this width.
+/// Between random boards, the roughness takes 8% more time. It saves 0.04 step at width 8 and 0.08 at
+/// width 128, so it pays only where the time counts for little.
 const CAREFUL_WIDTH: usize = 16;
 
 /// Width 0 looks at its one position as briefly as a beam looks at one that ranks far behind.

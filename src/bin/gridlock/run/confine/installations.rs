@@ -67,9 +67,11 @@ pub fn beside(programs: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// A program's real file, with the rest of its installation.
+/// A program's real file, with the rest of its installation. A file that cannot be executed is no program.
 pub fn of_program(program: &Path) -> Vec<PathBuf> {
-    let Some(file) = real(program).filter(|file| file.is_file()) else { return Vec::new() };
+    let Some(file) = real(program).filter(|file| which::which(file).is_ok()) else {
+        return Vec::new();
+    };
     let mut found = file.parent().map(beside).unwrap_or_default();
     found.push(file);
     found

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::installations;
 use crate::run::command::interpreter;
-use crate::run::entry::{Entry, Folder, Role};
+use crate::run::entry::{Entry, Role};
 use crate::run::secrets::{Secrets, is_the_organisers, organisers_folders, real};
 use crate::system::files;
 
@@ -99,49 +99,66 @@ impl View {
 
 /// What an entry reads by rule, beyond its own folder.
 fn inferred(entry: &Entry, all: &[Entry]) -> Vec<PathBuf> {
+    let given = all.iter().filter_map(Entry::given_folder).cloned();
+    let handed_in = HandedIn(entry.own_folders().into_values().chain(given).collect());
     let search_path = entry.search_path();
+
     let mut paths = Vec::from_iter(SYSTEM.split(' ').map(PathBuf::from));
     paths.extend(installations::in_the_home(&search_path));
     paths.extend(installations::version_files(&entry.working_folder()));
-
-    // Whoever handed a folder in chose where its links lead.
-    let own = entry.own_folders();
-    let handed_in = Vec::from_iter(own.values().chain(all.iter().filter_map(Entry::given_folder)));
-    let is_handed_in = |file: &Path| {
-        let folders = file.ancestors().skip(1).filter_map(real);
-        folders.into_iter().any(|above| handed_in.contains(&&above))
-    };
-    let with_installation = |program: &Path| match is_handed_in(program) {
-        true => installations::of_runtime(program),
-        false => installations::of_program(program),
-    };
-
-    for programs in search_path.iter().filter(|programs| !is_handed_in(programs)) {
-        let Some(programs) = real(programs).filter(|folder| !is_the_organisers(folder)) else {
-            continue;
-        };
-        let items = fs::read_dir(&programs).into_iter().flatten().flatten();
-        let links = items.filter(|item| item.file_type().is_ok_and(|kind| kind.is_symlink()));
-        paths.extend(links.flat_map(|link| with_installation(&link.path())));
-        paths.extend(installations::beside(&programs));
-        paths.push(programs);
-    }
+    paths.extend(search_path.iter().flat_map(|programs| on_the_path(programs, &handed_in)));
     for program in entry.commands().filter_map(|(_, command)| entry.locate(&command.program)) {
-        // A virtualenv's Python is a link, and the installation beside the link counts too.
-        let interpreter = interpreter(&program).and_then(|name| entry.locate(&name));
-        let is_declared = entry.given_folder().is_some() && is_handed_in(&program);
-        let linked_from = [Some(&program).filter(|_| !is_declared), interpreter.as_ref()];
-        for folder in linked_from.into_iter().flatten().filter_map(|file| real(file.parent()?)) {
-            if folder.with_file_name("pyvenv.cfg").exists() {
-                paths.extend(installations::beside(&folder));
-            }
-        }
-        paths.extend(with_installation(&program));
-        paths.extend(interpreter.iter().flat_map(|program| installations::of_runtime(program)));
+        paths.extend(for_a_program(&program, entry, &handed_in));
     }
-    if let Folder::Working = entry.folder {
-        let is_followed = |file: &PathBuf| !file.is_symlink() || !is_handed_in(file);
-        paths.extend(entry.named_files().into_iter().filter(is_followed));
+    let is_followed = |file: &PathBuf| !file.is_symlink() || !handed_in.holds(file);
+    paths.extend(entry.named_files().into_iter().filter(is_followed));
+    paths
+}
+
+/// The entries' folders. Whoever handed one in chose where its links lead, so those grant next to nothing.
+struct HandedIn(Vec<PathBuf>);
+
+impl HandedIn {
+    fn holds(&self, path: &Path) -> bool {
+        path.ancestors().skip(1).filter_map(real).any(|above| self.0.contains(&above))
+    }
+
+    fn installation_of(&self, program: &Path) -> Vec<PathBuf> {
+        if self.holds(program) {
+            installations::of_runtime(program)
+        } else {
+            installations::of_program(program)
+        }
+    }
+}
+
+/// A folder on `PATH`, with the installations of its programs.
+fn on_the_path(programs: &Path, handed_in: &HandedIn) -> Vec<PathBuf> {
+    let granted =
+        real(programs).filter(|folder| !is_the_organisers(folder) && !handed_in.holds(programs));
+    let Some(programs) = granted else { return Vec::new() };
+    let items = fs::read_dir(&programs).into_iter().flatten().flatten();
+    let links = items.filter(|item| item.file_type().is_ok_and(|kind| kind.is_symlink()));
+    let mut paths = Vec::from_iter(links.flat_map(|link| handed_in.installation_of(&link.path())));
+    paths.extend(installations::beside(&programs));
+    paths.push(programs);
+    paths
+}
+
+/// What a program that one of an entry's commands starts needs, with the interpreter that it names.
+fn for_a_program(program: &Path, entry: &Entry, handed_in: &HandedIn) -> Vec<PathBuf> {
+    // A virtualenv's Python is a link, so the installation beside the link counts too.
+    let folder_of = |file: &Path| real(file.parent()?);
+    let mut paths = handed_in.installation_of(program);
+    let is_in_a_given_folder = entry.given_folder().is_some() && handed_in.holds(program);
+    if let Some(folder) = folder_of(program).filter(|_| !is_in_a_given_folder) {
+        paths.extend(installations::beside(&folder));
+    }
+    if let Some(interpreter) = interpreter(program).and_then(|name| entry.locate(&name)) {
+        let virtualenv =
+            folder_of(&interpreter).filter(|folder| folder.with_file_name("pyvenv.cfg").exists());
+        paths.extend(virtualenv.iter().flat_map(|folder| installations::beside(folder)));
+        paths.extend(installations::of_runtime(&interpreter));
     }
     paths
 }

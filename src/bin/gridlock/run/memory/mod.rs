@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::offspring;
 use crate::system::linux;
 
-/// The threads that start and watch a process add about half of this to our memory.
+/// Room for the threads that start and watch a process, and for the lag in the system's count.
 const SLACK: u64 = 1 << 20;
 /// The unit of a file's `blocks`.
 const BLOCK: u64 = 512;
