@@ -160,6 +160,8 @@ fn the_limits_hold() {
         ("[".repeat(1_000_000), "nest too deeply"),
         (("0".repeat(1025) + "\n").repeat(2050), "side is at most 1024"),
         ("a = [1, 0];".repeat(40_000), "too many rows"),
+        ("[1, 0] ".repeat(400_000), "too many rows"),
+        ("/* a */ ".repeat(400_000), "over 16 comments"),
         ("a title\n".repeat(70_000), "too much text"),
         (" ".repeat((64 << 20) + 1), "limit of 64 MiB"),
     ];

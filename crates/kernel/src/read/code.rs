@@ -4,7 +4,9 @@
 use super::roles::is_a_role;
 use super::words::{CLOSERS, OPENERS, is_among, is_one_name, is_quote, split_line, words};
 
+/// Nothing further is looked at, so that a line of many statements is read in linear time.
 const LONGEST_DECLARATION: usize = 200;
+const LONGEST_IMPORT: usize = 500;
 
 /// What stands before a value.
 #[derive(Clone, Copy)]
@@ -101,9 +103,10 @@ pub fn setting(text: &str) -> Option<&str> {
 
 /// The text after an import, such as `from numpy import array` or `library(Matrix)`.
 pub fn import(text: &str) -> Option<&str> {
-    let length = text.find([';', '\n', '\r', '#']).unwrap_or(text.len());
+    let keyword = text.split(|c| !is_in_identifier(c)).next().filter(|first| !first.is_empty())?;
+    let head = &text[..text.floor_char_boundary(LONGEST_IMPORT)];
+    let length = head.find([';', '\n', '\r', '#']).or((head == text).then_some(text.len()))?;
     let (statement, rest) = text.split_at(length);
-    let keyword = identifiers(statement).next().filter(|first| statement.starts_with(first))?;
     let is_import = match keyword {
         "from" => statement.contains(" import "),
         "library" | "require" => identifiers(statement).count() <= 3,

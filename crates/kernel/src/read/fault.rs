@@ -46,6 +46,7 @@ faults! {
     Statement { word: Quote } => "{word} is a statement of a program, and may change the boards; start it with `#` if it is only text, or else print the boards and give that",
     PrintedMatrix { word: Quote } => "{word} is a call, and only lists of rows are read; print the matrix's `.tolist()` and give that",
     OpenComment => "this comment has no `*/`; close it",
+    ManyComments => "this line has over 16 comments; remove them",
     Unclosed => "the bracket before this place is not closed; look for a missing or extra bracket",
     ShortList => "this list of rows ends inside a board; give each board a list of all its rows",
     RowLength { found: usize, usual: usize } => "this row has {found} cells where the others have {usual}; look for a missing or extra cell",

@@ -16,6 +16,9 @@ use crate::board::MAX_SIZE;
 use crate::error::Error;
 use crate::text::Quote;
 
+/// The rest of a line is read again after each comment outside brackets, so a line may have only so many.
+const MOST_COMMENTS: usize = 16;
+
 struct LineParser<'a> {
     sheet: Sheet<'a>,
     margins: Margins,
@@ -89,7 +92,12 @@ impl<'a> LineParser<'a> {
         }
         let after = self.sheet.add_comment(comment)?;
         let (rest_of_line, below) = split_line(after);
-        Ok(if rest_of_line.trim().is_empty() { below } else { after })
+        if rest_of_line.trim().is_empty() {
+            return Ok(below);
+        } else if rest_of_line.matches("/*").nth(MOST_COMMENTS - 1).is_some() {
+            return Err(self.sheet.fault(Fault::ManyComments, comment));
+        }
+        Ok(after)
     }
 
     /// What a line has outside brackets, after so many bullets.

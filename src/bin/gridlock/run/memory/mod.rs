@@ -6,6 +6,8 @@ use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rustix::process::Pid;
 use walkdir::WalkDir;
@@ -38,8 +40,13 @@ fn status(process: impl std::fmt::Display, key: &str) -> u64 {
 /// A process starts with its parent's peak, so whatever we once held would hide an entry's own.
 /// Gives the peak up to which the next process's may be only ours.
 pub fn forget_own_peak() -> u64 {
-    linux::release_free_memory();
-    let _ = CLEAR_REFS.as_ref().map(|mut file| file.write_all(RESET_PEAK));
+    static SETTLED: AtomicU64 = AtomicU64::new(0);
+    // Doing this before every run would put page faults of ours on the entry's clock.
+    if status("self", "VmHWM:") > SETTLED.load(Relaxed) + SLACK {
+        linux::release_free_memory();
+        let _ = CLEAR_REFS.as_ref().map(|mut file| file.write_all(RESET_PEAK));
+        SETTLED.store(status("self", "VmHWM:"), Relaxed);
+    }
     status("self", "VmHWM:") + SLACK
 }
 
