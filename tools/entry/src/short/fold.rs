@@ -28,7 +28,9 @@ impl VisitMut for Folder {
             let words = tokens(quote!(; #(#rest)*));
             let uses = words.windows(2).filter(|pair| pair[0] != "." && *ident == pair[1]).count();
             // A closure needs its name for its types, `*copy` ends a borrow, and a struct may be borrowed for longer.
-            if uses == 1 && !matches!(*init.expr, Expr::Closure(_) | Expr::Unary(_) | Expr::Struct(_)) {
+            if uses == 1
+                && !matches!(*init.expr, Expr::Closure(_) | Expr::Unary(_) | Expr::Struct(_))
+            {
                 let mut filler = Filler { name: ident, value: Some(&init.expr) };
                 filler.visit_stmt_mut(&mut rest[0]);
                 if filler.value.is_none() {
