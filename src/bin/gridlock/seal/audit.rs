@@ -1,6 +1,6 @@
 //! Holds files against their published hashes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +37,7 @@ pub enum OtherFile {
     DamagedLine,
     /// It has its hashes, but is no case.
     PassedOver {
+        matches: BTreeSet<Algorithm>,
         why: String,
     },
     Unlisted,
@@ -55,7 +56,9 @@ impl fmt::Display for OtherFile {
             Self::Missing => out.write_str("missing"),
             Self::Changed { how } => write!(out, "changed: {how}"),
             Self::DamagedLine => out.write_str("damaged, so its file is not checked"),
-            Self::PassedOver { why } => write!(out, "matches, and is passed over: it {why}"),
+            Self::PassedOver { matches, why } => {
+                write!(out, "{}, and is passed over: it {why}", matched(matches.iter()))
+            }
             Self::Unlisted => out.write_str("not in the manifest, so not checked"),
         }
     }
@@ -199,7 +202,7 @@ impl Audit {
             let stated =
                 Hashes::from_iter(hashes.iter().map(|hash| (hash.algorithm, hash.hex.clone())));
             match self.case_in(name.clone(), path, hashes)? {
-                Err(OtherFile::PassedOver { why }) if self.listed.len() == 1 => {
+                Err(OtherFile::PassedOver { why, .. }) if self.listed.len() == 1 => {
                     bail!("the file {}, but {why}", matched(stated.keys()))
                 }
                 Err(other) => drop(listing.other_files.insert(name, other)),
@@ -222,7 +225,9 @@ impl Audit {
         path: &Path,
         hashes: &[Hash],
     ) -> Result<Result<NamedCase, OtherFile>> {
-        let passed_over = |why: &str| Ok(Err(OtherFile::PassedOver { why: why.to_owned() }));
+        let matches = || hashes.iter().map(|hash| hash.algorithm).collect();
+        let passed_over =
+            |why: &str| Ok(Err(OtherFile::PassedOver { matches: matches(), why: why.to_owned() }));
         if !self.manifests.is_empty() && !path.is_file() {
             return Ok(Err(OtherFile::Missing));
         }
