@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::LONGEST_TIME;
 use crate::config::{NARROW, Values, WIDE};
 
-/// A search is wide from this width, or from the overhead that buys about as much.
+/// A beam of a given width is wide from here.
 const WIDE_BEAM: usize = 64;
-const WIDE_OVERHEAD: Duration = Duration::from_millis(22);
 
 /// How hard to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +42,8 @@ impl Effort {
     #[doc(hidden)]
     pub fn base(self) -> Values {
         let is_narrow = match self {
-            Self::Score(overhead) => overhead < WIDE_OVERHEAD,
+            // It must run the timed program's search, and a wide one as well would not repay its time.
+            Self::Score(_) => true,
             Self::Beam(width) | Self::Restarts { width, .. } => width < WIDE_BEAM,
             Self::Time(_) | Self::Optimal(_) => false,
         };

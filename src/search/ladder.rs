@@ -8,7 +8,6 @@ use std::time::Duration;
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::effort::{ASSUMED_OVERHEAD, Level, SHELL};
 use gridlock_kernel::peel::large::opens;
-use gridlock_kernel::settings::Settings;
 
 use super::account::{Account, Searched, Shortfall};
 use super::best::Best;
@@ -107,18 +106,21 @@ impl<'a> Ladder<'a> {
     /// Rungs 1 to 4. They read no clock, so their plan is always the same.
     fn by_score(&mut self, overhead: Duration) -> ByScore {
         let (case, mut clocks) = (self.case, clocks::up_to(overhead));
-        let mut peels = Vec::new();
+        self.use_settings(NARROW);
 
         // Rung 1. The timed program's peel for each clock.
-        self.peel_for(clocks[0], &mut peels);
+        let mut level = self.peel_for(clocks[0], None);
         let peeled = self.best.steps();
-        clocks[1..].iter().for_each(|&clock| self.peel_for(clock, &mut peels));
-        let level = peels.last().expect("there is always a clock").1;
-        let is_near = near::has_few_wrong_cells(case) || near::is_a_short_plan(case, peeled);
-        if is_near || case.boards().iter().all(near::is_patterned) {
-            clocks.insert(0, Duration::ZERO);
-            clocks.dedup();
-            self.peel_for(Duration::ZERO, &mut peels);
+        let mut is_near = near::has_few_wrong_cells(case) || near::is_a_short_plan(case, peeled);
+        let is_erratic = is_near
+            || near::is_a_shortish_plan(case, peeled)
+            || case.boards().iter().all(near::is_patterned);
+        if is_erratic {
+            self.peel_for(Duration::ZERO, Some(level));
+            is_near |= near::is_a_short_plan(case, self.best.steps());
+        }
+        for &clock in &clocks[1..] {
+            level = self.peel_for(clock, Some(level));
         }
 
         // Rung 2. One move.
@@ -126,6 +128,7 @@ impl<'a> Ladder<'a> {
 
         // Rung 3. Seams and clusters, since the peel wrecks a lock that is nearly open.
         if is_near {
+            clocks.insert(0, Duration::ZERO);
             self.undo_for(&clocks);
         }
 
@@ -213,17 +216,13 @@ impl<'a> Ladder<'a> {
 
 /// The parts of the rungs.
 impl Ladder<'_> {
-    /// Peels as the timed program does on this clock, and a tile also with the wide settings if they
-    /// suit the clock. A peel that is among those `done` is not made again.
-    fn peel_for(&mut self, clock: Duration, done: &mut Vec<(Settings, Level)>) {
-        for base in [NARROW, self.base_for(clock)] {
-            let level = self.level_for(clock, base);
-            let peel = (self.peeler.planner.settings, level);
-            if !done.contains(&peel) {
-                self.peeler.at_level(level, &self.resources, &mut self.best);
-                done.push(peel);
-            }
+    /// Peels as the timed program does on this clock, unless that is at the level which has just been `done`.
+    fn peel_for(&mut self, clock: Duration, done: Option<Level>) -> Level {
+        let level = self.level_for(clock);
+        if done != Some(level) {
+            self.peeler.at_level(level, &self.resources, &mut self.best);
         }
+        level
     }
 
     /// For each clock, plans what the seams leave, or on a tile the whole lock with a wider beam.
@@ -243,7 +242,7 @@ impl Ladder<'_> {
                     is_shared: false,
                 });
             }
-            let mut level = self.level_for(clock, self.base_for(clock));
+            let mut level = self.level_for(clock);
             if !seams_pay && !clock.is_zero() {
                 level.tile_width *= NEAR_WIDENING;
             }
@@ -304,18 +303,12 @@ impl Ladder<'_> {
         self.prover.prove(self.case, patience, &mut self.resources, &mut self.best);
     }
 
-    /// On a large board the two sets differ only in its last tile, which is not worth a second peel.
-    fn base_for(&self, clock: Duration) -> Values {
-        if self.case.size() > TILE { NARROW } else { Effort::Score(clock).base() }
-    }
-
     fn use_settings(&mut self, base: Values) {
         self.peeler.planner.settings = self.search.heuristics.settings(base);
     }
 
-    /// The level that the score chooses on this clock with these settings, which are used from now on.
-    fn level_for(&mut self, clock: Duration, base: Values) -> Level {
-        self.use_settings(base);
+    /// The level that the score chooses on this clock.
+    fn level_for(&mut self, clock: Duration) -> Level {
         let wanted = Level::for_score(clock, self.case.size(), &self.peeler.planner.settings);
         let level = self.resources.memory.fit(wanted);
         if level != wanted {

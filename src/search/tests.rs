@@ -211,7 +211,7 @@ fn a_slower_clock_of_the_row_never_gives_a_longer_plan() {
         let steps =
             [0, 2, 10, 50].map(|ms| counted(&case, Effort::Score(Duration::from_millis(ms))).0);
         let is_erratic = near::has_few_wrong_cells(&case)
-            || near::is_a_short_plan(&case, timed_steps(&case, Duration::from_millis(2)))
+            || near::is_a_shortish_plan(&case, timed_steps(&case, Duration::from_millis(2)))
             || case.boards().iter().all(near::is_patterned);
         let compared = &steps[usize::from(!is_erratic)..];
         assert!(compared.is_sorted_by(|quicker, slower| quicker >= slower), "{steps:?}:\n{case}");

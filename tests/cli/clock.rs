@@ -47,10 +47,10 @@ fn the_effort_picks_the_set_that_is_printed() {
     let (narrow, wide) =
         (printed(&format!("--time 1s --config '{ROOT}/judge.toml'")), printed("--time 1s"));
     assert_ne!(narrow, wide);
-    for flags in ["", "--overhead 0", "--overhead 10ms", "--beam 10", "--restarts 3"] {
+    for flags in ["", "--overhead 0", "--overhead 200ms", "--beam 10", "--restarts 3"] {
         assert_eq!(printed(flags), narrow, "{flags}");
     }
-    for flags in ["--overhead 200ms", "--beam 1000", "--optimal"] {
+    for flags in ["--beam 1000", "--optimal"] {
         assert_eq!(printed(flags), wide, "{flags}");
     }
     for effort in ["", "--beam 100"] {

@@ -29,7 +29,7 @@ use clusters::{cluster, cut};
 pub use one_move::one_move;
 use patches::{FRAME, Patches};
 use seams::{Thoroughness, healing_steps};
-pub use signs::{has_few_wrong_cells, is_a_short_plan, is_patterned};
+pub use signs::{has_few_wrong_cells, is_a_short_plan, is_a_shortish_plan, is_patterned};
 use signs::{moves_apart, patch_side};
 
 /// About the work of finding a lock's seams, for each of its cells.

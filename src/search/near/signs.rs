@@ -64,11 +64,22 @@ pub fn has_few_wrong_cells(case: &Case) -> bool {
 /// often cover the whole board, and then only this shows them.
 pub fn is_a_short_plan(case: &Case, steps: usize) -> bool {
     /// On a random lock of 16×16, a step supplies about 10.5 bits, and this many in none of 20,000 plans.
-    const UNUSUAL_BITS_A_STEP: f64 = 12.5;
-    let cells = case.size().pow(2) as f64;
-    let ones = case.boards()[0].ones() as f64;
+    const BITS_A_STEP: f64 = 12.5;
+    supplies_over(BITS_A_STEP, case, steps)
+}
+
+/// Whether it took few enough that the lock may be a scramble, which this peel has half missed.
+pub fn is_a_shortish_plan(case: &Case, steps: usize) -> bool {
+    /// About one random lock in twenty has a plan whose steps supply so many.
+    const BITS_A_STEP: f64 = 11.25;
+    supplies_over(BITS_A_STEP, case, steps)
+}
+
+/// Whether the lock is a tile with more entropy than so many bits for each step.
+fn supplies_over(bits_a_step: f64, case: &Case, steps: usize) -> bool {
+    let (cells, ones) = (case.size().pow(2) as f64, case.boards()[0].ones() as f64);
     let bits = ones * (cells / ones).log2() + (cells - ones) * (cells / (cells - ones)).log2();
-    case.size() <= TILE && steps as f64 * UNUSUAL_BITS_A_STEP < bits
+    case.size() <= TILE && steps as f64 * bits_a_step < bits
 }
 
 /// About how many random moves lie between the boards. Each breaks the patches along its outline,
