@@ -92,7 +92,7 @@ impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
 /// their costs say less about the steps that remain.
 const ENDGAME: usize = 128;
 
-/// Between random boards, the roughness takes 8% more time. It saves 0.04 step at width 8 and 0.08 at
+/// Between random boards, the roughness takes a tenth more time. It saves 0.04 step at width 8 and 0.08 at
 /// width 128, so it pays only where the time counts for little.
 const CAREFUL_WIDTH: usize = 16;
 
