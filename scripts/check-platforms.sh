@@ -18,7 +18,7 @@ for_arm() {
 }
 for_arm clippy
 # The readers have no vector code, and would take ten minutes.
-GRIDLOCK_NEED_VECTORS=1 PROPTEST_CASES=40 for_arm test --no-default-features --test kernel -- --skip={code,forms,labels,reader,tables}::
+GRIDLOCK_NEED_VECTORS=1 PROPTEST_CASES=40 for_arm test --no-default-features --test kernel -- --skip={code,forms,labels,reader,sheets,tables}::
 for_arm build --release --no-default-features --bin gridlock-judge
 judge=target/oldest/$arm/release/gridlock-judge
 scripts/entry.sh >"$work/entry.rs"

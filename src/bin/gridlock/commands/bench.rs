@@ -101,11 +101,8 @@ impl Bench {
             Invocation::new(cases.family(), overhead),
             self.run.limits(),
         )?;
-        let secrets = Secrets {
-            folders: Vec::from_iter(self.cases.source.cases.clone()),
-            files: case_files.into_iter().chain(self.output.clone()).collect(),
-        };
-        let mut stopwatch = self.run.stopwatch(&entries, secrets)?;
+        let secrets = case_files.iter().chain(&self.cases.source.cases).chain(&self.output);
+        let mut stopwatch = self.run.stopwatch(&entries, Secrets(secrets.cloned().collect()))?;
         for number in progress::bar(Some(numbers.len() as u64)).wrap_iter(numbers) {
             let case = cases.named(number)?;
             schedule::run(

@@ -63,9 +63,8 @@ impl Check {
         entries.retain(|_| !cases.is_empty() && self.scoring.run.runs != Some(0));
         self.contest.give_rights(&mut entries)?;
         let abouts = entries.iter().map(About::of).collect::<Result<_>>()?;
-        let files = case_files.into_iter().chain(self.output.clone()).collect();
-        let stopwatch =
-            self.scoring.run.stopwatch(&entries, Secrets { folders: vec![audit.folder], files })?;
+        let secrets = case_files.into_iter().chain([audit.folder]).chain(self.output.clone());
+        let stopwatch = self.scoring.run.stopwatch(&entries, Secrets(secrets.collect()))?;
         let contest = tally::hold(stopwatch, abouts, &cases, self.scoring.conditions(), listing)?;
 
         let ranking = Ranking::of(&contest);

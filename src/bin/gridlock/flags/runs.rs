@@ -49,7 +49,7 @@ impl RunFlags {
         mut secrets: Secrets,
     ) -> Result<Stopwatch<'a>> {
         let logs = self.logs.as_deref().map(Logs::new).transpose()?;
-        secrets.folders.extend(self.logs.clone());
+        secrets.0.extend(self.logs.clone());
         Stopwatch::new(entries, self.limits(), secrets, logs)
     }
 }

@@ -61,7 +61,7 @@ impl Launcher {
         memory::forget_own_peak();
         let temporary = std::env::temp_dir().canonicalize().with_context(cannot_write)?;
         let scratch = Scratch::new(&temporary, ".gridlock-run-").with_context(cannot_write)?;
-        secrets.folders.push(scratch.path().to_owned());
+        secrets.0.push(scratch.path().to_owned());
         let mut caches = HashMap::new();
         for entry in entries.iter().filter(|entry| !entry.is_trusted) {
             caches

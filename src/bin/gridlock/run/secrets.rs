@@ -3,12 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// What no entry reads, whatever it is allowed: the cases, the result and the logs.
+/// The files and folders that no entry reads, whatever it is allowed: the cases, the result and the logs.
 #[derive(Default)]
-pub struct Secrets {
-    pub folders: Vec<PathBuf>,
-    pub files: Vec<PathBuf>,
-}
+pub struct Secrets(pub Vec<PathBuf>);
 
 /// The path without links, if there is anything at it. An empty path is the working folder.
 pub fn real(path: &Path) -> Option<PathBuf> {

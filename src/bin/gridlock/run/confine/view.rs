@@ -46,7 +46,7 @@ impl View {
         let own = entry.own_folders();
         let is_anothers = |folder: &&PathBuf| !own.values().any(|ours| ours == *folder);
         let others = Vec::from_iter(all.iter().filter_map(Entry::given_folder).filter(is_anothers));
-        let for_allowed = Fence::default().and(&secrets.folders).and(&secrets.files);
+        let for_allowed = Fence::default().and(&secrets.0);
         let for_own = for_allowed.clone().and(others.iter().copied());
         let for_inferred = for_own.clone().and(&organisers_folders());
 
