@@ -104,8 +104,8 @@ keys! {
         "box-cells" = 248 in -2000..=2000 by 70, Every, "Cost of each cell in the box of wrong cells";
         "box-root" = 8590 in -20000..=20000 by 1500, Every, "Cost of the square root of the entropy in the box of wrong cells";
         "box-sides" = 141 in -5000..=5000 by 500, Every, "Cost of each row and each column of the box of wrong cells";
-        "rough-gap" = 251 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull; under width 16, only if a board is a pattern";
-        "rough-gap-squared" = 167 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells; under width 16, only if a board is a pattern";
+        "rough-gap" = 251 in -2000..=2000 by 70, Every, "Cost of each unit by which the boards differ in roughness (neighbouring cells that differ) within the hull; under width 16, only if they start unlike in that";
+        "rough-gap-squared" = 167 in -2000..=2000 by 100, Every, "Cost of the square of the boards' difference in roughness, over a quarter of the hull's cells; under width 16, only if they start unlike in that";
     }
     "Beam" {
         "margin" = 828 in 0..=100000 by 600, Beam, "How much more than the best position another may cost and still stay in the beam";

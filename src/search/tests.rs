@@ -54,7 +54,7 @@ fn the_bench_signature_is_unchanged() {
     for size in [16, 40, 100, 200] {
         plans.extend(write_plan(&plan(&case(size, 1), &by_score())));
     }
-    assert_eq!(format!("{:x}", md5::compute(plans)), "679cf4d7c0bbf33fa857dd46f96bf469");
+    assert_eq!(format!("{:x}", md5::compute(plans)), "af5617bc5937ef2bb3c35d0be36d23f1");
 }
 
 #[test]

@@ -29,11 +29,11 @@ impl Position {
         [L::load(&self.0[0].0), L::load(&self.0[1].0)]
     }
 
-    /// Whether the boards are so unlike in roughness that one is a pattern. Two random boards differ
-    /// by as much in one or two locks of a hundred.
+    /// Whether the boards are so unlike in roughness that one may be a pattern.
     #[inline(always)]
     pub fn has_pattern<L: Lanes>(&self) -> bool {
-        const BY_CHANCE: i32 = 32;
+        /// Seven random locks in ten are within this gap, and one drawn picture in seventeen.
+        const BY_CHANCE: i32 = 16;
         let [start, target] = self.lanes::<L>();
         let [across, down] = roughness_gap(start, target, L::splat(u16::MAX));
         across.abs() + down.abs() > BY_CHANCE

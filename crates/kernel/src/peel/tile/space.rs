@@ -92,8 +92,8 @@ impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
 /// their costs say less about the steps that remain.
 const ENDGAME: usize = 128;
 
-/// Between random boards, the roughness takes a tenth more time. It saves 0.04 step at width 8 and 0.08 at
-/// width 128, so it pays only where the time counts for little.
+/// Between boards that start equally rough, the roughness takes a tenth more time for a few hundredths
+/// of a step. That pays only in a beam so wide that its time counts for little.
 const CAREFUL_WIDTH: usize = 16;
 
 /// Width 0 looks at its one position as briefly as a beam looks at one that ranks far behind.
