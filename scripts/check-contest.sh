@@ -2,13 +2,10 @@
 # Runs the contest of tests/contest, whose entries must all be built, confined and ranked.
 # Needs Linux with micromamba, a C compiler, Go, a JDK, Python with venv, and Node.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$root"
-cargo build --quiet --locked --release
+# shellcheck source=scripts/with-release.sh
+source "$(dirname "$0")/with-release.sh"
 linters=$root/target/linters
 [[ -x $linters/bin/mypy ]] || micromamba create --quiet --yes --prefix "$linters" --channel conda-forge ruff mypy
-PATH=$root/target/release:$PATH
 
 cp -R tests/contest "$work"
 cd "$work"

@@ -3,11 +3,8 @@
 # support, and compiles everything for Windows and macOS. Needs x86-64 Linux with micromamba,
 # gcc-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$root"
-cargo build --quiet --locked --release
-PATH=$root/target/release:$PATH
+# shellcheck source=scripts/with-release.sh
+source "$(dirname "$0")/with-release.sh"
 
 arm='aarch64-unknown-linux-gnu'
 oldest=$(scripts/toolchain.sh "$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)" $arm)

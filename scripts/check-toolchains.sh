@@ -2,11 +2,8 @@
 # Builds the timed program with other linkers and flags. Each must give the plans of the release
 # build. Needs x86-64 Linux with gold, mold and qemu-user.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd) work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$root"
-cargo build --quiet --locked --release
-PATH=$root/target/release:$PATH
+# shellcheck source=scripts/with-release.sh
+source "$(dirname "$0")/with-release.sh"
 export LLVM_PROFILE_FILE=$work/%p.profraw
 
 # same_plans PROGRAM REFERENCE...
