@@ -3,10 +3,11 @@
 use gridlock::{Board, Case, ErrorKind};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest_derive::Arbitrary;
 
 use crate::naive::{case, grid, seeded};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Arbitrary, Clone, Copy, Debug, PartialEq)]
 enum Arrangement {
     Stacked,
     Sized,
@@ -33,24 +34,10 @@ struct Form {
 }
 
 fn form() -> impl Strategy<Value = Form> {
-    use Arrangement::*;
-    let arrangements = vec![
-        Stacked,
-        Sized,
-        Labelled,
-        TargetFirst,
-        Numbered,
-        Table,
-        SideBySide,
-        OneLine,
-        Lists,
-        Wrapped,
-        Object,
-    ];
     let plain = ["", " ", "\t", "\u{A0}", ",", ", ", ";"].map(|between| ("", "", between));
     let others = [("\"", "\"", ","), ("", ".0", " "), ("", ",0", ";"), ("", ".000000e+00", " ")];
     (
-        select(arrangements),
+        any::<Arrangement>(),
         select([&plain[..], &others].concat()),
         select(vec!["", "Test case 1\n", "Lock 10 of 11, 2026\n\n", "# 0 1 0\n", "```\n"]),
         select(vec!["\n", "\r\n", "\r", " \n", "\n\n", "\n  "]),
