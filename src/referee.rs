@@ -64,18 +64,25 @@ pub fn bad_line(cause: BadMove, line: usize, column: usize) -> Error {
     Error::new(ErrorKind::BadMove, format!("line {line}: {cause}")).at(line, Some(column))
 }
 
-/// Lists the first of the wrong cells, and draws them all if the board is small.
-fn in_words(wrong: &[(usize, usize)], size: usize) -> String {
+/// Counts the wrong cells, and lists the first of them.
+fn in_words(wrong: &[(usize, usize)]) -> String {
     const LISTED: usize = 12;
-    const LARGEST_DRAWN: usize = 64;
     let mut text = format!("{} cells are still wrong, at (row, column)", wrong.len());
     text.extend(wrong.iter().take(LISTED).map(|cell| format!(" {cell:?}")));
-    text += if wrong.len() > LISTED { " and more" } else { "" };
-    for row in (0..size).filter(|_| size <= LARGEST_DRAWN) {
-        let mark = |column| if wrong.binary_search(&(row, column)).is_ok() { 'x' } else { '.' };
-        text += &format!("\n  {}", (0..size).map(mark).collect::<String>());
+    text + if wrong.len() > LISTED { " and more" } else { "" }
+}
+
+/// The board with an `x` on each wrong cell, or nothing if it is too large for a terminal.
+fn drawing(wrong: &[(usize, usize)], size: usize) -> String {
+    const LARGEST_DRAWN: usize = 64;
+    if size > LARGEST_DRAWN {
+        return String::new();
     }
-    text
+    let line = |row| {
+        let mark = |column| if wrong.binary_search(&(row, column)).is_ok() { 'x' } else { '.' };
+        format!("\n  {}", (0..size).map(mark).collect::<String>())
+    };
+    (0..size).map(line).collect()
 }
 
 /// The steps of a plan that opens the lock.
@@ -113,7 +120,7 @@ pub fn verify_moves(
     if cells.is_empty() {
         Ok(steps)
     } else {
-        let wrong = in_words(&cells, size);
-        Err(Error::new(ErrorKind::NotOpen, format!("after {}, {wrong}", counted(steps, "step"))))
+        let cause = format!("after {}, {}", counted(steps, "step"), in_words(&cells));
+        Err(Error::new(ErrorKind::NotOpen, cause).with_drawing(drawing(&cells, size)))
     }
 }

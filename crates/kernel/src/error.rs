@@ -9,6 +9,8 @@ use core::fmt;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Lines that picture the cause, and are printed below the message.
+    drawing: String,
     line: Option<usize>,
     column: Option<usize>,
 }
@@ -39,12 +41,23 @@ impl Error {
     #[doc(hidden)]
     #[cold]
     pub fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, message: cause.to_string(), line: None, column: None }
+        Self { kind, message: cause.to_string(), drawing: String::new(), line: None, column: None }
     }
 
     #[doc(hidden)]
     pub fn at(self, line: usize, column: Option<usize>) -> Self {
         Self { line: Some(line), column, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_drawing(self, drawing: String) -> Self {
+        Self { drawing, ..self }
+    }
+
+    /// The cause in words, without any drawing.
+    #[doc(hidden)]
+    pub fn message(&self) -> &str {
+        &self.message
     }
 
     /// What it is about.
@@ -65,7 +78,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.message)
+        out.write_str(&self.message)?;
+        out.write_str(&self.drawing)
     }
 }
 

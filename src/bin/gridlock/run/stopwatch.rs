@@ -168,7 +168,7 @@ fn judge(entry: &Entry, case: &Case, attempt: &Attempt) -> Outcome {
         .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })));
     let is_unreadable = error.kind() == ErrorKind::BadMove && !is_well_written;
     let verdict = if is_unreadable { Verdict::UnreadablePlan } else { Verdict::WrongPlan };
-    let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+    let cause = error.message().to_owned();
     let last = attempt.finished.last().map(|(_, last)| last);
     Outcome::Failed(diagnosis::failure(entry, Role::Solver, (verdict, cause), last))
 }
