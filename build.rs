@@ -45,7 +45,7 @@ fn main() -> Outcome<()> {
 
 fn link_without_a_c_library() -> Outcome<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let layout = format!("-T{}", root.join(LAYOUT).display());
+    let layout = layout_argument("gridlock-judge", LAYOUT)?;
     let arguments = ["-nostartfiles", "-nostdlib", "-static", "-no-pie", "-Wl,-z,norelro", &layout];
     let source = format!(
         "#![no_std] #![no_main] #![allow(unused)] extern crate alloc; #[path = {:?}] mod system;
@@ -91,8 +91,7 @@ fn link_statically() -> Outcome<()> {
         &format!("-L{}", folder.display()),
     ];
     let source = "fn main() { std::thread::spawn(|| ()).join().unwrap() }";
-    let layout =
-        format!("-T{}", Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(SOLVE_LAYOUT).display());
+    let layout = layout_argument("gridlock", SOLVE_LAYOUT)?;
     if !link_if_it_works("gridlock", source, &[&layout])? {
         println!(
             "cargo::warning=this linker cannot put the code of `gridlock solve` together, so it starts a little later; lld and ld can"
@@ -105,6 +104,14 @@ fn link_statically() -> Outcome<()> {
         );
     }
     Ok(())
+}
+
+/// Names a copy of a program's linker script. Cargo keeps the argument even if the sources move, and
+/// mends only the paths in its own output folder.
+fn layout_argument(program: &str, script: &str) -> Outcome<String> {
+    let copy = Path::new(&env::var("OUT_DIR")?).join(format!("{program}.ld"));
+    fs::write(&copy, fs::read(script)?)?;
+    Ok(format!("-T{}", copy.display()))
 }
 
 /// Gives a program these linker arguments, if the source builds with them and, on this machine, runs.

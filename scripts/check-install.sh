@@ -3,24 +3,26 @@
 # outside the checkout. The installed timed program must give the same plan as the checkout's and
 # be linked the same way; a bench shows the times of the three.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=scripts/with-release.sh
+source "$(dirname "$0")/with-release.sh"
 # The builds share the dependencies that the checkout has compiled.
 export CARGO_TARGET_DIR=$root/target
 
-cd "$root"
-cargo build --quiet --locked --release
 cp target/release/gridlock-judge "$work/checkout-judge"
 cargo package --quiet --locked --workspace --no-verify --allow-dirty 2>"$work/log" || { cat "$work/log" >&2 && exit 1; }
 version=$(target/release/gridlock --version | cut -d' ' -f2)
-tar -xzf "target/package/gridlock-$version.crate" -C "$work"
-tar -xzf "target/package/gridlock-kernel-$version.crate" -C "$work"
+# A package's files have a fixed date, so Cargo would take an earlier build of them for a current one.
+tar --touch -xzf "target/package/gridlock-$version.crate" -C "$work"
+tar --touch -xzf "target/package/gridlock-kernel-$version.crate" -C "$work"
 patches=(--config "patch.crates-io.gridlock-kernel.path='$work/gridlock-kernel-$version'")
 
 cd "$work"
 cargo install --quiet --locked --root from-git --git "file://$root" gridlock
 cargo install --quiet --root from-packages --path "gridlock-$version" "${patches[@]}"
+if grep -F "$work" "$root"/target/release/build/gridlock-*/output; then
+    echo "a linker argument names the sources' folder, so the build would fail once that has moved" >&2
+    exit 1
+fi
 
 # The mappings of a program: a C library or a lost layout would add some.
 mappings() {
