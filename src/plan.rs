@@ -41,7 +41,8 @@ impl Plan {
         join(&self.steps).into_iter()
     }
 
-    /// Writes the plan's text through one small buffer.
+    /// Writes the plan's text through one small buffer. It takes the moves in the order of [`join`],
+    /// but without that list, whose pages a large plan would pay for.
     #[doc(hidden)]
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
         /// A larger buffer saves fewer system calls than it costs page faults.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use gridlock_kernel::effort::Level;
+use gridlock_kernel::text::counted;
 
 use super::Limit;
 
@@ -49,11 +50,8 @@ impl fmt::Display for Searched {
             Self::UntilProven { widest } => {
                 write!(out, "beams up to {widest} wide, until the plan was proven shortest")
             }
-            Self::AsAsked { width, restarts: 1 } => {
-                write!(out, "beam {width} and 1 restart, as asked")
-            }
             Self::AsAsked { width, restarts } => {
-                write!(out, "beam {width} and {restarts} restarts, as asked")
+                write!(out, "beam {width} and {}, as asked", counted(restarts as usize, "restart"))
             }
         }
     }

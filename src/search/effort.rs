@@ -16,7 +16,7 @@ pub enum Effort {
     /// same plan every time.
     Score(Duration),
     /// The shortest plan that this time allows. It starts with the search that the score chooses for
-    /// 2 ms, so given the time for that, its plan is no longer.
+    /// 2 ms, so given the time for that, its plan is at least as short.
     Time(Duration),
     /// One beam of this width, which gives the same plan every time. Width 1 is the greedy planner.
     Beam(usize),

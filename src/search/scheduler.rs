@@ -4,15 +4,13 @@ use std::time::Duration;
 
 use gridlock_kernel::beam::{Task, Workers};
 use gridlock_kernel::board::tile::TILE;
-use gridlock_kernel::effort::{LargeEffort, Level, TILE_WORK};
+use gridlock_kernel::effort::{CELLS_A_STEP, LargeEffort, Level, TILE_WORK};
 use gridlock_kernel::planner::Scheduler;
 use gridlock_kernel::settings::Settings;
 
 use super::timer::Deadline;
 use super::workers::for_each;
 
-/// A step of the sweep rights about so many cells, as `expected_steps` has it.
-const CELLS_A_STEP: u64 = 12;
 /// The share of the earlier measures that a pace keeps with each new one. A row is short and its
 /// time is noisy, whereas a tile has few depths, whose pace changes as the box shrinks.
 const LARGE_PACE_KEEPS: f64 = 0.9;
@@ -32,7 +30,7 @@ fn expand_until(deadline: Deadline, groups: &mut [Task]) {
 
 /// The work until a scheduler is next asked: a depth of a beam, or the steps of a swept row.
 fn large_work(effort: LargeEffort, side: usize) -> u64 {
-    effort.work(side) * if effort.width == 0 { 1 + side as u64 / CELLS_A_STEP } else { 1 }
+    effort.work(side) * if effort.width == 0 { 1 + (side / CELLS_A_STEP) as u64 } else { 1 }
 }
 
 /// One effort until it must stop, and then the least, which ends the plan in milliseconds.

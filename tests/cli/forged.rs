@@ -242,6 +242,8 @@ fn any_edit_is_found_unless_it_is_of_what_cannot_be_checked() {
     let desk = Desk::sealed();
     let result = true_result(&desk);
     let (places, mut random) = (parts(&result, ""), Generator::from_seed(1));
+    let mut expected = result.clone();
+    mend(&mut expected);
     let (mut refused, mut passed) = (0, 0);
     for _ in 0..400 {
         let (place, mut forged) = (&places[random.below(places.len())], result.clone());
@@ -250,8 +252,6 @@ fn any_edit_is_found_unless_it_is_of_what_cannot_be_checked() {
         let mut mended = forged.clone();
         mend(&mut mended);
         // Mending undoes an edit of a figure, which is then tried as it is.
-        let mut expected = result.clone();
-        mend(&mut expected);
         let forged = if mended == expected { forged } else { mended };
         desk.write("forged", forged.to_string());
         match desk.command(VERIFY).output().unwrap().status.code() {

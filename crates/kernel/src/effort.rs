@@ -142,10 +142,12 @@ impl Level {
     }
 }
 
+/// A step of a plan for a random lock rights about so many cells.
+pub const CELLS_A_STEP: usize = 12;
+
 /// About how many steps a random lock with a quarter 1s takes.
 #[inline]
 pub fn expected_steps(size: usize) -> usize {
-    const CELLS_A_STEP: usize = 12;
     1 + size * size / CELLS_A_STEP
 }
 

@@ -46,18 +46,14 @@ pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
     while !rest.is_empty() {
         rest = parser.line(rest)?;
     }
-    let LineParser { sheet, marked, untitled, .. } = parser;
-    let fault = match (marked, untitled) {
-        (Some(code), _) if sheet.cell_count == 0 => {
-            (Fault::Program { word: Quote::new(code) }, code)
-        }
-        (Some(code), _) if parser.has_data => (Fault::Statement { word: Quote::new(code) }, code),
-        (_, Some(code)) if !parser.variables.is_empty() => {
-            (Fault::Statement { word: Quote::new(code) }, code)
-        }
-        _ => return Ok(sheet),
-    };
-    Err(sheet.fault(fault.0, fault.1))
+    let LineParser { sheet, has_data, variables, marked, untitled, .. } = parser;
+    if let Some(code) = marked.filter(|_| sheet.cell_count == 0) {
+        return Err(sheet.fault(Fault::Program { word: Quote::new(code) }, code));
+    }
+    match marked.filter(|_| has_data).or(untitled.filter(|_| !variables.is_empty())) {
+        Some(code) => Err(sheet.fault(Fault::Statement { word: Quote::new(code) }, code)),
+        None => Ok(sheet),
+    }
 }
 
 impl<'a> LineParser<'a> {

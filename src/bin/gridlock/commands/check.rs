@@ -12,7 +12,6 @@ use crate::flags::runs::EntryFlags;
 use crate::hashes::{Algorithm, Hash};
 use crate::report::Block;
 use crate::report::export::{Format, export, plain};
-use crate::run::confine;
 use crate::run::entry::{Entry, Folder};
 use crate::run::secrets::Secrets;
 use crate::seal::audit::{Audit, Findings};
@@ -61,7 +60,7 @@ impl Check {
         ensure!(cases.len() + listing.missing() > 0, "the files match, but none of them is a case");
 
         entries.retain(|_| !cases.is_empty() && self.scoring.run.runs != Some(0));
-        self.contest.give_rights(&mut entries)?;
+        self.give_rights(&mut entries)?;
         let abouts = entries.iter().map(About::of).collect::<Result<_>>()?;
         let secrets = case_files.into_iter().chain([audit.folder]).chain(self.output.clone());
         let stopwatch = self.scoring.run.stopwatch(&entries, Secrets(secrets.collect()))?;
@@ -94,16 +93,23 @@ impl Check {
     fn entries(&self) -> Result<Vec<Entry>> {
         let (solvers, overhead) = (&self.scoring.run.solvers, self.scoring.judge.overhead);
         let mut entries = self.contest.read(solvers, overhead)?;
-        let is_only_ours = entries.is_empty() && solvers.is_empty();
-        if is_only_ours || !solvers.is_empty() {
+        if entries.is_empty() || !solvers.is_empty() {
             solvers.add_to(&mut entries, overhead)?;
         }
-        // Our own solver also runs on a system that cannot confine it.
-        let is_trusted = is_only_ours && confine::check_support().is_err();
         for entry in entries.iter_mut().filter(|entry| matches!(entry.folder, Folder::Working)) {
-            entry.is_trusted = is_trusted;
+            entry.is_trusted = false;
         }
         Ok(entries)
+    }
+
+    /// Our own solver also runs on a system that cannot confine it.
+    fn give_rights(&self, entries: &mut [Entry]) -> Result<()> {
+        let is_only_ours = self.contest.entries.is_none() && self.scoring.run.solvers.is_empty();
+        match self.contest.give_rights(entries) {
+            Err(_) if is_only_ours => entries.iter_mut().for_each(|entry| entry.is_trusted = true),
+            given => given?,
+        }
+        Ok(())
     }
 
     fn output(&self, case_files: &[PathBuf], entries: &[Entry]) -> Result<Option<Output>> {

@@ -1,4 +1,4 @@
-//! The file of `--entries`. `docs/hidden-cases.md` describes it.
+//! The file of `--entries`. `docs/entries.md` describes it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -21,7 +21,7 @@ use crate::system::private::{self, Scratch};
 use crate::system::signals;
 
 /// The variables that a confined entry gets from us. They find its runtime or set its language, and
-/// any other may be a secret. `docs/hidden-cases.md` lists them.
+/// any other may be a secret. `docs/entries.md` lists them.
 const PASSED_VARIABLES: &str = "PATH HOME TZ LANG LANGUAGE LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_NUMERIC \
     LD_LIBRARY_PATH JAVA_HOME GOROOT GOPATH JULIA_DEPOT_PATH CARGO_HOME RUSTUP_HOME RUSTUP_TOOLCHAIN \
     PYENV_ROOT PYENV_VERSION PYTHONUSERBASE VIRTUAL_ENV CONDA_PREFIX ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR";

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// The files and folders that no entry reads, whatever it is allowed: the cases, the result and the logs.
 #[derive(Default)]
@@ -13,12 +14,12 @@ pub fn real(path: &Path) -> Option<PathBuf> {
 }
 
 /// The working folder, the home and the temporary folder, which hold anything of the organiser's.
-pub fn organisers_folders() -> Vec<PathBuf> {
+pub static ORGANISERS_FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let folders = [env::current_dir().ok(), env::home_dir(), Some(env::temp_dir())];
     folders.iter().flatten().filter_map(|folder| real(folder)).collect()
-}
+});
 
-/// Whether a real path is one of the [`organisers_folders`] or above one. No rule grants such a folder.
+/// Whether a real path is one of the [`ORGANISERS_FOLDERS`] or above one. No rule grants such a folder.
 pub fn is_the_organisers(folder: &Path) -> bool {
-    organisers_folders().iter().any(|theirs| theirs.starts_with(folder))
+    ORGANISERS_FOLDERS.iter().any(|theirs| theirs.starts_with(folder))
 }

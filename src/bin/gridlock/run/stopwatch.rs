@@ -164,9 +164,11 @@ fn judge(entry: &Entry, case: &Case, attempt: &Attempt) -> Outcome {
         Err(error) => error,
     };
     // A move that is well written but does not fit the board is wrong, and not unreadable.
-    let is_well_written = read_plan(&String::from_utf8_lossy(plan), 1)
-        .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })));
-    let is_unreadable = error.kind() == ErrorKind::BadMove && !is_well_written;
+    let is_well_written = || {
+        read_plan(&String::from_utf8_lossy(plan), 1)
+            .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })))
+    };
+    let is_unreadable = error.kind() == ErrorKind::BadMove && !is_well_written();
     let verdict = if is_unreadable { Verdict::UnreadablePlan } else { Verdict::WrongPlan };
     let cause = error.message().to_owned();
     let last = attempt.finished.last().map(|(_, last)| last);

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::installations;
 use crate::run::command::interpreter;
 use crate::run::entry::{Entry, Role};
-use crate::run::secrets::{Secrets, is_the_organisers, organisers_folders, real};
+use crate::run::secrets::{ORGANISERS_FOLDERS, Secrets, is_the_organisers, real};
 use crate::system::files;
 
 const SYSTEM: &str =
@@ -48,7 +48,7 @@ impl View {
         let others = Vec::from_iter(all.iter().filter_map(Entry::given_folder).filter(is_anothers));
         let for_allowed = Fence::default().and(&secrets.0);
         let for_own = for_allowed.clone().and(others.iter().copied());
-        let for_inferred = for_own.clone().and(&organisers_folders());
+        let for_inferred = for_own.clone().and(&*ORGANISERS_FOLDERS);
 
         if let Some(folder) = entry.given_folder().filter(|_| entry.command(Role::Build).is_some())
         {
@@ -97,13 +97,13 @@ impl View {
     }
 }
 
-/// What an entry reads by rule, beyond its own folder.
-fn inferred(entry: &Entry, all: &[Entry]) -> Vec<PathBuf> {
+/// What an entry reads by rule, beyond its own folder. Many programs share one installation.
+fn inferred(entry: &Entry, all: &[Entry]) -> HashSet<PathBuf> {
     let given = all.iter().filter_map(Entry::given_folder).cloned();
     let handed_in = HandedIn(entry.own_folders().into_values().chain(given).collect());
     let search_path = entry.search_path();
 
-    let mut paths = Vec::from_iter(SYSTEM.split(' ').map(PathBuf::from));
+    let mut paths = HashSet::from_iter(SYSTEM.split(' ').map(PathBuf::from));
     paths.extend(installations::in_the_home(&search_path));
     paths.extend(installations::version_files(&entry.working_folder()));
     paths.extend(search_path.iter().flat_map(|programs| on_the_path(programs, &handed_in)));

@@ -42,12 +42,14 @@ fn status(process: impl std::fmt::Display, key: &str) -> u64 {
 pub fn forget_own_peak() -> u64 {
     static SETTLED: AtomicU64 = AtomicU64::new(0);
     // Doing this before every run would put page faults of ours on the entry's clock.
-    if status("self", "VmHWM:") > SETTLED.load(Relaxed) + SLACK {
+    let mut peak = status("self", "VmHWM:");
+    if peak > SETTLED.load(Relaxed) + SLACK {
         linux::release_free_memory();
         let _ = CLEAR_REFS.as_ref().map(|mut file| file.write_all(RESET_PEAK));
-        SETTLED.store(status("self", "VmHWM:"), Relaxed);
+        peak = status("self", "VmHWM:");
+        SETTLED.store(peak, Relaxed);
     }
-    status("self", "VmHWM:") + SLACK
+    peak + SLACK
 }
 
 fn is_in_memory(path: &Path) -> bool {
