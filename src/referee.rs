@@ -6,7 +6,7 @@ use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadMove, read_plan};
 use gridlock_kernel::read::{MAX_INPUT, TOO_MUCH_INPUT};
-use gridlock_kernel::text::{counted, decode};
+use gridlock_kernel::text::{characters, counted};
 
 use crate::{Case, Error, ErrorKind};
 
@@ -94,7 +94,7 @@ pub fn plan_text(plan: &[u8]) -> Result<Cow<'_, str>, Error> {
     if plan.len() > MAX_INPUT {
         return Err(Error::new(ErrorKind::BadMove, TOO_MUCH_INPUT));
     }
-    decode(plan).map_err(|cause| Error::new(ErrorKind::BadMove, cause))
+    Ok(characters(plan))
 }
 
 /// The moves of a plan's text, for a board of this size.

@@ -285,3 +285,9 @@ fn a_report_in_json_serves_as_a_plan() {
         steps
     );
 }
+
+#[test]
+fn a_plan_that_ends_in_a_nul_is_malformed() {
+    let script = "printf 'rotate-180 0 0 1 1\\n\\0' | gridlock verify small.txt";
+    Desk::new().fails(1, script, "column 1 has a NUL byte");
+}

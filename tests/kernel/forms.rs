@@ -144,7 +144,10 @@ proptest! {
         match Case::read(&text) {
             Ok(read) if is_in_a_label && read.start() == case.target() => prop_assert_eq!(read.target(), case.start()),
             Ok(read) => prop_assert_eq!(read, case, "{}", text),
-            Err(error) => prop_assert!([ErrorKind::BadBoard, ErrorKind::NoLock].contains(&error.kind())),
+            Err(error) => {
+                prop_assert!([ErrorKind::BadBoard, ErrorKind::NoLock].contains(&error.kind()));
+                prop_assert!(!error.to_string().contains(": `` "), "{}: {}", text, error);
+            }
         }
     }
 }

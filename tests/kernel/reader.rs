@@ -144,6 +144,20 @@ fn a_refusal_names_its_cause_and_place() {
         ("a = {0b10, 0b00};\nb = {0b01, 0b00};", "remove each `0b`"),
         ("%%MatrixMarket matrix array integer general\n2 2\n1\n0\n0\n0", "mmread"),
         ("#define a_width 2\nchar a_bits[] = {0x01, 0x00};", "xbmtopbm"),
+        ("a := [][]int{{1, 0}, {0, 0}}", "line 1, column 6: `[][]int{` is part of a program"),
+        ("a := [2][2]int{{1, 0}, {0, 0}}", "`[2][2]int{` is part of a program"),
+        ("[[1, 0], [], [0, 0]]", "line 1, column 11: a cell or a list of cells is missing"),
+        (">>> print(a.T)\n[[1, 0], [0, 0]]\n[[0, 1], [0, 0]]", "is a statement of a program"),
+        (
+            "1,0,top\n0,0,\n\n0,1,\n0,0,",
+            "line 1, column 5: `top` stands in a column that has no cells; remove",
+        ),
+        (
+            "a;b;notes\n1;0;\n0;0;this row, as it was drawn\n0;1;\n0;0;",
+            "line 3, column 5: `this row, as",
+        ),
+        ("the top row,1,0\n,0,0\n,0,1\n,0,0", "remove that column"),
+        ("1,0,O\n0,0,0\n0,0,0\n\n0,1,0\n0,0,0\n0,0,0", "`O` is not a cell"),
         ("10\n0\u{9b}\n01\n10", "`\\u{9b}`"),
     ];
     for (text, cause) in refusals {

@@ -3,10 +3,10 @@
 
 use gridlock_kernel::board::Board;
 use gridlock_kernel::plan::read_plan;
-use gridlock_kernel::text::decode;
+use gridlock_kernel::text::characters;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = decode(bytes) else { return };
+    let text = characters(bytes);
     for size in [1, 5, 16, 70] {
         let start = Board::from_fn(size, |row, column| (row * row + 3 * column) % 5 < 2);
         for line in read_plan(&text, size) {

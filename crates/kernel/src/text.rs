@@ -17,9 +17,14 @@ impl fmt::Display for NotText {
 
 impl core::error::Error for NotText {}
 
-/// UTF-8, or UTF-16 after a byte-order mark. A stray byte becomes [a blank](is_blank).
+/// Reads UTF-8, or UTF-16 after a byte-order mark. A stray byte becomes [a blank](is_blank).
+pub fn characters(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The [`characters`] of a file that must be text, and so may have no NUL.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
-    Some(encoding_rs::UTF_8.decode(bytes).0).filter(|text| !text.contains('\0')).ok_or(NotText)
+    Some(characters(bytes)).filter(|text| !text.contains('\0')).ok_or(NotText)
 }
 
 /// White space, and what stands for a byte that is not UTF-8, such as Latin-1's no-break space.

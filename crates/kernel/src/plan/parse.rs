@@ -9,17 +9,33 @@ use crate::text::{Quote, is_blank, lines};
 /// Why a line is not a step on this board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BadMove {
+    /// The line has a NUL in this column, from 1.
+    Nul {
+        column: usize,
+    },
     UnknownOp(Quote),
     NotANumber(Quote),
-    Arity { op: Op, found: usize },
+    Arity {
+        op: Op,
+        found: usize,
+    },
     Backwards,
-    OffBoard { size: usize },
-    NotSquare { op: Op, block: Block },
+    OffBoard {
+        size: usize,
+    },
+    NotSquare {
+        op: Op,
+        block: Block,
+    },
 }
 
 impl fmt::Display for BadMove {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Nul { column } => write!(
+                out,
+                "column {column} has a NUL byte; print the plan without it, or if the plan is UTF-16, save it as UTF-8"
+            ),
             Self::UnknownOp(word) => {
                 write!(out, "{word} is not an operation; use one of")?;
                 Op::ALL.iter().try_for_each(|op| write!(out, " {}", op.name()))
@@ -72,8 +88,11 @@ pub struct PlanLine<'a> {
 }
 
 impl PlanLine<'_> {
-    /// Where the line goes wrong, from 1: at a word that is no number, or else at its operation.
+    /// Where the line goes wrong, from 1: at a NUL, at a word that is no number, or else at its operation.
     pub fn column(&self) -> usize {
+        if let Err(BadMove::Nul { column }) = self.mv {
+            return column;
+        }
         let is_about_a_number = matches!(self.mv, Err(BadMove::NotANumber(_)));
         let words = self.text.split(is_blank).filter(|word| !word.is_empty());
         let word = words.skip(is_about_a_number.into()).find(|word| !is_number(word));
@@ -89,6 +108,10 @@ fn is_number(word: &str) -> bool {
 /// The steps of a plan for a board of this size. Blank lines, comments and Markdown fences are passed over.
 pub fn read_plan(text: &str, size: usize) -> impl Iterator<Item = PlanLine<'_>> {
     lines(text).zip(1..).filter_map(move |(line, number)| {
+        if let Some((before, _)) = line.split_once('\0') {
+            let mv = Err(BadMove::Nul { column: before.chars().count() + 1 });
+            return Some(PlanLine { number, text: line, mv, comment: "" });
+        }
         let (mv, comment) = line.split_once('#').unwrap_or((line, ""));
         let mut words = mv.split(is_blank).filter(|word| !word.is_empty());
         let name = words.next().filter(|name| !name.starts_with("```"))?;

@@ -117,6 +117,16 @@ pub fn import(text: &str) -> Option<&str> {
     (is_import && !statement.contains(['=', '['])).then_some(rest)
 }
 
+/// The name in a line that only prints it at Python's prompt: `>>> start` or `>>> print(start)`.
+pub fn prompt(line: &str) -> Option<&str> {
+    let typed = line.trim().strip_prefix(">>>")?.trim_start();
+    let printed = typed.strip_prefix("print(").and_then(|rest| rest.strip_suffix(')'));
+    let name = printed.unwrap_or(typed).trim();
+    let is_a_name =
+        name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(is_in_identifier);
+    is_a_name.then_some(name)
+}
+
 fn ends_a_statement(rest: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '\t']);
     rest.is_empty()

@@ -60,6 +60,39 @@ enum Value<'a> {
     Other(&'a str),
 }
 
+/// What a list has held so far.
+#[derive(Default)]
+struct Contents<'a> {
+    /// The cells since the list's start or its last `;`, and the text from the first of them on.
+    cells: Vec<u8>,
+    cells_start: &'a str,
+    has_commas: bool,
+    /// The items that are one row each, and whether any item has several.
+    single_rows: usize,
+    has_many_rows: bool,
+    /// The keys whose values have rows.
+    keys_of_rows: Vec<&'a str>,
+    /// The first item that has no key and no cells.
+    stray: Option<&'a str>,
+}
+
+impl<'a> Contents<'a> {
+    fn add(&mut self, key: Option<&'a str>, value: Value<'a>) {
+        match value {
+            Value::Cell(cell) => self.cells.push(cell),
+            Value::Row { .. } => self.single_rows += 1,
+            Value::Rows => self.has_many_rows = true,
+            Value::Other(word) => self.stray = self.stray.or(key.is_none().then_some(word)),
+        }
+        self.keys_of_rows.extend(key.filter(|_| matches!(value, Value::Row { .. } | Value::Rows)));
+    }
+
+    /// The text of the cells, which ends where `rest` begins.
+    fn text_of_cells(&self, rest: &str) -> &'a str {
+        &self.cells_start[..offset_in(self.cells_start, rest)]
+    }
+}
+
 pub struct Data<'a, 's> {
     pub sheet: &'s mut Sheet<'a>,
     /// The variables that have been given cells with `=`.
@@ -105,8 +138,10 @@ impl<'a> Data<'a, '_> {
             self.declare(declaration)?;
         }
         let value = self.rest;
+        if value.is_empty() {
+            return Err(self.program(start));
+        }
         match self.value(None, 0)? {
-            Value::Other(word) if value.starts_with(OPENERS) => return Err(self.program(word)),
             Value::Other(_) => return Err(self.program(value)),
             Value::Cell(_) => return Err(self.program(start)),
             Value::Row { .. } | Value::Rows => self.sheet.hold(first_item),
@@ -121,7 +156,7 @@ impl<'a> Data<'a, '_> {
         if declaration.is_assignment && self.variables.len() < 2 {
             self.variables.push(name);
         }
-        self.sheet.add_held(name, Place::Name)
+        self.sheet.add_held(name, Place::Key)
     }
 
     fn value(&mut self, key: Option<&str>, depth: usize) -> Result<Value<'a>, Error> {
@@ -182,10 +217,13 @@ impl<'a> Data<'a, '_> {
         Ok(value)
     }
 
-    /// Cells, or lists, or `key: value` pairs, up to the closer. A `;` ends a row of cells.
+    /// Reads cells, lists or `key: value` pairs, up to the closer.
+    ///
+    /// In `[1 0; 0 1]`, the `;` puts the row `1 0` on the sheet, and the `]` adds `0 1`. In
+    /// `[[1, 0], [0, 1]]`, each inner list adds its own row. Either way the value is [`Value::Rows`].
     fn items(&mut self, closer: char, depth: usize) -> Result<Value<'a>, Error> {
-        let (opened, mut row_start) = (self.rest, self.rest);
-        let (mut row, mut has_commas, mut rows, mut other) = (Vec::new(), false, 0, None);
+        let opened = self.rest;
+        let mut contents = Contents { cells_start: opened, ..Contents::default() };
         self.skip_blanks()?;
         while !self.rest.starts_with(closer) {
             let item = self.rest;
@@ -193,44 +231,57 @@ impl<'a> Data<'a, '_> {
                 return Err(self.sheet.fault(Fault::Unclosed, opened));
             }
             let (key, value) = self.item(closer, depth)?;
-            let end = self.rest;
+            let after_item = self.rest;
             let has_comma = self.eat_after_blanks(",")?;
-            // Julia sets lists that only a blank parts side by side, as columns.
-            let is_a_column = value == Value::Row { has_commas: true }
-                && !has_comma
-                && self.rest.starts_with('[')
-                && self.sheet.is_one_line(end, self.rest);
-            match value {
-                _ if is_a_column => return Err(self.program(item)),
-                Value::Cell(cell) if row.len() <= MOST_CELLS => row.push(cell),
-                Value::Cell(_) => return Err(self.sheet.fault(Fault::TooLarge, item)),
-                Value::Row { .. } => rows += 1,
-                Value::Rows => rows += 2,
-                Value::Other(word) => other = other.or(key.is_none().then_some(word)),
+            if !has_comma && self.is_julias_column(value, after_item) {
+                return Err(self.program(item));
             }
-            has_commas |= has_comma;
-            if self.eat(";") && !row.is_empty() {
+            contents.add(key, value);
+            contents.has_commas |= has_comma;
+            if contents.cells.len() > MOST_CELLS {
+                return Err(self.sheet.fault(Fault::TooLarge, item));
+            }
+            match (self.eat(";"), contents.cells.len()) {
+                (false, _) | (true, 0) => {}
                 // MATLAB's `[1; 0]` is a column.
-                if row.len() == 1 {
-                    return Err(self.program(item));
-                }
-                self.sheet
-                    .add_row(core::mem::take(&mut row), &row_start[..offset_in(row_start, end)])?;
-                (row_start, rows) = (self.rest, rows + 2);
+                (true, 1) => return Err(self.program(item)),
+                (true, _) => self.end_row(&mut contents, after_item)?,
             }
             self.skip_blanks()?;
         }
-        let (text, has_cells) = (&row_start[..offset_in(row_start, self.rest)], !row.is_empty());
-        if has_cells {
-            self.sheet.add_row(row, text)?;
+        self.end_list(contents)
+    }
+
+    /// Julia sets lists that only a blank parts side by side, as the columns of `[[1, 0] [0, 1]]`.
+    fn is_julias_column(&self, value: Value, after_value: &str) -> bool {
+        let another_list_follows =
+            || self.rest.starts_with('[') && self.sheet.is_one_line(after_value, self.rest);
+        value == (Value::Row { has_commas: true }) && another_list_follows()
+    }
+
+    /// Puts the cells before a `;` on the sheet.
+    fn end_row(&mut self, contents: &mut Contents<'a>, after_cells: &str) -> Result<(), Error> {
+        let text = contents.text_of_cells(after_cells);
+        (contents.cells_start, contents.has_many_rows) = (self.rest, true);
+        self.sheet.add_row(core::mem::take(&mut contents.cells), text)
+    }
+
+    /// Puts a list's last cells on the sheet, and says what the whole list is.
+    fn end_list(&mut self, contents: Contents<'a>) -> Result<Value<'a>, Error> {
+        let text = contents.text_of_cells(self.rest);
+        let has_many_rows = contents.has_many_rows || contents.single_rows > 1;
+        let has_a_row = !contents.cells.is_empty() || contents.single_rows == 1;
+        if !contents.cells.is_empty() {
+            self.sheet.add_row(contents.cells, text)?;
         }
-        match other {
-            Some(word) if has_cells || rows > 0 => {
-                Err(self.sheet.fault(Fault::NotACell { word: Quote::new(word) }, word))
-            }
-            _ if rows > 1 => self.sheet.add(Kind::End, &self.rest[..0]).map(|()| Value::Rows),
-            _ if has_cells || rows == 1 => Ok(Value::Row { has_commas }),
-            _ => Ok(Value::Other(other.unwrap_or(text))),
+        if let [first, second] = contents.keys_of_rows[..] {
+            self.sheet.object_keys = Some([first, second]);
+        }
+        match contents.stray {
+            Some(word) if has_a_row || has_many_rows => Err(self.sheet.not_a_cell(word)),
+            _ if has_many_rows => self.sheet.add(Kind::End, &self.rest[..0]).map(|()| Value::Rows),
+            _ if has_a_row => Ok(Value::Row { has_commas: contents.has_commas }),
+            stray => Ok(Value::Other(stray.unwrap_or(text))),
         }
     }
 
@@ -243,7 +294,7 @@ impl<'a> Data<'a, '_> {
             return Ok((None, self.value(None, depth + 1)?));
         };
         self.rest = rest;
-        self.sheet.add_held(key, Place::Name)?;
+        self.sheet.add_held(key, Place::Key)?;
         let value = self.value(Some(key), depth + 1)?;
         self.sheet.hold(first_item);
         Ok((Some(key), value))
@@ -265,14 +316,20 @@ impl<'a> Data<'a, '_> {
         self.skip_blanks().map(|()| self.eat(token))
     }
 
+    /// Refuses the code that starts this slice of the text. It is quoted up to its first call.
     fn program(&self, code: &str) -> Error {
-        let call = split_line(code).0.split_inclusive(OPENERS).next().unwrap_or(code);
+        let line = split_line(code).0;
+        let mut openers = line.match_indices(OPENERS).map(|(at, _)| at);
+        let call_end = openers.find(|&at| line[..at].ends_with(char::is_alphabetic));
+        let call = call_end.map_or(line, |at| &line[..=at]);
         let is_printed =
             matches!(call, "Matrix(" | "matrix(") && code[call.len()..].starts_with('[');
         let word = Quote::new(call);
-        self.sheet.fault(
-            if is_printed { Fault::PrintedMatrix { word } } else { Fault::Program { word } },
-            code,
-        )
+        let fault = match call.trim() {
+            "" => Fault::NoValue,
+            _ if is_printed => Fault::PrintedMatrix { word },
+            _ => Fault::Program { word },
+        };
+        self.sheet.fault(fault, code)
     }
 }

@@ -35,6 +35,8 @@ faults! {
     NotText { cause: NotText } => "{cause}",
     NoCells => "no board found; give rows of 0s and 1s",
     NotACell { word: Quote } => "{word} is not a cell; write 0 or 1, or start the line with `#` if it is not a row",
+    NoValue => "a cell or a list of cells is missing here; write it, or remove the empty place",
+    Notes { word: Quote } => "{word} stands in a column that has no cells; remove that column, and save the sheet again",
     NotTheSize { word: Quote } => "{word} is neither cells of 0 and 1 nor the side of the board that follows (1 to {MAX_SIZE}); correct or remove it",
     TextInBoard { word: Quote } => "{word} stands inside a board; correct it, or move it between the boards",
     EmptyCell => "this table has empty cells, which count as 0 only if the 1s of each board reach all four of its sides, with at most one empty line between the boards; type a 0 in each",
@@ -55,6 +57,7 @@ faults! {
     Shape { rows: usize, columns: usize, wanted: &'static str } => "{rows} row(s) of {columns} cells do not make {wanted}; look for a missing, empty or extra row or cell",
     OneBoard { size: usize } => "found only one {size}x{size} board; a lock needs a start and a target",
     UnclearOrder { first: String, second: String } => "it is not clear which board is the start: by the first {first}, and by the second {second}; write `Start:` and `Target:` directly above the boards, in place of those words",
+    UnorderedKeys { first: Quote, second: Quote } => "it is not clear which board is the start: the keys {first} and {second} do not say, and tools sort an object's keys; name them `start` and `target`",
     TwoReadings => "there are two readings: two boards side by side, or one board after the other (one board a line); put `->` between the boards, or write one row a line",
 }
 
@@ -118,9 +121,14 @@ pub fn check_signature(bytes: &[u8]) -> Result<(), Fault> {
     found.map_or(Ok(()), |&(_, format, remedy)| Err(Fault::Foreign { format, remedy }))
 }
 
+/// As much of a refused text as is searched for the real cause.
+pub fn head(text: &str) -> &str {
+    &text[..text.floor_char_boundary(1 << 20)]
+}
+
 /// The real cause of a refusal, if the start of the text shows it.
 pub fn telltale(text: &str) -> Option<Error> {
-    let head = &text[..text.floor_char_boundary(1 << 20)];
+    let head = head(text);
     let filled = || lines(head).map(str::trim).filter(|line| !line.is_empty());
     let drawn = || filled().filter(|line| is_drawn(line));
     if 2 * drawn().count() > filled().count().max(2) {

@@ -3,9 +3,9 @@
 
 use alloc::vec::Vec;
 
+use super::clues::Clues;
 use super::fault::Fault;
 use super::nearby::{self, Rows};
-use super::order::Clues;
 use super::sheet::{Kind, Place, Sheet, is_length_for};
 use super::words::{cells, words};
 use crate::board::{Board, MAX_SIZE};

@@ -50,7 +50,9 @@ pub fn file(text: &str) -> Result<Sheet<'_>, Error> {
     if let Some(code) = marked.filter(|_| sheet.cell_count == 0) {
         return Err(sheet.fault(Fault::Program { word: Quote::new(code) }, code));
     }
-    match marked.filter(|_| has_data).or(untitled.filter(|_| !variables.is_empty())) {
+    let code_beside_lists = marked.filter(|_| has_data);
+    let words_beside_variables = untitled.filter(|_| !variables.is_empty());
+    match code_beside_lists.or(words_beside_variables) {
         Some(code) => Err(sheet.fault(Fault::Statement { word: Quote::new(code) }, code)),
         None => Ok(sheet),
     }
@@ -66,6 +68,8 @@ impl<'a> LineParser<'a> {
             self.sheet.add(Kind::Gap, line)?;
         } else if words(content).next() == Some("P1") && !content.contains("P2") {
             return self.bitmap(text);
+        } else if let Some(name) = code::prompt(content) {
+            self.sheet.add(Kind::Line, name)?;
         } else if self.margins.header(line, below, &self.sheet) {
             if has_role(content) {
                 self.sheet.add(Kind::Comment, content)?;
@@ -73,9 +77,10 @@ impl<'a> LineParser<'a> {
         } else if !is_all_comment {
             let (bullets, content) = without_bullets(self.margins.index(content, text));
             let is_assignment = content.trim_end().ends_with('=');
-            if starts_data(content)
-                || is_assignment && starts_data(split_line(below.trim_start()).0)
-            {
+            let is_data = starts_data(content)
+                || is_assignment && starts_data(split_line(below.trim_start()).0);
+            self.sheet.is_in_a_list = is_data || bullets > 0;
+            if is_data {
                 self.has_data = true;
                 let rest = &text[offset_in(text, content)..];
                 return Data { sheet: &mut self.sheet, variables: &mut self.variables, rest }
@@ -140,7 +145,7 @@ impl<'a> LineParser<'a> {
                 // Cells are no name, so the mark is a typo.
                 return self.values(text);
             }
-            (name, text) = (Some(next_name), value);
+            (name, text) = (Some(next_name).filter(|name| !name.is_empty()), value);
         }
     }
 
@@ -148,8 +153,7 @@ impl<'a> LineParser<'a> {
     fn values_of(&mut self, name: Option<&'a str>, text: &'a str) -> Result<(), Error> {
         let first_item = self.sheet.items.len();
         if let Some(name) = name {
-            self.sheet
-                .add_held(name, if is_one_name(name) { Place::Name } else { Place::Above })?;
+            self.sheet.add_held(name, if is_one_name(name) { Place::Key } else { Place::Above })?;
         }
         let has_digits = words(text).any(|word| word.contains(['0', '1']) || cells(word).is_some());
         if !has_digits && text.contains(char::is_alphabetic) {
@@ -210,7 +214,7 @@ impl<'a> LineParser<'a> {
             (line, rest) = split_line(rest);
             let (content, comment) = split_comment(line);
             for word in words(content).filter(|&word| word != "P1") {
-                let fault = || self.sheet.fault(Fault::NotACell { word: Quote::new(word) }, word);
+                let fault = || self.sheet.not_a_cell(word);
                 if sides.len() < 2 {
                     sides
                         .push(number(word).filter(|&side| side <= 2 * MAX_SIZE).ok_or_else(fault)?);

@@ -5,10 +5,11 @@
 //! 1. `lines`, `table`, `data` and `code` are the grammar's rules, over the `words` of the text. They
 //!    fill a `sheet` with rows of cells and the text around them. `empty` settles its empty cells.
 //! 2. `layout` finds the one way in which the rows make square boards.
-//! 3. `nearby` gathers the text by each board, and `order` looks up what its `roles` mean.
+//! 3. `nearby` gathers the text by each board into `clues` to its role, and `order` judges those.
 //!
-//! What the grammar does not cover is a `fault`.
+//! What the grammar does not cover is a `fault`, such as a column of `notes`.
 
+mod clues;
 mod code;
 mod data;
 mod empty;
@@ -16,6 +17,7 @@ mod fault;
 mod layout;
 mod lines;
 mod nearby;
+mod notes;
 mod order;
 mod plain;
 mod roles;
@@ -27,9 +29,9 @@ use crate::board::Board;
 use crate::checked::check_lock;
 use crate::error::Error;
 use crate::text::decode;
+use clues::Clues;
 use fault::Fault;
 pub use fault::TOO_MUCH_INPUT;
-use order::Clues;
 pub use order::Order;
 use sheet::Sheet;
 
@@ -119,8 +121,8 @@ fn read_any<T>(
     let text = words::as_typed(&text);
     let read = || {
         let mut sheet = lines::file(&text)?;
-        empty::settle(&mut sheet, boards)?;
-        lay_out(&sheet)
+        let laid_out = empty::settle(&mut sheet, boards).and_then(|()| lay_out(&sheet));
+        laid_out.map_err(|refusal| notes::refusal(&sheet).unwrap_or(refusal))
     };
     read().map_err(|refusal| fault::telltale(&text).unwrap_or(refusal))
 }

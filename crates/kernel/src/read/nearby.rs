@@ -4,44 +4,69 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::order::Clues;
-use super::roles::{has_role, role_words};
+use super::clues::{Clues, ObjectKey};
+use super::fault::Spot;
+use super::roles::{Role, has_role, role_words};
 use super::sheet::{Item, Kind, Place, Sheet};
-use super::words::{is_one_name, is_separator, is_space, offset_in, split_arrow, words};
+use super::words::{
+    DELIMITERS, is_one_name, is_separator, is_space, offset_in, split_arrow, words,
+};
 
 /// The items from a board's first row to its last.
 pub type Rows = Range<usize>;
 
-/// For boards that have lines of their own, or at least names of their own.
+/// The clues of boards that have lines of their own, or at least names of their own.
 pub fn stacked<const N: usize>(sheet: &Sheet, boards: [Rows; N], size: usize) -> [Clues; N] {
     let (boards, mut all) = (&boards[..], core::array::from_fn(|_| Clues::default()));
+    // The pairs of role words in text that speaks of both boards, such as `Start and target`.
+    let shared_keys = held(sheet, boards, |holds| holds == [0, 1]);
+    let shared_keys = shared_keys.filter(|&(_, place)| place != Place::Beside);
+    let mut pairs = Vec::from_iter(shared_keys.filter_map(|(key, _)| both_roles(key)));
+
     let mut above = &sheet.items[..boards[0].start];
     for (index, rows) in boards.iter().enumerate() {
-        let next = boards.get(index + 1);
+        let (clues, next) = (&mut all[index], boards.get(index + 1));
+        clues.is_a_list = sheet.items[rows.start].is_in_a_list;
+        clues.object_key = sheet.object_keys.map(|keys| ObjectKey {
+            text: keys[index].into(),
+            spot: Spot::of(keys[index], sheet.text),
+        });
+        for (text, place) in held(sheet, boards, |holds| holds == [index]) {
+            clues.add(text, place, sheet.text);
+        }
+        for (line, place) in lines_above(sheet, above, size) {
+            let names_the_start_first =
+                role_words(line).next().is_some_and(|(_, role)| role == Role::Start);
+            match both_roles(line).filter(|_| index == 0 && names_the_start_first) {
+                Some(pair) => pairs.push(pair),
+                None => {
+                    clues.add(line, if clues.has_key { Place::Above } else { place }, sheet.text)
+                }
+            }
+        }
+
         let below = &sheet.items[rows.end..next.map_or(sheet.items.len(), |next| next.start)];
         let (caption, rest) = below.split_at(caption_length(below, next.is_none()));
         // All the text between two boards is by one of them.
         let between = if index > 0 { above } else { &[] };
-
-        let mut add = |(text, place)| all[index].add(text, place, sheet.text);
-        held(sheet, boards, |holds| holds == [index]).for_each(&mut add);
-        lines_above(sheet, above, size).into_iter().for_each(&mut add);
-        let beside = [between, &sheet.items[rows.clone()], caption].map(notes);
-        beside.into_iter().flatten().for_each(|text| add((text, Place::Beside)));
+        for text in notes(between).chain(notes(&sheet.items[rows.clone()])) {
+            clues.add(text, Place::Beside, sheet.text);
+        }
+        for note in caption.iter().filter(|item| item.is_note()) {
+            let place = if note.kind == Kind::Aside { Place::Beside } else { Place::Below };
+            clues.add(note.text, place, sheet.text);
+        }
         above = rest;
     }
-    if let [first, second] = &mut all[..] {
-        let keys =
-            held(sheet, boards, |holds| holds == [0, 1]).filter(|key| key.1 != Place::Beside);
-        for [left, right] in keys.filter_map(|(key, _)| both_roles(key)) {
-            first.add(left, Place::Beside, sheet.text);
-            second.add(right, Place::Beside, sheet.text);
-        }
+    for pair in pairs {
+        all.iter_mut()
+            .zip(pair)
+            .for_each(|(clues, word)| clues.add(word, Place::Beside, sheet.text));
     }
     all
 }
 
-/// For two boards that share their lines. `rows` are those of both.
+/// The clues of two boards that share their lines. `rows` are the items of both.
 pub fn side_by_side(sheet: &Sheet, rows: Rows, size: usize) -> [Clues; 2] {
     let (above, below) = (&sheet.items[..rows.start], &sheet.items[rows.end..]);
     let margin = sheet.indent(sheet.items[rows.start].text);
@@ -52,16 +77,16 @@ pub fn side_by_side(sheet: &Sheet, rows: Rows, size: usize) -> [Clues; 2] {
     for (line, _) in lines_above(sheet, above, size) {
         let is_at_the_left = sheet.indent(line) <= margin && !line.starts_with(is_separator);
         match (headings(line, size), both_roles(line)) {
-            (Some(headings), _) => add(headings, Place::Name),
+            (Some(headings), _) => add(headings, Place::Above),
             (_, Some(words)) => add(words, Place::Beside),
             _ => add([line, if is_at_the_left { "" } else { line }], Place::Beside),
         }
     }
     let keys = sheet.items.iter().filter(|item| item.is_key());
     keys.filter_map(|key| both_roles(key.text)).for_each(|words| add(words, Place::Beside));
-    for text in notes(&sheet.items[rows]).chain(notes(&below[..caption_length(below, true)])) {
-        add(headings(text, size).or(both_roles(text)).unwrap_or([text; 2]), Place::Beside);
-    }
+    let halves = |text| headings(text, size).or(both_roles(text)).unwrap_or([text; 2]);
+    notes(&sheet.items[rows]).for_each(|text| add(halves(text), Place::Beside));
+    notes(&below[..caption_length(below, true)]).for_each(|text| add(halves(text), Place::Below));
     both
 }
 
@@ -85,6 +110,7 @@ fn held<'a>(
 }
 
 /// The nearest line above a board, the lines that it is indented under, and the comments below it.
+/// They come nearest first.
 fn lines_above<'a>(sheet: &Sheet<'a>, above: &[Item<'a>], size: usize) -> Vec<(&'a str, Place)> {
     let counts = |item: &&Item| item.is_blank() || item.is_note() && !is_header(item.text, size);
     let above = Vec::from_iter(above.iter().filter(counts));
@@ -97,9 +123,9 @@ fn lines_above<'a>(sheet: &Sheet<'a>, above: &[Item<'a>], size: usize) -> Vec<(&
     let nearest_line = lines().next();
     let place = |at: usize| {
         let is_nearest = Some(at) == nearest_line || at + 1 == paragraph.len();
-        if is_nearest && is_a_label(paragraph[at].text) { Place::Name } else { Place::Above }
+        if is_nearest && is_a_label(paragraph[at].text) { Place::Key } else { Place::Above }
     };
-    Vec::from_iter((top..paragraph.len()).map(|at| (paragraph[at].text, place(at))))
+    Vec::from_iter((top..paragraph.len()).rev().map(|at| (paragraph[at].text, place(at))))
 }
 
 /// Whether a line is one name and a colon or `=`, such as `Target:` or `**start_board:**`.
@@ -111,7 +137,7 @@ fn is_a_label(line: &str) -> bool {
 /// Whether a line has a name for each column of a table, and is no sentence of as many words.
 fn is_header(line: &str, size: usize) -> bool {
     let is_short = |word: &str| word.len() == 1 || word.ends_with(char::is_numeric);
-    let are_names = line.split([',', ';', '|', '\t']).count() >= size || words(line).all(is_short);
+    let are_names = line.split(DELIMITERS).count() >= size || words(line).all(is_short);
     let names = words(line).count();
     let fits = [size, size + 1, 2 * size, 2 * size + 1].contains(&names);
     fits && are_names && !has_role(line) && (size > 2 || words(line).all(is_short))
@@ -141,7 +167,7 @@ fn caption_length(below: &[Item], is_last: bool) -> usize {
 fn headings(line: &str, size: usize) -> Option<[&str; 2]> {
     let sides = split_arrow(line).map_or([line, ""], |[before, _, after]| [before, after]);
     // A comma before a blank is a sentence's.
-    let marks: &[char] = if line.contains(", ") { &['|', '\t'] } else { &['|', '\t', ',', ';'] };
+    let marks: &[char] = if line.contains(", ") { &['|', '\t'] } else { &DELIMITERS };
     let names = sides.iter().flat_map(|side| side.split(marks)).flat_map(|part| part.split("  "));
     let names = Vec::from_iter(names.filter(|name| name.contains(char::is_alphabetic)));
     let is_even = names.len() == 2 || names.len() % (2 * size) == 0;

@@ -1,13 +1,8 @@
-//! Which board is the start. This is the table in `docs/boards.md`.
+//! Which board is the start. [`decide`] is the table in `docs/boards.md`, row for row.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use super::fault::{Fault, Spot};
-use super::roles::Role::{self, Start, Target};
-use super::roles::role_words;
-use super::sheet::Place;
+use super::clues::Clues;
+use super::fault::Fault;
+use super::roles::Role::{Start, Target};
 use crate::error::Error;
 use crate::text::Quote;
 
@@ -21,63 +16,67 @@ pub enum Order {
     Swapped,
 }
 
-/// A role word in the text by a board.
-#[derive(Debug)]
-struct Clue {
-    word: Quote,
-    role: Role,
-    place: Place,
-    spot: Spot,
-}
+pub fn decide([first, second]: &[Clues; 2]) -> Result<Order, Error> {
+    let for_the_order = first.naming(Start).or(second.naming(Target));
+    let against_the_order = first.naming(Target).or(second.naming(Start));
 
-/// What the text by one board says. It keeps the first word of each role in each place.
-#[derive(Debug, Default)]
-pub struct Clues {
-    found: Vec<Clue>,
-    is_labelled: bool,
-}
+    // 1. One label names only the start, and the other only the target.
+    let labels_may_be_captions = second.has_bare_role_word_below;
+    match (first.role_of_label(), second.role_of_label()) {
+        _ if labels_may_be_captions => {}
+        (Some(Start), Some(Target)) => return Ok(Order::Plain),
+        (Some(Target), Some(Start)) => return Ok(Order::Swapped),
+        _ => {}
+    }
 
-impl Clues {
-    /// Takes the role words of a piece of the whole text.
-    pub fn add(&mut self, piece: &str, place: Place, text: &str) {
-        self.is_labelled |= place != Place::Beside;
-        for (word, role) in role_words(piece) {
-            if !self.has(role, place) {
-                let spot = Spot::of(word, text);
-                self.found.push(Clue { word: Quote::new(word), role, place, spot });
-            }
+    // 2. Both boards are lists with a key, one key has a role word, and nothing contradicts it.
+    let are_named_lists = [first, second].iter().all(|board| board.is_a_list && board.has_key);
+    if are_named_lists && (first.has_role_in_a_key() || second.has_role_in_a_key()) {
+        match (for_the_order, against_the_order) {
+            (Some(_), None) => return Ok(Order::Plain),
+            (None, Some(_)) => return Ok(Order::Swapped),
+            _ => {}
         }
     }
 
-    fn first(&self, role: Role) -> Option<&Clue> {
-        self.found.iter().find(|clue| clue.role == role)
+    // 3. The boards are two values of an object, and its keys do not count up.
+    if let (Some(one), Some(other)) = (&first.object_key, &second.object_key)
+        && !count_up(&one.text.to_ascii_lowercase(), &other.text.to_ascii_lowercase())
+    {
+        let [first, second] = [one, other].map(|key| Quote::new(&key.text));
+        return Err(Fault::UnorderedKeys { first, second }.at(one.spot));
     }
 
-    fn has(&self, role: Role, place: Place) -> bool {
-        self.found.iter().any(|clue| clue.role == role && clue.place == place)
-    }
+    // 4. No role word speaks against the order.
+    let Some(word) = against_the_order else {
+        let labels_say_nothing = first.has_label && second.has_label && for_the_order.is_none();
+        return Ok(if labels_say_nothing { Order::ByPosition } else { Order::Plain });
+    };
 
-    fn describe(&self) -> String {
-        let describe = |(role, name)| {
-            let Clue { word, spot, .. } = self.first(role)?;
-            Some(format!("{word} (line {}) names the {name}", spot.line))
-        };
-        let words = [(Start, "start"), (Target, "target")].into_iter().filter_map(describe);
-        let words = Vec::from_iter(words).join(" and ");
-        if words.is_empty() { "nothing names a role".into() } else { words }
-    }
+    // 5. Anything else is refused.
+    Err(Fault::UnclearOrder { first: first.describe(), second: second.describe() }.at(word.spot))
 }
 
-pub fn decide([first, second]: &[Clues; 2]) -> Result<Order, Error> {
-    let speaks_for_order = first.first(Start).or(second.first(Target)).is_some();
-    let Some(against) = first.first(Target).or(second.first(Start)) else {
-        let is_unsaid = first.is_labelled && second.is_labelled && !speaks_for_order;
-        return Ok(if is_unsaid { Order::ByPosition } else { Order::Plain });
-    };
-    let both_say_so_above = first.has(Target, Place::Above) && second.has(Start, Place::Above);
-    let a_name_says_so = first.has(Target, Place::Name) || second.has(Start, Place::Name);
-    if (both_say_so_above || a_name_says_so) && !speaks_for_order {
-        return Ok(Order::Swapped);
-    }
-    Err(Fault::UnclearOrder { first: first.describe(), second: second.describe() }.at(against.spot))
+/// Whether two keys differ only in a word, a number or a letter, and `next` has the one that follows.
+fn count_up(key: &str, next: &str) -> bool {
+    const WORDS: [[&str; 2]; 3] = [["first", "second"], ["left", "right"], ["one", "two"]];
+    let has_next_word =
+        |[word, after]: &[&str; 2]| key.contains(word) && key.replacen(word, after, 1) == next;
+    let [part, next_part] = differing_parts(key.as_bytes(), next.as_bytes());
+    let has_next_number = number(part).is_some_and(|count| number(next_part) == Some(count + 1));
+    let has_next_letter = matches!(part, &[letter @ b'a'..b'z'] if next_part == [letter + 1]);
+    WORDS.iter().any(has_next_word) || has_next_number || has_next_letter
+}
+
+/// Two texts without the beginning and the end that they share.
+fn differing_parts<'a>(one: &'a [u8], other: &'a [u8]) -> [&'a [u8]; 2] {
+    let front = one.iter().zip(other).take_while(|(one, other)| one == other).count();
+    let (one, other) = (&one[front..], &other[front..]);
+    let pairs = one.iter().rev().zip(other.iter().rev());
+    let back = pairs.take_while(|(one, other)| one == other).count();
+    [one, other].map(|text| &text[..text.len() - back])
+}
+
+fn number(digits: &[u8]) -> Option<u64> {
+    Some(str::from_utf8(digits).ok()?.parse::<u32>().ok()?.into())
 }

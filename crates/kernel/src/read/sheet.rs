@@ -19,11 +19,13 @@ const MOST_ITEMS: usize = 1 << 16;
 /// Where a text stands by its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// A key, a variable, a column's heading, or a label such as `Target:`.
-    Name,
-    /// Any other text that leads up to the board.
+    /// A key or a variable, or a line such as `Target:` above a board that has neither.
+    Key,
+    /// A column's heading, or any other text that leads up to the board.
     Above,
-    /// A caption, a comment on its rows, or a string in its object.
+    /// A caption.
+    Below,
+    /// A comment on the board's rows, or a string in its object.
     Beside,
 }
 
@@ -57,11 +59,21 @@ pub enum Kind {
 pub struct Item<'a> {
     pub kind: Kind,
     pub text: &'a str,
+    /// True if it stands in brackets, or after YAML's bullets.
+    pub is_in_a_list: bool,
 }
 
 impl Item<'_> {
     pub fn row(&self) -> Option<&[u8]> {
         if let Kind::Row(cells) = &self.kind { Some(cells) } else { None }
+    }
+
+    /// The side that a row such as `10` or `11 11` would state, if it were no row.
+    fn as_a_side(&self) -> Option<usize> {
+        let side = words(self.text).next().and_then(number)?;
+        let has_no_other_number = words(self.text).all(|word| number(word) == Some(side));
+        let is_shorter_than_a_row = self.row()?.len() < side;
+        (has_no_other_number && is_shorter_than_a_row).then_some(side)
     }
 
     pub fn is_blank(&self) -> bool {
@@ -78,7 +90,7 @@ impl Item<'_> {
     }
 
     pub fn is_key(&self) -> bool {
-        matches!(self.kind, Kind::Held { place: Place::Name | Place::Above, .. })
+        matches!(self.kind, Kind::Held { place: Place::Key | Place::Above, .. })
     }
 }
 
@@ -87,18 +99,22 @@ pub struct Sheet<'a> {
     pub items: Vec<Item<'a>>,
     /// The cells that have been added.
     pub cell_count: usize,
+    /// True if the items that are added now stand in a list.
+    pub is_in_a_list: bool,
+    /// The keys of an object that has rows under just two keys.
+    pub object_keys: Option<[&'a str; 2]>,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, items: Vec::new(), cell_count: 0 }
+        Self { text, items: Vec::new(), cell_count: 0, is_in_a_list: false, object_keys: None }
     }
 
     pub fn add(&mut self, kind: Kind, text: &'a str) -> Result<(), Error> {
         if self.items.len() == MOST_ITEMS {
             return Err(self.fault(Fault::TooMuchText, text));
         }
-        self.items.push(Item { kind, text });
+        self.items.push(Item { kind, text, is_in_a_list: self.is_in_a_list });
         Ok(())
     }
 
@@ -138,16 +154,16 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Adds a row of cells. It may show that the row before it was a side: `10` looks like two cells,
+    /// until a row of ten follows it.
     pub fn add_row(&mut self, cells: Vec<u8>, text: &'a str) -> Result<(), Error> {
         self.count_cells(cells.len(), text)?;
-        // A side such as `10` looks like cells, until a row shows that it was none.
-        if let Some(last) = self.items.iter_mut().rev().find(|item| item.row().is_some())
-            && let Some(side @ 10..=MAX_SIZE) = words(last.text).next().and_then(number)
-            && words(last.text).all(|word| number(word) == Some(side))
-            && last.row().is_some_and(|row| row.len() < side)
-            && is_length_for(cells.len(), side)
+        let last_row = self.items.iter_mut().rfind(|item| item.row().is_some());
+        if let Some(last_row) = last_row
+            && let Some(side) =
+                last_row.as_a_side().filter(|&side| is_length_for(cells.len(), side))
         {
-            last.kind = Kind::Size(side);
+            last_row.kind = Kind::Size(side);
         }
         self.add(Kind::Row(cells), text)
     }
@@ -176,7 +192,16 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn typo_in(&self, row: &str) -> Error {
-        self.fault(Fault::NotACell { word: Quote::new(typo(row)) }, typo(row))
+        self.not_a_cell(typo(row))
+    }
+
+    /// The refusal of a word that stands among cells. An empty one is a string or a list with nothing in it.
+    pub fn not_a_cell(&self, word: &str) -> Error {
+        let is_empty = word.trim().is_empty();
+        self.fault(
+            if is_empty { Fault::NoValue } else { Fault::NotACell { word: Quote::new(word) } },
+            word,
+        )
     }
 
     pub fn fault(&self, fault: Fault, piece: &str) -> Error {

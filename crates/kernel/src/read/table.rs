@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::roles::has_role;
 use super::sheet::{EMPTY, Item, Kind, MOST_CELLS, Sheet};
 use super::words::{
-    are_cells, cells, is_among, is_quote, is_rule, is_separator, is_space, offset_in,
+    DELIMITERS, are_cells, cells, is_among, is_quote, is_rule, is_separator, is_space, offset_in,
     split_comment, split_line, words,
 };
 use crate::error::Error;
@@ -21,7 +21,7 @@ pub fn row(line: &str) -> Option<Vec<u8>> {
         "" => Some(EMPTY),
         word => cells(word).filter(|digits| digits.len() == 1).map(|digits| digits[0]),
     };
-    let delimiters = [';', ',', '|', '\t'].into_iter().filter(|&mark| line.contains(mark));
+    let delimiters = DELIMITERS.into_iter().filter(|&mark| line.contains(mark));
     let mut tables =
         delimiters.map(|mark| line.split(mark).take(MOST_CELLS + 1).map(field).collect());
     tables.find_map(|row| row).or_else(|| {

@@ -7,28 +7,36 @@ use crate::text::is_blank;
 
 pub const OPENERS: [char; 3] = ['[', '{', '('];
 pub const CLOSERS: [char; 3] = [']', '}', ')'];
+/// What may part the fields of a table.
+pub const DELIMITERS: [char; 4] = [';', ',', '|', '\t'];
 pub const ARROWS: [&str; 4] = ["-->", "->", "=>", "→"];
 
-/// The text without a terminal's colour codes, and with full-width characters as ordinary ones.
+/// The text without a terminal's colour codes, and with each character as a keyboard would give it.
 pub fn as_typed(text: &str) -> Cow<'_, str> {
-    const FULL_WIDTH: core::ops::RangeInclusive<char> = '！'..='～';
-    if !text.contains(|c| c == '\x1B' || FULL_WIDTH.contains(&c)) {
+    if !text.contains(|c| c == '\x1B' || ordinary(c) != c) {
         return text.into();
     }
     let (mut typed, mut rest) = (String::new(), text);
     while let Some(character) = rest.chars().next() {
-        let code = rest.strip_prefix("\x1B[").and_then(|code| {
+        let after_a_code = rest.strip_prefix("\x1B[").and_then(|code| {
             code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
                 .strip_prefix(['m', 'K'])
         });
-        rest = code.unwrap_or(&rest[character.len_utf8()..]);
-        match character {
-            _ if code.is_some() => {}
-            wide if FULL_WIDTH.contains(&wide) => typed.push((wide as u32 - 0xFEE0) as u8 as char),
-            other => typed.push(other),
-        }
+        typed.extend(after_a_code.is_none().then(|| ordinary(character)));
+        rest = after_a_code.unwrap_or(&rest[character.len_utf8()..]);
     }
     typed.into()
+}
+
+/// The ASCII for a full-width character. Any unusual blank becomes a space, as do a joined file's
+/// byte-order mark and DOS's end of file.
+fn ordinary(character: char) -> char {
+    match character {
+        '\u{200B}' | '\u{FEFF}' | '\x1A' => ' ',
+        '！'..='～' => (character as u32 - 0xFEE0) as u8 as char,
+        _ if !character.is_ascii() && is_blank(character) => ' ',
+        _ => character,
+    }
 }
 
 /// The first line, and the text after its end.
@@ -77,9 +85,9 @@ pub fn is_quote(character: char) -> bool {
     matches!(character, '"' | '\'' | '‘' | '’' | '“' | '”')
 }
 
-/// A blank, or what is as good: a backtick, a joined file's byte-order mark, or DOS's end of file.
+/// A blank, or one of the backticks that Markdown puts round code.
 pub fn is_space(character: char) -> bool {
-    is_blank(character) || matches!(character, '`' | '\u{200B}' | '\u{FEFF}' | '\x1A')
+    character.is_whitespace() || character == '`'
 }
 
 pub fn is_line_end(character: char) -> bool {

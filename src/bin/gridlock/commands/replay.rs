@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use gridlock::Effort;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
-use gridlock_kernel::text::decode;
+use gridlock_kernel::text::characters;
 
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
@@ -51,7 +51,7 @@ impl Replay {
                 case.plan(Effort::Score(ASSUMED_OVERHEAD))?.to_string().into()
             }
         };
-        let plan = decode(&plan)?;
+        let plan = characters(&plan);
         let replay = picture::replay::Playback::new(&case, &plan);
         let path = &self.case.case;
         let title = if files::is_stdin(path) { files::name(path) } else { files::file_name(path) };

@@ -6,6 +6,7 @@ use anyhow::Result;
 use gridlock::generate::Shape;
 use gridlock::{Case, ErrorKind};
 use gridlock_kernel::plan::{BadMove, read_plan};
+use gridlock_kernel::text::characters;
 use serde::{Deserialize, Serialize};
 
 use super::command::StartError;
@@ -165,7 +166,7 @@ fn judge(entry: &Entry, case: &Case, attempt: &Attempt) -> Outcome {
     };
     // A move that is well written but does not fit the board is wrong, and not unreadable.
     let is_well_written = || {
-        read_plan(&String::from_utf8_lossy(plan), 1)
+        read_plan(&characters(plan), 1)
             .all(|line| matches!(line.mv, Ok(_) | Err(BadMove::OffBoard { .. })))
     };
     let is_unreadable = error.kind() == ErrorKind::BadMove && !is_well_written();

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 use gridlock::{Board, Case, Heuristics};
 use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order};
-use gridlock_kernel::text::{decode, printable};
+use gridlock_kernel::text::{characters, printable};
 use walkdir::{DirEntry, WalkDir};
 
 use super::signals;
@@ -142,7 +142,7 @@ pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
         ranking: Option<serde::de::IgnoredAny>,
     }
     let text = read(path, "a plan")?;
-    let decoded = decode(&text).with_context(|| name(path))?;
+    let decoded = characters(&text);
     if !decoded.trim_start().starts_with('{') {
         return Ok(text);
     }
