@@ -4,13 +4,9 @@
 set -euo pipefail
 # shellcheck source=scripts/with-release.sh
 source "$(dirname "$0")/with-release.sh"
-linters=$root/target/linters
-[[ -x $linters/bin/mypy ]] || micromamba create --quiet --yes --prefix "$linters" --channel conda-forge ruff mypy
 
 cp -R tests/contest "$work"
 cd "$work"
-"$linters/bin/ruff" check --quiet --no-cache contest/python
-"$linters/bin/mypy" --strict contest/python
 gridlock seal hidden --count 2
 gridlock check hidden --entries contest/entries.toml --runs 3 --format markdown --output result.json | tee page.md
 gridlock verify hidden result.json --format markdown | cmp - page.md

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the hand-ins and the post, builds each by its first line, and has its plans refereed.
-# Needs x86-64 Linux with AVX2, perl, qemu-user and micromamba.
+# Needs x86-64 Linux with AVX2, perl, Python, qemu-user and micromamba.
 #
 #     scripts/check-entry.sh PROGRAMS      the folder with gridlock and gridlock-judge
 set -euo pipefail
@@ -25,9 +25,12 @@ link=https://example.org/$(printf '%080d' 0)
 length=$(sed 's/$/\r/' post.md | LC_ALL=C.UTF-8 wc -m)
 echo "the post has $length characters, with each line end counted as two"
 ((length <= 30000))
-head -1 post.md | grep -Eq '[0-9]+ steps × [0-9.]+ ms = [0-9.]+ on a stand-in'
+head -1 post.md | grep -Eq '[0-9]+ steps × [0-9.]+ ms = [0-9.]+ step·ms on a stand-in'
 grep -qF "<$link>" post.md
 grep -q 'To check a plan' post.md
+# shellcheck disable=SC2016 # The backticks are Markdown's.
+sed '1,/^```python$/d; /^```$/,$d' post.md >check.py
+"$root/scripts/check-checker.sh" check.py
 sed '1,/^```rust$/d; $d' post.md >entry.rs
 "$root/scripts/entry.sh" --short | cmp - entry.rs
 build short
@@ -82,7 +85,7 @@ for entry in ./short-1.75 ./short ./long; do
     wait $!
 
     # shellcheck disable=SC2016 # The backticks are Markdown's.
-    for form in 'Start:\n%s\nEnd:\n%s' '%s\n--------\n%s' '```\n%s\n\n%s\n```' '16\n%s\n16\n%s'; do
+    for form in '%s\n--------\n%s' '```\n%s\n\n%s\n```' '16\n%s\n16\n%s'; do
         for style in '' 's/./&\xc2\xa0/g' 's/.*/"&"/' 's/$/\r/'; do
             # shellcheck disable=SC2059,SC2001 # The form is the format.
             printf "$form\n" "$(sed "$style" <<<"$start")" "$(sed "$style" <<<"$target")" | $entry | gridlock verify lock >/dev/null
@@ -93,6 +96,9 @@ for entry in ./short-1.75 ./short ./long; do
     refuses . $entry <<<$'01\n00'
     refuses 'cannot read' $entry no-such-file
 done
+printf 'Start:\n%s\nEnd:\n%s\n' "$start" "$target" >labelled
+./long labelled | gridlock verify lock >/dev/null
+refuses 'line 1: .* no letters' ./short labelled
 refuses 'line 1' ./short <<<$'Target\n10\n00\nStart\n00\n01'
 refuses 'starts with https' "$root/scripts/entry.sh" --answer --source 'https://example.org/a> b'
 refuses 'needs AVX2' qemu-x86_64 -cpu Nehalem ./short-1.75 lock

@@ -6,11 +6,11 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use gridlock::{Case, Family};
+use gridlock::{Board, Case, Family};
 
 use crate::{Tuning, short, source};
 
-/// Most Stack Exchange sites take so many characters in a post.
+/// The most characters that a post may have on most Stack Exchange sites.
 const LONGEST: usize = 30_000;
 
 /// The longest link to the source, and the longest name of a processor, that the post has room for.
@@ -18,7 +18,7 @@ const LONGEST_LINK: usize = 100;
 const LONGEST_PROCESSOR: usize = 40;
 
 /// What the post's text leaves for the code, with a link and a name of those lengths.
-pub const ROOM: usize = LONGEST - 1420;
+pub const ROOM: usize = LONGEST - 2682;
 
 const TIMED_RUNS: usize = 501;
 
@@ -36,10 +36,10 @@ pub fn post(tuning: &Tuning, link: Option<&str>) -> Result<String> {
     let built = build.args(short::BUILD.split(' ').skip(1)).current_dir(folder).status();
     ensure!(built.context("cannot run rustc")?.success(), "the hand-in does not build here");
 
-    let mut examples = String::new();
+    let mut examples = Vec::new();
     for number in 1..=2 {
         let case = Case::read(source(format!("bench-inputs/examples/example-{number}.txt"))?)?;
-        examples += &format!("```\n{}```\n", plan(folder, &case)?);
+        examples.push(beside_its_boards(&plan(folder, &case)?, &case));
     }
     let mean_steps = |family| {
         let steps =
@@ -60,12 +60,28 @@ pub fn post(tuning: &Tuning, link: Option<&str>) -> Result<String> {
         .replace("{designed}", &mean_steps(Family::Designed)?)
         .replace("{cases}", &SEEDS.count().to_string())
         .replace("{width}", &short::width(tuning, 16).max(1).to_string())
-        .replace("{examples}", &examples)
+        .replace("{runs}", &TIMED_RUNS.to_string())
+        .replace("{examples}", &examples.join("\n"))
+        .replace("{checker}", &source("tools/entry/parts/check.py")?)
         .replace("{origin}", &origin)
         .replace("{code}", &code);
     let length = short::length(&post);
     ensure!(length <= LONGEST, "the post has {length} characters, and {LONGEST} is the limit");
     Ok(post)
+}
+
+/// The start, an arrow and the target, with a step of the plan to the right of each row.
+fn beside_its_boards(plan: &str, case: &Case) -> String {
+    let [start, target] = case.boards().each_ref().map(Board::to_string);
+    let rows =
+        start.lines().zip(target.lines()).map(|(start, target)| format!("{start} -> {target}"));
+    let (rows, steps) = (Vec::from_iter(rows), Vec::from_iter(plan.lines()));
+    let line = |number: usize| {
+        let (row, step) =
+            (rows.get(number).map_or("", String::as_str), steps.get(number).unwrap_or(&""));
+        format!("{row:width$}   {step}", width = rows[0].len()).trim_end().to_owned() + "\n"
+    };
+    (0..rows.len().max(steps.len())).map(line).collect()
 }
 
 /// Between `<` and `>`, Markdown takes a link as it is, if it has none of a few characters.
@@ -90,7 +106,7 @@ fn processor() -> Result<String> {
     Ok(words.join(" ").chars().take(LONGEST_PROCESSOR).collect())
 }
 
-/// Of the whole process, on the case that was planned last.
+/// The median wall time of the whole process, on the case that was planned last.
 fn median_seconds(folder: &Path) -> Result<f64> {
     let mut entry = Command::new(folder.join("entry"));
     entry.arg(folder.join("case")).stdout(Stdio::null());

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::Item;
 
 /// A line ends with the item in which it passes this many tokens and blanks.
-const WORDS_A_LINE: usize = 800;
+const WORDS_A_LINE: usize = 4000;
 
 /// The tokens and brackets as text, without the commas that end lists.
 pub fn tokens(stream: TokenStream) -> Vec<String> {

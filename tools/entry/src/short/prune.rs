@@ -45,6 +45,8 @@ impl Mentions {
                 "." if is_called => format!(".{name}("),
                 "sym" => format!("{name}("),
                 _ if is_called => format!("{name}("),
+                // A function may be a call's one argument, as in `map(name)`.
+                "(" if after == ")" => format!("{name}("),
                 _ => String::new(),
             };
             self.0.extend([form, name.to_owned()]);

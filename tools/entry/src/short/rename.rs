@@ -15,7 +15,7 @@ use super::print::tokens;
 use super::prune::subject;
 
 /// Names of ours that the hand-in also needs for something in `core`.
-const SHARED_WITH_CORE: &str = "min max take chunks alloc dealloc panic as_flattened";
+const SHARED_WITH_CORE: &str = "min max take chunks alloc dealloc panic";
 /// Names from `core` that are worth importing under a shorter one.
 const IMPORTED: &str = "bool Layout Result usize isize u16 u32 u64 i32 __m256i Vec String Option Some _mm256_shuffle_epi8 \
     _mm256_permute4x64_epi64 _mm256_permute2x128_si256 _mm256_bslli_epi128 _mm256_bsrli_epi128 \
