@@ -106,6 +106,30 @@ fn an_entry_that_takes_too_much_memory_fails() {
 }
 
 #[test]
+fn memory_counts_once_for_each_process_whatever_its_name() {
+    let desk = Desk::sealed();
+    let source =
+        "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n#include <sys/wait.h>
+        char held[60 << 20];
+        int main(int count, char **words) {
+            memset(held, 1, sizeof held);
+            if (count == 1) { if (!vfork()) { usleep(300000); _exit(0); } }
+            else if (!fork()) { memset(held, 2, sizeof held); pause(); }
+            wait(0);
+            return system(\"gridlock-judge\");
+        }";
+    desk.write("c.c", source);
+    // The kernel cuts this name in the middle of the ñ.
+    desk.out("cc c.c -o solucionador_añade");
+    let verdict = |flags: &str| {
+        desk.verdicts(&format!(
+            "--runs 1 --memory 100MiB --solver './solucionador_añade {flags}' --name it"
+        ))
+    };
+    assert_eq!([verdict(""), verdict("two")], ["it,opened\n", "it,out-of-memory\n"]);
+}
+
+#[test]
 fn files_in_memory_count_against_the_limit() {
     let (desk, in_memory) = (Desk::sealed(), tempfile::tempdir_in("/dev/shm").unwrap());
     let script = "import mmap, os, sys, time
@@ -176,15 +200,16 @@ fn where_the_system_cannot_confine_an_entry_needs_trust() {
 }
 
 #[test]
-fn cases_and_their_copies_are_private_and_outlive_no_kill() {
+fn cases_are_private_and_neither_a_copy_nor_a_solver_outlives_a_kill() {
     let desk = Desk::new();
     desk.out("umask 0; mkdir temporary; gridlock seal set --from case.txt");
     assert_eq!(desk.out("stat -c %a set set/case.txt"), "700\n600\n");
     let check = "env TMPDIR=temporary gridlock check set --runs 1";
-    desk.write("waits.sh", "while kill -0 $PPID; do sleep 0.01; done");
+    desk.write("waits.sh", "sleep 1000 & echo $$ $! > $1.ids; mv $1.ids ids; wait");
     let mut killed = desk.spawn(&format!("{check} --trust --solver 'sh waits.sh {{case}}'"));
-    wait_until(|| !desk.out("find temporary -name '*.txt'").is_empty());
+    wait_until(|| desk.path("ids").exists());
     killed.kill().and_then(|()| killed.wait()).unwrap();
+    wait_until(|| desk.out("ps -o stat= -p \"$(cat ids)\" | grep -v Z || true").is_empty());
     assert_eq!(
         desk.out("find temporary -mindepth 1 -printf '%y %m\\n' | sort -u"),
         "d 700\nf 600\n"

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::Desk;
 
-const CHECK: &str = "gridlock check set --runs 2 --entries contest/entries.toml";
+pub const CHECK: &str = "gridlock check set --runs 2 --entries contest/entries.toml";
 
 /// Two sealed cases, and a contest whose entries each have a `main.sh` that starts with this line.
-fn contest(entries: &[(&str, &str, &str)]) -> Desk {
+pub fn contest(entries: &[(&str, &str, &str)]) -> Desk {
     let (desk, mut file) = (Desk::sealed(), "version = 1\n".to_owned());
     for (name, line, keys) in entries {
         desk.write(
@@ -21,13 +21,13 @@ fn contest(entries: &[(&str, &str, &str)]) -> Desk {
 }
 
 /// The result's entries, by their names.
-fn results(desk: &Desk, flags: &str) -> Value {
+pub fn results(desk: &Desk, flags: &str) -> Value {
     let result = desk.json(&format!("{CHECK} {flags} --json || true"));
     let entries = result["ranking"].as_array().unwrap().iter();
     Value::from_iter(entries.map(|entry| (entry["solver"].as_str().unwrap(), entry.clone())))
 }
 
-fn assert_verdicts(entries: &Value, verdicts: &[(&str, &str)]) {
+pub fn assert_verdicts(entries: &Value, verdicts: &[(&str, &str)]) {
     for (name, verdict) in verdicts {
         assert_eq!(entries[name]["verdict"], *verdict, "{name}: {}", entries[name]["failures"]);
     }
@@ -46,7 +46,7 @@ fn a_mistake_in_the_file_is_refused_by_name() {
         ("[entries.b]\nrun = 'true'\nbuild = 'true'", "cannot find contest/b"),
         ("[entries.'..']\nrun = 'true'", "give `folder`"),
         ("[entries.a]\nrun = 'true | cat'", "sh -c"),
-        ("[entries.a]\nrun = 'true'\nbuild = 'true'\nfolder = '..'", "a folder of its own"),
+        ("[entries.a]\nrun = 'true'\nbuild = 'true'\nfolder = '../set'", "a folder of its own"),
         ("version = 1", "no entries"),
     ] {
         desk.write("contest/entries.toml", text);
@@ -63,12 +63,12 @@ fn a_build_runs_once_and_what_it_links_can_run() {
     let in_a_run = "cc main.c -o $TMPDIR/a && cp -p $TMPDIR/a $TMPDIR/b && $TMPDIR/b";
     let desk = contest(&[(
         "a",
-        &format!("./main && {in_a_run}"),
+        &format!("./main && ./copy && [ $(stat -c %Y copy)$(wc -l < count) = 71 ] && {in_a_run}"),
         &format!("build = \"sh -ec '{build}'\""),
     )]);
     desk.write("contest/a/main.c", "int main(void) { return 0; }");
     desk.out(CHECK);
-    assert_eq!(desk.out("cd contest/a; ./copy; stat -c %Y copy; wc -l < count"), "7\n1\n");
+    assert_eq!(desk.out("ls contest/a"), "main.c\nmain.sh\n");
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_failed_build_is_a_verdict_and_the_contest_goes_on() {
         detail.contains("\n    no rule\n") && detail.ends_with("\n    49999\n    50000"),
         "{detail}"
     );
-    desk.out("seq 50000 | cmp - logs/broken.build.stderr; ! [ -e contest/curious/case-001.txt ]");
+    desk.out("seq 50000 | cmp - logs/broken.build.stderr");
 }
 
 #[test]
@@ -101,7 +101,6 @@ fn each_run_starts_with_the_cache_of_the_build_and_the_warm_up() {
     let desk =
         contest(&[("cached", finds, build), ("remembers", "cp $1 seen", "build = 'touch seen'")]);
     assert_verdicts(&results(&desk, ""), &[("cached", "opened"), ("remembers", "crashed")]);
-    assert_eq!(desk.read("contest/remembers/seen"), "");
 }
 
 #[test]
@@ -141,7 +140,7 @@ fn rights_belong_to_one_entry_and_the_result_says_so() {
 #[test]
 fn a_build_cannot_redirect_what_another_entry_is_allowed() {
     let desk = contest(&[
-        ("a", "true", "build = \"sh -c 'rm data; ln -s ../../set data'\""),
+        ("a", "true", "build = \"sh -c 'rm data; ln -s ../../set data'\"\ntrust = true"),
         ("b", "cat ../../set/case-001.txt", "allow = ['a/data']"),
     ]);
     desk.write("contest/a/data", "");
@@ -151,11 +150,19 @@ fn a_build_cannot_redirect_what_another_entry_is_allowed() {
 #[test]
 fn the_whole_folder_is_hashed_as_it_was_handed_in() {
     let desk = contest(&[("a", "true", "build = 'touch built'")]);
-    let by_hand = "cd contest/a; find . -type f -printf '%P\\0' | LC_ALL=C sort -z | xargs -0 sha256sum -z | sha256sum";
-    for module in ["one", "other"] {
-        desk.write("contest/a/lib/module.py", module);
-        let hash = desk.out(by_hand);
-        assert_eq!(results(&desk, "")["a"]["folders_sha256"]["a"], hash[..64]);
+    let manual = include_str!("../../docs/entries.md");
+    let recipe = manual.lines().find(|line| line.starts_with("find . ")).unwrap();
+    desk.write(
+        "contest/entries.toml",
+        "[entries.a]\nrun = 'gridlock-judge'\nbuild = 'touch built'",
+    );
+    for change in
+        ["rm main.sh", "mkdir lib; echo 1 > lib/a", "echo 2 > lib/a", "echo | tee ./-o ./- 'a  b'"]
+    {
+        let hash = desk.out(&format!("cd contest/a; ({change}) >&2; {recipe}"));
+        for _trial_and_then_contest in 0..2 {
+            assert_eq!(results(&desk, "")["a"]["folders_sha256"]["a"], hash[..64], "{change}");
+        }
     }
 }
 
@@ -166,6 +173,7 @@ fn a_failure_names_confinement_and_the_way_out() {
         ("kill -SYS $$", "32-bit"),
         ("python3 -c 'import multiprocessing; multiprocessing.Lock()'", "no /dev/shm"),
         ("touch /tmp/gridlock-fixed-path", "not at a fixed path in /tmp"),
+        ("touch $PWD/new", "it may write only in $TMPDIR"),
     ] {
         let said = contest(&[("a", line, "")]).says(1, CHECK);
         assert!(
@@ -173,6 +181,10 @@ fn a_failure_names_confinement_and_the_way_out() {
             "{said}"
         );
     }
+    let fetches = "build = \"sh -c 'echo curl: Could not resolve host; false'\"";
+    assert!(contest(&[("a", "true", fetches)]).says(1, CHECK).contains("a build has no network"));
+    let said = contest(&[("a", "cat $TMPDIR/absent ~/absent", "")]).says(1, CHECK);
+    assert!(said.contains("/absent") && !said.contains("fixed path"), "{said}");
     assert!(!contest(&[("a", "false", "trust = true")]).says(1, CHECK).contains("confined"));
 }
 
@@ -180,7 +192,7 @@ fn a_failure_names_confinement_and_the_way_out() {
 fn a_bench_confines_the_files_entries_and_resumes_after_their_builds() {
     let desk = contest(&[
         ("z", "! cat ../../small.txt", "build = \"sh -c 'date +%N >> built'\""),
-        ("a", "true", ""),
+        ("a", "true", "build = \"sh -c 'date +%N >> built'\"\ntrust = true"),
     ]);
     let bench = |seeds: &str| {
         format!(

@@ -65,7 +65,15 @@ fn a_program_on_the_path_comes_with_its_installation() {
         ".cargo/bin/rustup",
         ".rustup/toolchains/stable/lib/std",
         ".cargo/bin/cargo",
-        ".cargo/config.toml",
+        ".cargo/git/db/a",
+        ".local/bin/uv",
+        ".local/share/uv/python/cpython/lib/os.py",
+        ".juliaup/bin/juliaup",
+        ".juliaup/juliaupself.json",
+        ".julia/juliaup/juliaup.json",
+        "brew/bin/brew",
+        "brew/Cellar/gmp/6/lib/libgmp.so",
+        "dotnet/shared/App/a.dll",
         ".pyenv/shims/python3",
         ".pyenv/versions/3.12/bin/python3",
         ".local/lib/python3.12/site-packages/a.py",
@@ -87,6 +95,8 @@ fn a_program_on_the_path_comes_with_its_installation() {
     ];
     let denied = [
         ".cargo/credentials.toml",
+        ".cargo/config.toml",
+        "brew/etc/my.cnf",
         ".julia/logs/repl_history.jl",
         "project/conf/key",
         "project/src/main.c",
@@ -95,14 +105,14 @@ fn a_program_on_the_path_comes_with_its_installation() {
     for file in granted.iter().chain(&denied).chain(&["project/bin/tool"]) {
         desk.write(&format!("home/{file}"), "dummy");
     }
-    let before = "unset RUSTUP_HOME CARGO_HOME; PATH=$PATH$(find $HOME -maxdepth 4 -name bin -printf :%p -o -name shims -printf :%p | sed 's|:[^:]*/\\(versions\\|installs\\)/[^:]*||g')";
+    let before = "unset RUSTUP_HOME CARGO_HOME; export DOTNET_ROOT=$HOME/dotnet; PATH=$PATH$(find $HOME -maxdepth 4 -name bin -printf :%p -o -name shims -printf :%p | sed 's|:[^:]*/\\(versions\\|installs\\)/[^:]*||g')";
     assert_eq!(line_passes(&desk, before, &format!("cd; cat {}", granted.join(" "))), [true, true]);
+    desk.write("home/.julia/juliaup/.juliaup-lock", "");
+    assert_eq!(line_passes(&desk, before, ": <> ~/.julia/juliaup/.juliaup-lock"), [true, true]);
     assert_eq!(
         line_passes(&desk, before, &format!("cd; cat {}", denied.join(" || cat "))),
         [false, true]
     );
-    desk.write("home/.cargo/config.toml", "[registry]\ntoken = 'dummy'");
-    assert_eq!(line_passes(&desk, before, "cat ~/.cargo/config.toml"), [false, true]);
 }
 
 #[test]

@@ -21,6 +21,8 @@ mod kept;
 mod layers;
 #[cfg(target_os = "linux")]
 mod output;
+#[cfg(target_os = "linux")]
+mod private;
 mod puzzles;
 mod ranking;
 mod reports;

@@ -144,11 +144,12 @@ fn too_few_runs_give_no_interval() {
 #[test]
 fn a_byte_order_mark_changes_no_verdict() {
     let desk = Desk::sealed();
-    for (plan, verdict) in [("rotate-180 0 0 99 99", "wrong-plan\n"), ("turn", "unreadable-plan\n")]
+    for (plan, verdict) in
+        [("rotate-180 0 0 99 99", "it,wrong-plan\n"), ("turn", "it,unreadable-plan\n")]
     {
         for mark in ["", "\u{feff}"] {
             desk.write("plan", format!("{mark}{plan}\n"));
-            assert_eq!(desk.verdicts("--runs 1 --solver 'cat plan'"), verdict);
+            assert_eq!(desk.verdicts("--runs 1 --solver 'cat plan' --name it"), verdict);
         }
     }
 }

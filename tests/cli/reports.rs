@@ -86,3 +86,39 @@ fn a_hash_of_the_other_kind_is_pointed_to_its_flag() {
         "give it to --md5",
     );
 }
+
+#[test]
+fn a_log_keeps_the_two_ends_of_a_flood() {
+    let desk = Desk::new();
+    desk.write("s.sh", "seq 1000000; seq 1000000 >&2; exit 1");
+    desk.ends(1, "gridlock score case.txt --runs 1 --logs logs --solver 'sh s.sh' --name a");
+    let whole = desk.out("seq 1000000");
+    let (start, end) = (&whole[..1 << 20], &whole[whole.len() - (1 << 20)..]);
+    let log = format!("{start}\n[gridlock left out {} bytes here]\n{end}", whole.len() - (2 << 20));
+    for stream in ["stdout", "stderr"] {
+        assert!(desk.read(&format!("logs/a.case.txt.solver.{stream}")) == log, "{stream}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_finished_contest_is_printed_though_its_files_cannot_be_written() {
+    let desk = Desk::sealed();
+    let solvers = "--trust --runs 1 --solver gridlock-judge --solver 'rm -rf logs'";
+    for (command, cause) in [
+        ("check set --output /dev/full", "cannot write /dev/full: No space"),
+        ("check set --logs logs", "cannot write the logs"),
+        ("bench --cases set --logs logs", "cannot write the logs"),
+    ] {
+        let table = desk.ends(2, &format!("gridlock {command} {solvers} 2> said"));
+        assert!(table.contains("gridlock-judge") && table.contains("rm -rf logs"), "{table}");
+        assert!(desk.read("said").lines().last().unwrap().contains(cause), "{command}");
+    }
+    let _socket = std::os::unix::net::UnixListener::bind(desk.path("socket")).unwrap();
+    desk.fails(
+        2,
+        "gridlock check set --trust --solver 'touch ran' --output socket",
+        "cannot write",
+    );
+    assert!(!desk.path("ran").exists());
+}

@@ -156,7 +156,7 @@ fn gridlock_says_which_board_it_took_as_the_start() {
     let told =
         |text: &str| desk.out(&format!("printf '{text}' | gridlock solve --quiet 2>&1 >/dev/null"));
     assert!(
-        told("Target:\\n10\\n00\\n\\n01\\n00")
+        told("Target:\\n10\\n00\\nStart:\\n01\\n00")
             .contains("took the second board of standard input as the start")
     );
     assert!(

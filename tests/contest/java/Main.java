@@ -14,6 +14,8 @@ public class Main {
     }
 
     public static void main(String[] arguments) throws java.io.IOException {
+        // Java ignores TMPDIR, so this shows that it was told where it may write.
+        java.io.File.createTempFile("entry", null);
         String[] rows = new String(System.in.readAllBytes()).trim().split("\\s+");
         size = rows.length / 2;
         cells = new StringBuilder(String.join("", rows));

@@ -64,7 +64,7 @@ fn count_up(key: &str, next: &str) -> bool {
         |[word, after]: &[&str; 2]| key.contains(word) && key.replacen(word, after, 1) == next;
     let [part, next_part] = differing_parts(key.as_bytes(), next.as_bytes());
     let has_next_number = number(part).is_some_and(|count| number(next_part) == Some(count + 1));
-    let has_next_letter = matches!(part, &[letter @ b'a'..b'z'] if next_part == [letter + 1]);
+    let has_next_letter = matches!(part, &[letter @ b'a'..=b'y'] if next_part == [letter + 1]);
     WORDS.iter().any(has_next_word) || has_next_number || has_next_letter
 }
 

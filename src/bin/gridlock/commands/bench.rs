@@ -112,7 +112,8 @@ impl Bench {
                 &mut kept.on(cases.id(&case)),
             )?;
         }
-        self.presentation.show(plot, &kept.journal.records)
+        let logged = stopwatch.finish();
+        self.presentation.show(plot, &kept.journal.records).and_then(|exit| logged.map(|()| exit))
     }
 
     fn entries(&self) -> Result<Vec<Entry>> {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use gridlock_kernel::text::printable;
 
 use super::score::Scoring;
@@ -63,8 +63,11 @@ impl Check {
         self.give_rights(&mut entries)?;
         let abouts = entries.iter().map(About::of).collect::<Result<_>>()?;
         let secrets = case_files.into_iter().chain([audit.folder]).chain(self.output.clone());
-        let stopwatch = self.scoring.run.stopwatch(&entries, Secrets(secrets.collect()))?;
-        let contest = tally::hold(stopwatch, abouts, &cases, self.scoring.conditions(), listing)?;
+        let mut stopwatch = self.scoring.run.stopwatch(&entries, Secrets(secrets.collect()))?;
+        let contest =
+            tally::hold(&mut stopwatch, abouts, &cases, self.scoring.conditions(), listing)?;
+        // The copies go first, as a full disk may then have room for the result.
+        let logged = stopwatch.finish();
 
         let ranking = Ranking::of(&contest);
         for entry in &ranking.ranking {
@@ -73,18 +76,21 @@ impl Check {
                 note(format!("gridlock: {who}: {}", first.failure));
             }
         }
-        output.iter().try_for_each(|output| output.write(export(&ranking, Format::Json)))?;
-        let kept = self
-            .output
-            .as_ref()
-            .map(|path| format!("; the finished rounds are in {}", files::name(path)));
-        ensure!(!contest.cut_short, "interrupted{}", kept.unwrap_or_default());
+        let written = output.iter().try_for_each(|file| file.write(export(&ranking, Format::Json)));
+        if contest.cut_short {
+            written?;
+            let kept =
+                |path: &PathBuf| format!("; the finished rounds are in {}", files::name(path));
+            bail!("interrupted{}", self.output.as_ref().map(kept).unwrap_or_default());
+        }
 
         let format = self.scoring.export.format();
         if format != Format::Table {
             note(plain(&[Block::Lines(ranking.files())]).trim_end());
         }
+        // A finished contest is printed even if its files could not be written.
         print(export(&ranking, format))?;
+        written.and(logged)?;
         let is_sound = ranking.matches && ranking.ranking.iter().all(|entry| entry.rank.is_some());
         Ok(if is_sound { Exit::Answered } else { Exit::SaidNo })
     }
@@ -114,10 +120,7 @@ impl Check {
 
     fn output(&self, case_files: &[PathBuf], entries: &[Entry]) -> Result<Option<Output>> {
         if let Some(path) = self.output.as_ref().filter(|path| is_a_manifest(path)) {
-            anyhow::bail!(
-                "cannot write {}: it is a manifest; name another file",
-                files::name(path)
-            );
+            bail!("cannot write {}: it is a manifest; name another file", files::name(path));
         }
         let programs = Vec::from_iter(entries.iter().flat_map(Entry::inputs));
         let inputs = case_files.iter().chain(&programs).chain(&self.contest.entries);

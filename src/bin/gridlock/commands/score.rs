@@ -60,9 +60,9 @@ impl Score {
         );
         scoring.run.some_runs()?;
         let cases = [NamedCase::read(&self.case)?];
-        let stopwatch = scoring.run.stopwatch(&entries, Secrets::default())?;
+        let mut stopwatch = scoring.run.stopwatch(&entries, Secrets::default())?;
         let contest = tally::hold(
-            stopwatch,
+            &mut stopwatch,
             vec![About::default()],
             &cases,
             scoring.conditions(),
@@ -73,7 +73,7 @@ impl Score {
         let Ranking { ranking, clock, .. } = &Ranking::of(&contest);
         if let Some(run) = ranking[0].failures.first() {
             note(format!("gridlock: the solver failed: {}", run.failure));
-            return Ok(Exit::SaidNo);
+            return stopwatch.finish().map(|()| Exit::SaidNo);
         }
         print(export(&OneScore { case: &ranking[0].cases[0], clock }, scoring.export.format()))?;
         Ok(Exit::Answered)

@@ -27,7 +27,7 @@ const CANNOT_KEEP: &str = "cannot keep the runs in the temporary folder";
 
 /// Runs the entries on the cases. After a signal, the contest has the rounds that were finished.
 pub fn hold(
-    mut stopwatch: Stopwatch,
+    stopwatch: &mut Stopwatch,
     abouts: Vec<About>,
     cases: &[NamedCase],
     conditions: Conditions,
@@ -39,7 +39,7 @@ pub fn hold(
     for case in progress::bar(Some(cases.len() as u64)).wrap_iter(to_run.iter()) {
         let mut tally =
             Tally { file: &file, case: &case.name, rounds: 0, has_plan: HashSet::new() };
-        let ending = schedule::run(&mut stopwatch, case, conditions.rounds_asked, &mut tally);
+        let ending = schedule::run(stopwatch, case, conditions.rounds_asked, &mut tally);
         rounds.extend((tally.rounds > 0).then(|| (case.name.clone(), tally.rounds)));
         cut_short = ending.as_ref().is_err_and(|error| error.is::<Interrupted>());
         if cut_short {

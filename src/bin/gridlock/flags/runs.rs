@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::solvers::SolverFlags;
-use crate::run::entry::{Entry, GivenPath};
+use crate::run::entry::{Entry, GivenPath, refuse_shared_builds};
 use crate::run::limits::Limits;
 use crate::run::logs::Logs;
 use crate::run::secrets::Secrets;
@@ -27,7 +27,7 @@ pub struct RunFlags {
     /// Fail any run that holds more memory than this
     #[arg(long, value_name = "SIZE", value_parser = super::bytes)]
     memory: Option<usize>,
-    /// Keep all that each failed command printed in this folder
+    /// Keep what each failed command printed in this folder, up to the first and last MiB of a stream
     #[arg(long, value_name = "FOLDER")]
     logs: Option<PathBuf>,
 }
@@ -69,7 +69,7 @@ pub struct EntryFlags {
 }
 
 fn existing(typed: &str) -> std::io::Result<GivenPath> {
-    Ok(GivenPath { typed: typed.to_owned(), path: std::fs::canonicalize(typed)? })
+    GivenPath::new(typed, ".".as_ref(), typed.as_ref())
 }
 
 impl EntryFlags {
@@ -89,6 +89,7 @@ impl EntryFlags {
             entry.is_trusted |= self.trust;
             entry.allowed.extend(self.allow.iter().cloned());
         }
+        refuse_shared_builds(entries)?;
         if entries.iter().all(|entry| entry.is_trusted) {
             return Ok(());
         }

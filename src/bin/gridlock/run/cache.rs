@@ -1,12 +1,10 @@
 //! A confined entry's `$XDG_CACHE_HOME`. Its build and its warm-up fill it. After that, each command
 //! gets a new copy, so that nothing from a hidden case stays.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use walkdir::WalkDir;
-
+use super::copy::copy_folder;
 use crate::system::private;
 
 pub struct Cache {
@@ -31,7 +29,7 @@ impl Cache {
 
     /// The folder for a command that is about to start.
     pub fn lend(&self) -> io::Result<&Path> {
-        self.frozen.iter().try_for_each(|frozen| copy(frozen, &self.live))?;
+        self.frozen.iter().try_for_each(|frozen| copy_folder(frozen, &self.live, |_| false))?;
         Ok(&self.live)
     }
 
@@ -43,23 +41,4 @@ impl Cache {
             None => Ok(()),
         }
     }
-}
-
-/// Copies folders, links and files, with the files' modes and times, by which tools tell what is stale.
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    // What lies too deep to be listed is the entry's loss, and no failure of ours.
-    for item in WalkDir::new(from).into_iter().flatten() {
-        let Ok(about) = item.metadata() else { continue };
-        let copy = to.join(item.path().strip_prefix(from).map_err(io::Error::other)?);
-        if about.is_dir() {
-            fs::create_dir(copy)?;
-        } else if about.is_file() {
-            fs::copy(item.path(), &copy)?;
-            File::open(copy)?.set_modified(about.modified()?)?;
-        } else if about.is_symlink() {
-            #[cfg(unix)]
-            std::os::unix::fs::symlink(item.path().read_link()?, copy)?;
-        }
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use gridlock_kernel::text::printable;
 
 use super::capture::{Captured, ERRORS, OUTPUT, Stream};
 use super::entry::{Entry, Role};
+use super::launcher::SCRATCH_PREFIX;
 use super::limits::Limits;
 use super::process::Finished;
 use super::verdict::{Failure, Verdict};
@@ -18,21 +19,44 @@ const CONFINED: &str =
 const OTHER_PROCESSOR: &str =
     "SIGSYS ends a confined program that is built for another processor, as a 32-bit one is";
 
-/// Words on a confined entry's standard error, and the limit that they point to.
-const SIGNS: [(&[&str], &str); 5] = [
+/// Words that a confined entry prints, in lower case, and the limit that they point to.
+type Sign = (&'static [&'static str], &'static str);
+
+const DENIED: &[&str] = &["permission denied", "permissiondenied", "accessdenied", "eacces"];
+
+const SIGNS: [Sign; 3] = [
     (
-        &["/dev/shm", "SemLock", "sem_open", "shm_open"],
+        &["/dev/shm", "semlock", "sem_open", "shm_open"],
         "it has no /dev/shm, which Python's `multiprocessing` needs",
     ),
     (
-        &["LeakSanitizer"],
+        &["leaksanitizer"],
         "it cannot trace itself, as AddressSanitizer's leak check does; ASAN_OPTIONS=detect_leaks=0 turns that off",
     ),
     (&["/tmp/"], "it writes in $TMPDIR, and not at a fixed path in /tmp"),
+];
+const SIGNS_IN_A_BUILD: [Sign; 2] = [
+    (
+        &[
+            "socket",
+            "network",
+            "connect",
+            "download",
+            "fetch",
+            "resolve host",
+            "name resolution",
+            "dial ",
+            "getaddrinfo",
+        ],
+        "a build has no network, so fetch its packages first",
+    ),
+    (DENIED, "a build may write only in its folder, its home and $TMPDIR"),
+];
+const SIGNS_IN_A_RUN: [Sign; 2] = [
     (&["socket"], "it opens no socket"),
     (
-        &["ermission denied"],
-        "it reads only its own folder, the system and the programs on PATH, and writes only in $TMPDIR",
+        DENIED,
+        "it reads only its own folder, the system and the programs on PATH, and it may write only in $TMPDIR",
     ),
 ];
 
@@ -91,14 +115,26 @@ fn hints(entry: &Entry, role: Role, finished: Option<&Finished>) -> Vec<&'static
     let signal = finished.and_then(fatal_signal);
     hints.extend((signal == Some(Signal::Segv)).then_some(FULL_STACK));
     if !entry.is_trusted {
-        let errors =
-            String::from_utf8_lossy(finished.map_or(&[], |finished| &finished.errors.bytes));
-        let sign = SIGNS.iter().find(|(words, _)| words.iter().any(|word| errors.contains(word)));
         hints.push(CONFINED);
         hints.extend((signal == Some(Signal::Sys)).then_some(OTHER_PROCESSOR));
-        hints.extend(sign.map(|&(_, limit)| limit));
+        hints.extend(finished.map(|finished| limits_met(role, finished)).unwrap_or_default());
     }
     hints
+}
+
+/// The limits of confinement that a command's messages point to.
+fn limits_met(role: Role, finished: &Finished) -> Vec<&'static str> {
+    let (streams, signs) = match role {
+        Role::Build => (vec![&finished.output, &finished.errors], SIGNS_IN_A_BUILD),
+        _ => (vec![&finished.errors], SIGNS_IN_A_RUN),
+    };
+    let texts = Vec::from_iter(streams.iter().map(|stream| String::from_utf8_lossy(&stream.bytes)));
+    // The entry's own folders may lie in /tmp, so a path within them is no sign.
+    let words = texts.iter().flat_map(|text| text.split_whitespace());
+    let said = Vec::from_iter(words.filter(|word| !word.contains(SCRATCH_PREFIX))).join(" ");
+    let said = said.to_lowercase();
+    let is_seen = |(signs, _): &&Sign| signs.iter().any(|sign| said.contains(sign));
+    SIGNS.iter().chain(&signs).filter(is_seen).map(|&(_, limit)| limit).collect()
 }
 
 /// The signals that have a hint.

@@ -1,7 +1,7 @@
 //! The file of `--entries`. `docs/entries.md` describes it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,6 +12,7 @@ use toml::Spanned;
 use super::command::CommandLine;
 use super::entry::{Entry, Folder, GivenPath, Role};
 use crate::system::files;
+use crate::system::paths::HOME;
 use crate::system::streams::note;
 
 const VERSION: i64 = 1;
@@ -123,13 +124,10 @@ impl Keys {
 
 /// A path from the file's folder, or with `~` from the home.
 fn given(typed: &str, start: &Path) -> Result<GivenPath> {
-    let path: PathBuf = match Path::new(typed).strip_prefix("~") {
-        Ok(inside) => {
-            std::env::home_dir().context("there is no home for `~` to mean")?.join(inside)
-        }
-        Err(_) => start.join(typed),
+    let (start, relative) = match Path::new(typed).strip_prefix("~") {
+        Ok(inside) => (HOME.as_deref().context("there is no home for `~` to mean")?, inside),
+        Err(_) => (start, Path::new(typed)),
     };
-    let path =
-        path.canonicalize().with_context(|| format!("cannot find {}", files::name(&path)))?;
-    Ok(GivenPath { typed: typed.to_owned(), path })
+    GivenPath::new(typed, start, relative)
+        .with_context(|| format!("cannot find {}", files::name(&start.join(relative))))
 }

@@ -1,15 +1,18 @@
 //! An entry: a solver with all that running it takes. `--solver` and `--entries` both make these.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::command::{self, CommandLine, StartError};
-use super::secrets::{is_the_organisers, real};
+use super::secrets::is_the_organisers;
+use crate::system::files;
+use crate::system::paths::{normal, real};
 
 /// What a command is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,20 +34,33 @@ impl std::fmt::Display for Role {
     }
 }
 
-/// A path as it was typed, which a result shows, and without links.
+/// A path that the organiser gave.
 #[derive(Clone, Debug)]
 pub struct GivenPath {
+    /// A result shows this.
     pub typed: String,
+    /// The full path with its links, by which an entry may look for it.
+    pub named: PathBuf,
+    /// The full path without links.
     pub path: PathBuf,
+}
+
+impl GivenPath {
+    /// `typed` stands for the path `relative` from the folder `start`.
+    pub fn new(typed: &str, start: &Path, relative: &Path) -> io::Result<Self> {
+        let named = Path::new(".").join(start).canonicalize()?.join(relative);
+        Ok(Self { typed: typed.to_owned(), path: named.canonicalize()?, named: normal(&named) })
+    }
 }
 
 /// Where an entry's commands run.
 #[derive(Clone, Debug)]
 pub enum Folder {
-    /// Where `gridlock` does, as a `--solver`'s.
+    /// A `--solver` runs in the folder where `gridlock` does.
     Working,
+    /// A trusted entry runs in this folder, and a confined one in a copy of it.
     Given(GivenPath),
-    /// In a new folder each time, as there is none at this path. Such an entry is a program on `PATH`.
+    /// There is no folder at this path, so each command runs in a new one. Such an entry is a program on `PATH`.
     Absent(PathBuf),
 }
 
@@ -157,4 +173,24 @@ impl Entry {
             .filter_map(folder_of)
             .collect()
     }
+}
+
+/// A trusted entry is built in its folder itself, so another entry of that folder would run what it built.
+pub fn refuse_shared_builds(entries: &[Entry]) -> Result<()> {
+    let builds_in_place = |entry: &&Entry| entry.is_trusted && entry.command(Role::Build).is_some();
+    for builder in entries.iter().filter(builds_in_place) {
+        let Some(folder) = builder.given_folder() else { continue };
+        let shares_it = |other: &&Entry| {
+            other.name != builder.name && other.own_folders().values().any(|own| own == folder)
+        };
+        if let Some(other) = entries.iter().find(shares_it) {
+            bail!(
+                "the trusted entry {:?} is built in {}, which {:?} uses too; give each a folder of its own, or confine them",
+                builder.name,
+                files::name(folder),
+                other.name
+            );
+        }
+    }
+    Ok(())
 }

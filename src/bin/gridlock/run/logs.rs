@@ -1,4 +1,4 @@
-//! The folder of `--logs`, which keeps all that the commands of each failed run printed.
+//! The folder of `--logs`, which keeps what the commands of each failed run printed.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -8,6 +8,7 @@ mod capture;
 pub mod command;
 #[cfg_attr(not(target_os = "linux"), path = "confine/nowhere.rs")]
 pub mod confine;
+mod copy;
 mod diagnosis;
 pub mod entries_file;
 pub mod entry;

@@ -13,11 +13,26 @@ use wait4::{ResUse, Wait4};
 #[cfg(target_os = "linux")]
 pub use orphans::descendants;
 
-pub fn adopt(_command: &mut Command) {
+/// Kills a solver's process group if we die, even of `kill -9`. Only Linux can.
+pub struct Lifeline(#[cfg(target_os = "linux")] crate::system::linux::Tripwire);
+
+impl Lifeline {
+    pub fn tie(&self, _solver: &Child) {
+        #[cfg(target_os = "linux")]
+        self.0.aim_at_group(_solver.id());
+    }
+}
+
+/// Prepares for a solver that is about to start, and gives the lifeline to tie to it.
+pub fn adopt(_command: &mut Command) -> io::Result<Lifeline> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(_command, 0);
     #[cfg(target_os = "linux")]
     std::sync::LazyLock::force(&orphans::INHERITED);
+    Ok(Lifeline(
+        #[cfg(target_os = "linux")]
+        crate::system::linux::Tripwire::new()?,
+    ))
 }
 
 /// Waits for a solver to end. Its orphans are reaped meanwhile, as it may be waiting for them to go.
@@ -79,12 +94,15 @@ mod orphans {
         processes().filter(|&(_, parent)| parent == own).map(|(id, _)| id).collect()
     }
 
-    /// The solver that is running, and all that it has started.
-    pub fn descendants() -> Vec<Pid> {
-        let (mut others, mut family) = (Vec::from_iter(processes()), vec![process::getpid()]);
+    /// The solver that is running, and all that it has started, each with its parent.
+    pub fn descendants() -> Vec<(Pid, Pid)> {
+        let own = process::getpid();
+        let (mut others, mut family) = (Vec::from_iter(processes()), vec![(own, own)]);
         others.retain(|(id, _)| !INHERITED.contains(id));
-        while let Some(place) = others.iter().position(|(_, parent)| family.contains(parent)) {
-            family.push(others.swap_remove(place).0);
+        while let Some(place) =
+            others.iter().position(|(_, parent)| family.iter().any(|(id, _)| id == parent))
+        {
+            family.push(others.swap_remove(place));
         }
         family.split_off(1)
     }

@@ -39,8 +39,6 @@ pub struct Finished {
 pub struct Watch {
     pub timeout: Duration,
     pub memory: Option<Gauge>,
-    /// Whether all of its standard error is kept, and not only the end.
-    pub keeps_all: bool,
 }
 
 /// What the thread that starts a process tells the one that watches it.
@@ -71,7 +69,7 @@ pub fn run(
     // Pipes, since a solver that opens `/dev/stdout` for each line would empty a file each time.
     let ((output, to_output), (errors, to_errors)) = (io::pipe()?, io::pipe()?);
     command.stdout(to_output.try_clone()?).stderr(to_errors.try_clone()?);
-    offspring::adopt(&mut command);
+    let lifeline = &offspring::adopt(&mut command)?;
     let least_peak = memory::forget_own_peak();
 
     let progress = &Progress::default();
@@ -93,6 +91,7 @@ pub fn run(
             let mut child = command
                 .spawn()
                 .map_err(|error| StartError::Refused(command.get_program().into(), error))?;
+            lifeline.tie(&child);
             let _ = progress.started.set((began, child.id()));
             let (ended, wall) = (offspring::wait_for(&mut child), began.elapsed());
             progress.has_stopped.store(true, SeqCst);
@@ -103,8 +102,7 @@ pub fn run(
         let outcome = starter.map(|starter| starter.join().expect("no panic"));
         progress.started.get().inspect(|(_, id)| offspring::kill_the_rest(*id));
         drop(running);
-        let watched =
-            watcher.join().expect("no panic").context("cannot keep what the solver printed")?;
+        let watched = watcher.join().expect("no panic").context("cannot watch the solver")?;
         let (ended, wall) = outcome??;
 
         let excess = watched.excess.or_else(|| watch.memory.as_ref()?.excess());
@@ -136,8 +134,7 @@ impl Watch {
         progress: &'scope Progress,
     ) -> io::Result<Watched> {
         let read = |pipe, stream| {
-            let capture =
-                move || Captured::read(pipe, stream, self.keeps_all, &progress.has_stopped);
+            let capture = move || Captured::read(pipe, stream, &progress.has_stopped);
             Builder::new().spawn_scoped(scope, capture)
         };
         let readers = [read(output, OUTPUT)?, read(errors, ERRORS)?];
@@ -156,6 +153,6 @@ impl Watch {
             }
         }
         let [output, errors] = readers.map(|reader| reader.join().expect("no panic"));
-        Ok(Watched { output: output?, errors: errors?, excess })
+        Ok(Watched { output, errors, excess })
     }
 }

@@ -50,6 +50,8 @@ pub struct Stopwatch<'a> {
     limits: Limits,
     launcher: Launcher,
     logs: Option<Logs>,
+    /// Why the first log that was lost could not be written. The runs go on without it.
+    logging: Result<()>,
     /// By the place of each entry that has been built and warmed up: how its build failed, if it did.
     readied: HashMap<usize, Option<Failure>>,
 }
@@ -61,8 +63,13 @@ impl<'a> Stopwatch<'a> {
         secrets: Secrets,
         logs: Option<Logs>,
     ) -> Result<Self> {
-        let launcher = Launcher::new(entries, secrets, logs.is_some())?;
-        Ok(Self { entries, limits, launcher, logs, readied: HashMap::new() })
+        let launcher = Launcher::new(entries, secrets)?;
+        Ok(Self { entries, limits, launcher, logs, logging: Ok(()), readied: HashMap::new() })
+    }
+
+    /// Removes the entries' private folders, and fails if a log could not be written.
+    pub fn finish(self) -> Result<()> {
+        self.logging
     }
 
     /// One run of the entry at this place. The bytes are its plan, or what its last command printed.
@@ -78,7 +85,7 @@ impl<'a> Stopwatch<'a> {
             None => judge(entry, &case.case, &attempt),
         };
         if outcome.failure().is_some() {
-            self.log(entry, Some(&case.name), &attempt)?;
+            self.log(entry, Some(&case.name), &attempt);
         }
         // The command that failed is the last. Otherwise the solver is the one that is measured.
         let is_measured =
@@ -103,7 +110,7 @@ impl<'a> Stopwatch<'a> {
             self.run(entry, Role::Build, Input::default(), &mut build)?;
         }
         if build.failure.is_some() {
-            self.log(entry, None, &build)?;
+            self.log(entry, None, &build);
         } else {
             let Shape { size, ones } = Shape::of(&case.case.start());
             let throwaway = Case::random(size, ones, fresh_seed()?)?;
@@ -148,12 +155,14 @@ impl<'a> Stopwatch<'a> {
         Ok(())
     }
 
-    fn log(&self, entry: &Entry, case: Option<&str>, attempt: &Attempt) -> Result<()> {
-        let Some(logs) = &self.logs else { return Ok(()) };
-        attempt
-            .finished
-            .iter()
-            .try_for_each(|(role, finished)| logs.keep(&entry.name, case, *role, finished))
+    fn log(&mut self, entry: &Entry, case: Option<&str>, attempt: &Attempt) {
+        let Some(logs) = &self.logs else { return };
+        for (role, finished) in &attempt.finished {
+            let kept = logs.keep(&entry.name, case, *role, finished);
+            if self.logging.is_ok() {
+                self.logging = kept;
+            }
+        }
     }
 }
 

@@ -9,10 +9,11 @@ use gridlock_kernel::read::MAX_INPUT;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{Manifest, normal};
+use super::manifest::Manifest;
 use crate::cases::NamedCase;
 use crate::hashes::{Algorithm, Hash};
 use crate::system::files;
+use crate::system::paths::normal;
 use crate::system::streams::note;
 
 /// What was checked.

@@ -3,13 +3,14 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::text::{Quote, decode, lines};
 
 use crate::hashes::{Algorithm, Hash};
 use crate::system::files;
+use crate::system::paths::normal;
 
 /// The bytes that a name cannot hold as they are, each with the letter that follows `\` for it.
 const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
@@ -152,18 +153,6 @@ fn signed_text(lines: &[&str]) -> Result<Option<Range<usize>>> {
     let text = find(first, "")
         .and_then(|blank| Some(blank..find(blank, "-----BEGIN PGP SIGNATURE-----")?));
     text.context("its signed message has no signature after it").map(Some)
-}
-
-/// A full path without `.` and `..`.
-pub fn normal(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut normal, part| {
-        if part == Component::ParentDir {
-            normal.pop();
-        } else {
-            normal.push(part);
-        }
-        normal
-    })
 }
 
 /// `HASH  NAME`, `HASH *NAME` or `MD5 (NAME) = HASH`. After a `\`, the name is escaped.

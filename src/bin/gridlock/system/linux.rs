@@ -5,8 +5,9 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
-use libc::{c_long, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
+use libc::{c_int, c_long, seccomp_notif, seccomp_notif_resp, sock_filter, sock_fprog};
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::Pid;
 
 fn checked(result: c_long) -> io::Result<c_long> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -41,6 +42,45 @@ pub fn populate(buffer: &mut [MaybeUninit<u8>]) {
     }
 }
 
+/// Whether two processes have one address space, as a child of `vfork` and its parent do.
+pub fn share_memory(one: Pid, other: Pid) -> io::Result<bool> {
+    const KCMP_VM: c_long = 1;
+    let [one, other] = [one, other].map(|id| c_long::from(id.as_raw_pid()));
+    // SAFETY: with this kind of comparison, the call takes no pointer and changes nothing.
+    Ok(checked(unsafe { libc::syscall(libc::SYS_kcmp, one, other, KCMP_VM, 0, 0) })? == 0)
+}
+
+/// A pipe that has the system kill a process group when it closes, as it does however we end.
+///
+/// Each end asks for SIGKILL as its notice that the other has closed. `PR_SET_PDEATHSIG` would reach
+/// only the solver's first process, and would put a slow `fork` on its clock.
+pub struct Tripwire([OwnedFd; 2]);
+
+impl Tripwire {
+    pub fn new() -> io::Result<Self> {
+        const F_SETSIG: c_int = 10;
+        let (reader, writer) = io::pipe()?;
+        let wire = Self([reader.into(), writer.into()]);
+        wire.set(F_SETSIG, libc::SIGKILL)?;
+        wire.set(libc::F_SETFL, libc::O_ASYNC)?;
+        Ok(wire)
+    }
+
+    /// A group that has ended already needs no killing, so a failure is no matter.
+    pub fn aim_at_group(&self, leader: u32) {
+        let _ = self.set(libc::F_SETOWN, -(leader as c_int));
+    }
+
+    /// Gives both ends one of `fcntl`'s settings that take a number.
+    fn set(&self, setting: c_int, value: c_int) -> io::Result<()> {
+        for end in &self.0 {
+            // SAFETY: the descriptor is ours and open, and each of our settings takes a number and no pointer.
+            checked(unsafe { libc::fcntl(end.as_raw_fd(), setting, value) }.into())?;
+        }
+        Ok(())
+    }
+}
+
 /// Receives the system calls that a seccomp filter holds back, and answers them.
 pub struct Listener(OwnedFd);
 
@@ -49,12 +89,21 @@ impl Listener {
     pub fn install(filter: &[sock_filter]) -> io::Result<Self> {
         let len = filter.len().try_into().map_err(io::Error::other)?;
         let program = sock_fprog { len, filter: filter.as_ptr().cast_mut() };
-        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+        let mode = libc::SECCOMP_SET_MODE_FILTER;
+        // With the second flag, no signal interrupts a call that we have begun to make.
+        let flags =
+            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
         // SAFETY: `program` points to `len` instructions, which the kernel only copies.
         let descriptor =
             checked(unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, &program) })?;
         // SAFETY: the descriptor is new, so nothing else owns it.
-        Ok(Self(unsafe { OwnedFd::from_raw_fd(descriptor as i32) }))
+        let listener = unsafe { OwnedFd::from_raw_fd(descriptor as i32) };
+        // From Linux 6.6, a caller hands its core straight to us, so a signal has less time to come first.
+        const SET_FLAGS: libc::Ioctl = 0x4008_2104;
+        const SYNC_WAKE_UP: u64 = 1;
+        // SAFETY: this request takes a number and no pointer.
+        unsafe { libc::ioctl(listener.as_raw_fd(), SET_FLAGS, SYNC_WAKE_UP) };
+        Ok(Self(listener))
     }
 
     /// Waits for the next call. There is none once every process with the filter has ended.

@@ -4,6 +4,7 @@ pub mod files;
 #[cfg(target_os = "linux")]
 pub mod linux;
 pub mod output;
+pub mod paths;
 pub mod private;
 pub mod progress;
 pub mod signals;

@@ -37,8 +37,9 @@ impl Output {
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Result<Self> {
         let path = path.unwrap_or(Path::new("-"));
-        let place =
-            Place::of(path, inputs).and_then(Place::tried).with_context(|| cannot_write(path))?;
+        let place = Place::of(path, inputs)
+            .and_then(|place| place.tried(path))
+            .with_context(|| cannot_write(path))?;
         Ok(Self { path: path.to_owned(), place })
     }
 
@@ -147,8 +148,11 @@ impl Place {
         }
     }
 
-    /// Finds out that a file can be replaced.
-    fn tried(self) -> Result<Self> {
+    /// Finds out that a file can be replaced, or that a device or a descriptor can be opened.
+    fn tried(self, path: &Path) -> Result<Self> {
+        if self == Self::Appended {
+            try_to_open(path)?;
+        }
         if let Self::File(real) = &self {
             ensure!(
                 !is_held(real),
@@ -158,6 +162,15 @@ impl Place {
         }
         Ok(self)
     }
+}
+
+/// A pipe is only asked for its rights, since its reader would take our closing it for the end.
+fn try_to_open(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_fifo(&path.metadata()?.file_type()) {
+        return Ok(rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?);
+    }
+    File::options().append(true).open(path).map(drop)
 }
 
 /// An empty file that can take another's place, with that one's owner and permissions.

@@ -3,10 +3,11 @@
 //! The folder above a `bin` may be a home or a project, so it is never taken whole. Only the parts
 //! that installations have are.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use crate::run::secrets::{is_the_organisers, real};
+use crate::run::secrets::is_the_organisers;
+use crate::system::paths::{HOME, normal, real};
 
 /// The names of the folders that hold an installation's programs.
 const PROGRAM_FOLDERS: [&str; 4] = ["bin", "sbin", "shims", "condabin"];
@@ -15,7 +16,7 @@ const PROGRAM_FOLDERS: [&str; 4] = ["bin", "sbin", "shims", "condabin"];
 const USUAL_PARTS: &str = "bin lib lib64 libexec include";
 
 /// A path that marks a runtime, and the further parts which that runtime reads.
-const RUNTIMES: [(&str, &str); 7] = [
+const RUNTIMES: [(&str, &str); 9] = [
     // A Python, and a virtualenv.
     ("bin/python3", "pyvenv.cfg"),
     // A conda environment, with its compilers' own systems.
@@ -25,20 +26,64 @@ const RUNTIMES: [(&str, &str); 7] = [
     ("bin/go", "VERSION api go.env misc pkg src"),
     ("bin/julia", "etc/julia"),
     ("bin/node", ""),
+    ("bin/juliaup", "juliaupself.json"),
+    // Homebrew, whose programs find their libraries through `opt`.
+    ("Cellar", "Cellar opt"),
     // pyenv, rbenv, asdf and mise.
     ("shims", "installs plugins pyenv.d rbenv.d version versions"),
 ];
 
-/// A program, a variable that names its folder, that folder's usual place in the home, and the
-/// parts of it that hold the program's versions and packages.
-const IN_THE_HOME: [(&str, &str, &str, &str); 6] = [
-    ("rustup", "RUSTUP_HOME", ".rustup", "settings.toml toolchains"),
-    ("cargo", "CARGO_HOME", ".cargo", "registry"),
-    ("go", "GOPATH", "go", "pkg/mod"),
-    ("julia", "JULIA_DEPOT_PATH", ".julia", "artifacts compiled environments juliaup packages"),
-    ("python3", "PYTHONUSERBASE", ".local", "lib"),
-    ("mise", "MISE_DATA_DIR", ".local/share/mise", "installs plugins"),
+/// A tool that keeps versions or packages in a folder of the user's, often beside its own settings.
+pub struct Tool {
+    program: &'static str,
+    /// The variable that names the folder, and the folder's place in the home without that variable.
+    pub variable: &'static str,
+    usual: &'static str,
+    /// The parts of the folder that hold versions and packages. The rest may hold passwords.
+    parts: &'static str,
+}
+
+const WHOLE: &str = ".";
+
+#[rustfmt::skip]
+pub const TOOLS: [Tool; 9] = [
+    Tool { program: "rustup", variable: "RUSTUP_HOME", usual: ".rustup", parts: "settings.toml toolchains" },
+    Tool { program: "cargo", variable: "CARGO_HOME", usual: ".cargo", parts: "git registry" },
+    Tool { program: "go", variable: "GOPATH", usual: "go", parts: "pkg/mod" },
+    Tool { program: "julia", variable: "JULIA_DEPOT_PATH", usual: ".julia", parts: "artifacts compiled environments juliaup packages" },
+    Tool { program: "juliaup", variable: "JULIAUP_DEPOT_PATH", usual: ".julia", parts: "juliaup" },
+    Tool { program: "python3", variable: "PYTHONUSERBASE", usual: ".local", parts: "lib" },
+    Tool { program: "uv", variable: "UV_PYTHON_INSTALL_DIR", usual: ".local/share/uv/python", parts: WHOLE },
+    Tool { program: "mise", variable: "MISE_DATA_DIR", usual: ".local/share/mise", parts: "installs plugins" },
+    Tool { program: "dotnet", variable: "DOTNET_ROOT", usual: ".dotnet", parts: "dotnet host metadata packs sdk sdk-manifests shared templates" },
 ];
+
+impl Tool {
+    /// The folders that its variable names, if that is set.
+    fn named_folders(&self) -> Vec<PathBuf> {
+        let list = env::var_os(self.variable).unwrap_or_default();
+        env::split_paths(&list).filter(|folder| folder.is_absolute()).collect()
+    }
+
+    /// The named folders that hold more than its versions and packages.
+    pub fn private_folders(&self) -> Vec<PathBuf> {
+        if self.parts == WHOLE { Vec::new() } else { self.named_folders() }
+    }
+
+    /// Its versions and packages, if its variable is set or its program is on this `PATH`.
+    pub fn installed(&self, search_path: &[PathBuf]) -> Vec<PathBuf> {
+        let mut folders = self.named_folders();
+        let is_on_the_path = search_path.iter().any(|folder| folder.join(self.program).exists());
+        if folders.is_empty() && is_on_the_path {
+            folders.extend(HOME.as_ref().map(|home| home.join(self.usual)));
+        }
+        let paths = folders.iter().flat_map(|folder| parts(folder, self.parts));
+        paths.map(|path| normal(&path)).collect()
+    }
+}
+
+/// A launcher opens such a file of its folder for writing, though it only takes a lock on it.
+pub const LOCK_FILES: [&str; 1] = [".juliaup-lock"];
 
 /// A version manager looks for these in the folder where it runs, and in each above it. If it cannot
 /// read one, it may run another version in silence.
@@ -85,27 +130,9 @@ pub fn of_runtime(program: &Path) -> Vec<PathBuf> {
     if root.is_some_and(is_a_runtime) { of_program(&file) } else { Vec::new() }
 }
 
-/// What the programs on this `PATH` keep in the home.
-pub fn in_the_home(search_path: &[PathBuf]) -> Vec<PathBuf> {
-    let home = env::home_dir().unwrap_or_default();
-    let mut found = Vec::new();
-    for (program, variable, usual, names) in IN_THE_HOME {
-        if search_path.iter().any(|programs| programs.join(program).exists()) {
-            let root = env::var_os(variable).map_or(home.join(usual), PathBuf::from);
-            found.extend(parts(&root, names));
-        }
-    }
-    // Cargo stops at a config that it cannot read. One that may hold a password is not granted.
-    let config =
-        env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from).join("config.toml");
-    let is_harmless = |text: String| ["token", "@", "[env"].iter().all(|mark| !text.contains(mark));
-    found.extend(fs::read_to_string(&config).is_ok_and(is_harmless).then_some(config));
-    found
-}
-
 /// The files that choose a runtime's version for a command in this folder.
 pub fn version_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let in_the_home = env::home_dir().map(|home| home.join(".tool-versions"));
+    let in_the_home = HOME.as_ref().map(|home| home.join(".tool-versions"));
     let above = folder.ancestors().flat_map(|above| parts(above, VERSION_FILES));
     above.filter(|file| !file.is_symlink()).chain(in_the_home)
 }

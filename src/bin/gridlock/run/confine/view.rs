@@ -1,16 +1,17 @@
 //! What an entry may read.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::installations;
+use super::installations::{self, TOOLS, Tool};
 use crate::run::command::interpreter;
-use crate::run::entry::{Entry, Role};
-use crate::run::secrets::{ORGANISERS_FOLDERS, Secrets, is_the_organisers, real};
+use crate::run::entry::Entry;
+use crate::run::secrets::{ORGANISERS_FOLDERS, Secrets, is_the_organisers};
 use crate::system::files;
+use crate::system::paths::real;
 
 const SYSTEM: &str =
     "/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /proc /sys /nix/store /gnu/store /snap";
@@ -19,14 +20,14 @@ const SYSTEM: &str =
 #[derive(Clone, Default)]
 struct Fence {
     fenced: HashSet<PathBuf>,
-    /// What is fenced, and every folder above it.
+    /// Every folder above something that is fenced.
     holders: HashSet<PathBuf>,
 }
 
 impl Fence {
     fn and<'a>(mut self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
         for path in paths.into_iter().filter_map(|path| real(path)) {
-            self.holders.extend(path.ancestors().map(Path::to_owned));
+            self.holders.extend(path.ancestors().skip(1).map(Path::to_owned));
             self.fenced.insert(path);
         }
         self
@@ -35,53 +36,24 @@ impl Fence {
 
 #[derive(Default)]
 pub struct View {
+    /// Real paths, each with all that it holds.
     pub readable: BTreeSet<PathBuf>,
     /// Folders that are granted only in part. Python must list a script's folder to import from it.
     pub listable: BTreeSet<PathBuf>,
+    /// The names by which the entry looks for some of these, which may lead through links.
+    pub named: Vec<PathBuf>,
 }
 
 impl View {
-    /// The view of one of all the entries.
-    pub fn of(entry: &Entry, all: &[Entry], secrets: &Secrets) -> Result<Self> {
-        let own = entry.own_folders();
-        let is_anothers = |folder: &&PathBuf| !own.values().any(|ours| ours == *folder);
-        let others = Vec::from_iter(all.iter().filter_map(Entry::given_folder).filter(is_anothers));
-        let for_allowed = Fence::default().and(&secrets.0);
-        let for_own = for_allowed.clone().and(others.iter().copied());
-        let for_inferred = for_own.clone().and(&*ORGANISERS_FOLDERS);
-
-        if let Some(folder) = entry.given_folder().filter(|_| entry.command(Role::Build).is_some())
-        {
-            let holds_the_home = std::env::home_dir().is_some_and(|home| home.starts_with(folder));
-            ensure!(
-                !for_own.holders.contains(folder) && !holds_the_home,
-                "the build of {:?} may write in {}, which holds the cases, the result, the home or another entry; give the entry a folder of its own",
-                entry.name,
-                files::name(folder)
-            );
+    fn grant(&mut self, path: PathBuf, fence: &Fence) {
+        if !fence.fenced.contains(&path) {
+            self.grant_inside(path, fence);
         }
-        let mut view = Self::default();
-        for path in entry.allowed.iter().map(|allowed| &allowed.path) {
-            view.grant(path.clone(), &for_allowed);
-        }
-        own.values().for_each(|folder| view.grant(folder.clone(), &for_own));
-        let listable = view.listable.clone();
-        // In order, a folder comes before what it holds.
-        for path in BTreeSet::from_iter(inferred(entry, all).iter().filter_map(|path| real(path))) {
-            // Another entry's folder may hold ours, or else it is wholly closed to us.
-            let is_closed =
-                |folder: &&PathBuf| path.starts_with(folder) && !is_the_organisers(folder);
-            if !others.iter().any(is_closed) {
-                view.grant(path, &for_inferred);
-            }
-        }
-        Ok(Self { listable, ..view })
     }
 
     /// Landlock only grants, so a folder that holds something fenced is granted child by child.
-    fn grant(&mut self, path: PathBuf, fence: &Fence) {
-        let is_granted = path.ancestors().any(|above| self.readable.contains(above));
-        if is_granted || fence.fenced.contains(&path) {
+    fn grant_inside(&mut self, path: PathBuf, fence: &Fence) {
+        if path.ancestors().any(|above| self.readable.contains(above)) {
             return;
         }
         if !fence.holders.contains(&path) {
@@ -97,26 +69,99 @@ impl View {
     }
 }
 
-/// What an entry reads by rule, beyond its own folder. Many programs share one installation.
-fn inferred(entry: &Entry, all: &[Entry]) -> HashSet<PathBuf> {
-    let given = all.iter().filter_map(Entry::given_folder).cloned();
-    let handed_in = HandedIn(entry.own_folders().into_values().chain(given).collect());
-    let search_path = entry.search_path();
+/// What the views of one contest share. It is worked out once, so each further entry costs the same.
+pub struct Rules {
+    /// The folders that an entries file gave.
+    given: HashSet<PathBuf>,
+    handed_in: HandedIn,
+    /// What is left out of what an entry is allowed, of its own folder, and of what it reads by rule.
+    for_allowed: Fence,
+    for_own: Fence,
+    for_inferred: Fence,
+    /// The real paths that each folder on a `PATH` grants.
+    by_program_folder: HashMap<PathBuf, BTreeSet<PathBuf>>,
+}
 
-    let mut paths = HashSet::from_iter(SYSTEM.split(' ').map(PathBuf::from));
-    paths.extend(installations::in_the_home(&search_path));
-    paths.extend(installations::version_files(&entry.working_folder()));
-    paths.extend(search_path.iter().flat_map(|programs| on_the_path(programs, &handed_in)));
-    for program in entry.commands().filter_map(|(_, command)| entry.locate(&command.program)) {
-        paths.extend(for_a_program(&program, entry, &handed_in));
+impl Rules {
+    pub fn new(entries: &[Entry], secrets: &Secrets) -> Self {
+        let given = HashSet::from_iter(entries.iter().filter_map(Entry::given_folder).cloned());
+        let own_folders = entries.iter().flat_map(|entry| entry.own_folders().into_values());
+        let handed_in = HandedIn(own_folders.collect());
+        let for_allowed = Fence::default().and(&secrets.0);
+        let for_own = for_allowed.clone().and(&given);
+        // A tool's folder, with its settings, may lie within the system, as `/usr/local/cargo` does.
+        let tool_folders = Vec::from_iter(TOOLS.iter().flat_map(Tool::private_folders));
+        let for_inferred = for_own.clone().and(&*ORGANISERS_FOLDERS).and(&tool_folders);
+
+        let mut by_program_folder = HashMap::new();
+        for programs in entries.iter().flat_map(Entry::search_path) {
+            by_program_folder.entry(programs).or_insert_with_key(|programs| {
+                on_the_path(programs, &handed_in).iter().filter_map(|path| real(path)).collect()
+            });
+        }
+        Self { given, handed_in, for_allowed, for_own, for_inferred, by_program_folder }
     }
-    let is_followed = |file: &PathBuf| !file.is_symlink() || !handed_in.holds(file);
-    paths.extend(entry.named_files().into_iter().filter(is_followed));
-    paths
+
+    /// Whether a real path is a secret or an entry's folder, which no other folder's copy may hold.
+    pub fn keeps_out(&self, path: &Path) -> bool {
+        self.for_own.fenced.contains(path)
+    }
+
+    pub fn view_of(&self, entry: &Entry) -> Result<View> {
+        let is_a_secret = |folder: &PathBuf| self.for_allowed.fenced.contains(folder);
+        if let Some(folder) = entry.given_folder() {
+            ensure!(
+                !is_a_secret(folder),
+                "the folder of {:?}, {}, is that of the cases or the logs; give the entry a folder of its own",
+                entry.name,
+                files::name(folder)
+            );
+        }
+        let mut view = View::default();
+        for allowed in &entry.allowed {
+            view.grant(allowed.path.clone(), &self.for_allowed);
+            view.named.push(allowed.named.clone());
+        }
+        for folder in entry.own_folders().into_values().filter(|folder| !is_a_secret(folder)) {
+            view.grant_inside(folder, &self.for_own);
+        }
+        let listable = view.listable.clone();
+
+        let search_path = entry.search_path();
+        let mut in_the_home = Vec::from_iter(installations::version_files(&entry.working_folder()));
+        in_the_home.extend(TOOLS.iter().flat_map(|tool| tool.installed(&search_path)));
+        let needed = self.needed_by_commands(entry);
+        let mut inferred =
+            BTreeSet::from_iter(needed.iter().chain(&in_the_home).filter_map(|path| real(path)));
+        inferred
+            .extend(search_path.iter().flat_map(|folder| &self.by_program_folder[folder]).cloned());
+        // In order, a folder comes before what it holds.
+        for path in inferred.into_iter().filter(|path| !self.is_in_an_entrys_folder(path)) {
+            view.grant(path, &self.for_inferred);
+        }
+        view.named.extend(in_the_home);
+        Ok(View { listable, ..view })
+    }
+
+    /// No rule grants such a path. An entry's folder may also be the working folder, which has a rule of its own.
+    fn is_in_an_entrys_folder(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.given.contains(above) && !is_the_organisers(above))
+    }
+
+    /// The system, and the programs and files that the entry's commands name.
+    fn needed_by_commands(&self, entry: &Entry) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(SYSTEM.split(' ').map(PathBuf::from));
+        for program in entry.commands().filter_map(|(_, command)| entry.locate(&command.program)) {
+            paths.extend(for_a_program(&program, entry, &self.handed_in));
+        }
+        let is_followed = |file: &PathBuf| !file.is_symlink() || !self.handed_in.holds(file);
+        paths.extend(entry.named_files().into_iter().filter(is_followed));
+        paths
+    }
 }
 
 /// The entries' folders. Whoever handed one in chose where its links lead, so those grant next to nothing.
-struct HandedIn(Vec<PathBuf>);
+struct HandedIn(HashSet<PathBuf>);
 
 impl HandedIn {
     fn holds(&self, path: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! The memory of processes, as Linux tells it.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs::{self, File, Metadata};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
@@ -32,8 +33,13 @@ fn figure(line: &str, key: &str) -> Option<u64> {
     Some(kibibytes.trim().parse::<u64>().ok()? << 10)
 }
 
-fn status(process: impl std::fmt::Display, key: &str) -> u64 {
-    let text = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+/// A file of `/proc` about a process. The kernel may cut a name there in the middle of a character.
+fn about(process: impl Display, file: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{process}/{file}")).ok()?).into_owned())
+}
+
+fn status(process: impl Display, key: &str) -> u64 {
+    let text = about(process, "status").unwrap_or_default();
     text.lines().find_map(|line| figure(line, key)).unwrap_or(0)
 }
 
@@ -83,7 +89,8 @@ impl Gauge {
 
     /// What it holds now, if that is over the limit.
     pub fn excess(&self) -> Option<u64> {
-        let processes = offspring::descendants();
+        let family = offspring::descendants();
+        let processes = Vec::from_iter(family.iter().map(|&(id, _)| id));
         let files = self.files(&processes);
         let added =
             |(file, bytes): (_, &u64)| bytes.saturating_sub(*self.ours.get(file).unwrap_or(&0));
@@ -91,7 +98,8 @@ impl Gauge {
         let over = |held: u64| Some(held + in_files).filter(|&all| all > self.limit);
         // The first sum is quick to read, but counts a shared page for each process that has it.
         over(processes.iter().map(|id| status(id, "VmRSS:")).sum())?;
-        over(processes.iter().map(|&id| share_beside(&files, id)).sum())
+        let with_own_memory = family.iter().filter(|&&(id, parent)| !borrows_memory(id, parent));
+        over(with_own_memory.map(|&(id, _)| share_beside(&files, id)).sum())
     }
 
     /// The files in its folders, and those in memory that it has open: a `memfd`, or one on a tmpfs
@@ -110,13 +118,20 @@ impl Gauge {
     }
 }
 
+/// Whether a process runs in its parent's memory, as between `vfork` and `exec`. Docker forbids the
+/// call that tells, and there the two are taken for one if all their counts of pages are equal.
+fn borrows_memory(child: Pid, parent: Pid) -> bool {
+    let have_equal_counts = |_| about(child, "statm") == about(parent, "statm");
+    linux::share_memory(child, parent).unwrap_or_else(have_equal_counts)
+}
+
 /// A process's share of the pages that it has mapped, but for those of files that are counted already.
 fn share_beside(files: &Files, process: Pid) -> u64 {
-    let Ok(maps) = fs::read(format!("/proc/{process}/smaps")) else {
+    let Some(maps) = about(process, "smaps") else {
         return status(process, "VmRSS:");
     };
     let (mut share, mut key) = (0, "Pss:");
-    for line in String::from_utf8_lossy(&maps).lines() {
+    for line in maps.lines() {
         if let Some(file) = mapped_file(line) {
             key = if files.contains_key(&file) { "Anonymous:" } else { "Pss:" };
         }
