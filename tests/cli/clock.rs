@@ -36,7 +36,10 @@ fn a_given_overhead_is_told_to_our_own_solvers_alone() {
     }
     for (flags, steps) in [("", plain), ("--overhead 0", hurried)] {
         let bench = "gridlock bench --config empty.toml --cases set --rounds 1 --format csv";
-        assert!(desk.out(&format!("{bench} {flags}")).contains(&format!(",empty.toml,1,{steps},")));
+        assert!(
+            desk.out(&format!("{bench} {flags}"))
+                .contains(&format!(",gridlock solve --config empty.toml,1,{steps},"))
+        );
     }
 }
 

@@ -4,6 +4,7 @@
 mod clock;
 #[cfg(target_os = "linux")]
 mod confined;
+mod copies;
 mod docs;
 #[cfg(target_os = "linux")]
 mod entries;
@@ -19,6 +20,7 @@ mod hidden;
 mod judge;
 mod kept;
 mod layers;
+mod manifests;
 #[cfg(target_os = "linux")]
 mod output;
 #[cfg(target_os = "linux")]

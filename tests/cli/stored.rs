@@ -73,6 +73,23 @@ fn a_result_with_runs_is_verified() {
 }
 
 #[test]
+fn a_published_page_is_printed_again() {
+    let desk = Desk::new();
+    desk.write("result", include_str!("stored/result-v2.json"));
+    let page = desk.out(&format!("{} --format markdown", verify()));
+    assert_eq!(page, include_str!("stored/result-v2.md"));
+}
+
+#[test]
+fn a_config_that_a_journal_names_by_its_path_resumes() {
+    let desk = Desk::new();
+    let bench = "gridlock bench --config k.toml --seeds 1..2 --runs 1 --output runs --json";
+    desk.out(&format!("touch k.toml; {bench}; sed -i.bak 's/gridlock solve --config //' runs"));
+    assert_eq!(desk.json(bench)["rows"][0]["solver"], "k.toml");
+    assert_eq!(desk.read("runs").lines().count(), 2);
+}
+
+#[test]
 fn a_result_without_runs_has_its_hashes_and_plans_checked() {
     let (desk, result) = (Desk::new(), include_str!("stored/result-v1.json"));
     desk.write("result", result);
@@ -87,7 +104,8 @@ fn a_tuning_resumes_from_the_champion_of_another_objective() {
     let (desk, journal) = (Desk::new(), include_str!("stored/tune-v1.jsonl"));
     desk.write("tuned.toml.jsonl", journal);
     desk.fails(2, "gridlock tune --size 6 --seed 1", "holds another job");
-    assert!(desk.out("gridlock tune --size 6 --time 0 2>&1").contains("resuming after"));
+    let report = desk.out("gridlock tune --size 6 --time 0 2>&1");
+    assert!(report.contains("resuming after") && report.contains("family `random`"), "{report}");
     let kept = desk.read("tuned.toml.jsonl");
     let round: serde_json::Value =
         serde_json::from_str(kept.strip_prefix(journal).unwrap()).unwrap();

@@ -119,3 +119,8 @@ fn a_heavy_tuning_ends_at_its_time_and_at_a_signal() {
     desk.out(&format!("kill -TERM {}", tuning.id()));
     assert_eq!(ExitStatusExt::signal(&tuning.wait_with_output().unwrap().status), Some(15));
 }
+
+#[test]
+fn a_tuning_is_on_mixed_targets_by_default() {
+    assert!(Desk::new().out("gridlock tune --time 0").contains("family `mixed`"));
+}

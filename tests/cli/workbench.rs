@@ -70,10 +70,8 @@ fn a_killed_bench_resumes_past_a_torn_line() {
 #[test]
 fn shards_merge_into_the_whole_sweep() {
     let desk = Desk::new();
-    desk.write("=1+1|x.toml", "anchors = 1\ncandidates = 1\n");
     desk.write("plain.toml", "");
-    let bench =
-        "gridlock bench --config plain.toml --config '=1+1|x.toml' --seeds 1..15 --rounds 1";
+    let bench = "gridlock bench --config plain.toml --solver gridlock-judge --name '=1+1|x.toml' --seeds 1..15 --rounds 1";
     desk.out(&format!(
         "{bench} --output whole; for i in 1 2; do {bench} --shard $i/2 --output part$i; done"
     ));
@@ -91,8 +89,10 @@ fn shards_merge_into_the_whole_sweep() {
     );
     assert!(desk.read("plot.svg").contains("plain.toml"));
     let compared = desk.out("gridlock bench compare whole merged");
-    assert!(compared.lines().any(|row| row.starts_with("merged: plain.toml")
-        && row.contains("+0.00 (the same on all 15 cases)")));
+    assert!(
+        compared.lines().any(|row| row.starts_with("merged: gridlock solve --config plain.toml")
+            && row.contains("+0.00 (the same on all 15 cases)"))
+    );
     desk.fails(
         2,
         &format!("echo 'slack = 0' > plain.toml; {bench} --output whole"),
@@ -109,4 +109,16 @@ fn bench_takes_a_folder_and_leaves_no_file_unasked() {
             .contains(",gridlock-judge,3,")
     );
     assert_eq!(desk.out("ls -A"), before);
+}
+
+#[test]
+fn a_config_is_named_by_the_command_that_runs_it() {
+    let desk = Desk::new();
+    let bench = "touch k.toml; gridlock bench --config k.toml --seeds 1 --runs 1 --json";
+    let rows = &desk.json(&format!("{bench} --solver gridlock-judge 2> said"))["rows"];
+    assert_eq!(rows[1]["solver"], "gridlock solve --config k.toml");
+    assert!(desk.read("said").contains("compare configs with each other, or by `eval`"));
+    let rows = &desk.json(&format!("{bench} --effort '--beam 2' 2> said"))["rows"];
+    assert_eq!(rows[0]["solver"], "gridlock solve --beam 2 --config k.toml");
+    assert!(!desk.read("said").contains("compare configs"));
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -40,7 +40,7 @@ pub struct Bench {
     run: RunFlags,
     #[command(flatten)]
     contest: EntryFlags,
-    /// A config, run by `gridlock solve`
+    /// A config, run by `gridlock solve`; compare it with other configs, as that program starts more slowly than `gridlock-judge`
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
     /// The flags that `gridlock solve` gets with each config [default: none, so the score chooses the effort]
@@ -78,10 +78,12 @@ impl Bench {
         if let Some(kept) = self.kept {
             return kept.run();
         }
-        let (entries, cases, runs) = (self.entries()?, self.cases.list()?, self.run.some_runs()?);
+        let (mut entries, cases, runs) =
+            (self.entries()?, self.cases.list()?, self.run.some_runs()?);
         let numbers = (self.shard.0 - 1..cases.count()).step_by(self.shard.1);
-        let case_files =
-            Vec::from_iter(cases.paths().iter().chain(&self.cases.source.recipe.target).cloned());
+        let case_files = Vec::from_iter(
+            cases.inputs().into_iter().chain(self.cases.source.recipe.target.clone()),
+        );
         let mut inputs = Vec::from_iter(case_files.iter().chain(&self.contest.entries).cloned());
         inputs.extend(entries.iter().flat_map(Entry::inputs));
         self.output.iter().try_for_each(|path| check_journal(path, &inputs))?;
@@ -92,6 +94,7 @@ impl Bench {
             note(format!("keeping the runs in {name}, which has {kept} already"));
         }
         cases.caveat().inspect(|caveat| note(caveat));
+        keep_config_names(&mut entries, &journal.records);
         check_files(&cases, numbers.clone(), &journal.records)?;
 
         let overhead = self.presentation.judge.overhead.unwrap_or_default();
@@ -130,7 +133,9 @@ impl Bench {
             let mut command =
                 CommandLine::parse(&format!("gridlock solve --quiet {}", self.effort))?;
             command.arguments.push(format!("--config={path}"));
-            let name = unique(path.to_owned(), &entries);
+            let words = ["gridlock solve", self.effort.trim(), "--config", path];
+            let name = Vec::from_iter(words.into_iter().filter(|word| !word.is_empty())).join(" ");
+            let name = unique(name, &entries);
             entries.push(Entry { config, ..Entry::new(name, command.with_overhead(overhead)) });
         }
         self.contest.give_rights(&mut entries)?;
@@ -138,7 +143,18 @@ impl Bench {
     }
 }
 
-/// A file that is bad or has changed is better found before the runs than after an hour of them.
+/// A stored journal may name a config's runs by its path alone. They are resumed under that name.
+fn keep_config_names(entries: &mut [Entry], runs: &[Run]) {
+    let kept = HashSet::<_>::from_iter(
+        runs.iter().filter(|run| run.entry.config.is_some()).map(|run| &*run.entry.name),
+    );
+    for entry in entries.iter_mut().filter(|entry| entry.config.is_some()) {
+        let path = entry.name.split_once(" --config ").and_then(|(_, path)| kept.get(path));
+        entry.name = path.map_or(entry.name.clone(), |&path| path.to_owned());
+    }
+}
+
+/// A file that has changed is better found before the runs than after an hour of them.
 fn check_files(cases: &Cases, numbers: impl Iterator<Item = usize>, runs: &[Run]) -> Result<()> {
     let kept = HashMap::<_, _>::from_iter(runs.iter().map(|run| (&run.case.name, &run.case.md5)));
     for number in numbers.take_while(|_| !cases.paths().is_empty()) {

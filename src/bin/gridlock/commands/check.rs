@@ -5,6 +5,7 @@ use gridlock_kernel::text::printable;
 
 use super::score::Scoring;
 use super::{Ending, Exit};
+use crate::cases::copies::Copies;
 use crate::contest::facts::About;
 use crate::contest::ranking::Ranking;
 use crate::contest::tally;
@@ -58,6 +59,7 @@ impl Check {
         let output = self.output(&case_files, &entries)?;
         let Findings { cases, listing } = audit.examine()?;
         ensure!(cases.len() + listing.missing() > 0, "the files match, but none of them is a case");
+        Copies::note_kept(cases.iter().map(|named| (&*named.name, &named.case)));
 
         entries.retain(|_| !cases.is_empty() && self.scoring.run.runs != Some(0));
         self.give_rights(&mut entries)?;

@@ -107,8 +107,8 @@ impl Eval {
             let search = row.search.search(row.heuristics.over(row.config));
             settings.push(Setting { swept, search, cases: cases.clone(), clock });
         }
-        let (cases, count) = (settings[0].cases.paths(), settings[0].cases.count());
-        let plot = Output::beside_stdout(self.plot.as_deref(), inputs.iter().chain(cases))?;
+        let (cases, count) = (settings[0].cases.inputs(), settings[0].cases.count());
+        let plot = Output::beside_stdout(self.plot.as_deref(), inputs.iter().chain(&cases))?;
         let caveats =
             IndexSet::<_>::from_iter(settings.iter().filter_map(|row| row.cases.caveat()));
 

@@ -20,7 +20,7 @@ use std::time::Instant;
 
 use clap::Parser;
 
-use crate::system::files::MalformedPlan;
+use crate::system::plans::MalformedPlan;
 use crate::system::{signals, streams};
 
 /// Opens binary-grid locks in few steps and little time.

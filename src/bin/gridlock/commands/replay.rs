@@ -9,9 +9,9 @@ use gridlock_kernel::text::characters;
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
 use crate::picture::{self, page, strip, terminal};
-use crate::system::files;
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
+use crate::system::{files, plans};
 
 /// Show a plan step by step, in the terminal or on a page
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ impl Replay {
         ensure!(!is_shared, "--html and --svg name the same output; give each its own");
         let case = self.case.read()?;
         let plan = match &self.plan {
-            Some(path) => files::read_plan(path)?,
+            Some(path) => plans::read_plan(path)?,
             None => {
                 note(
                     "gridlock: no plan was given, so this is the one that `gridlock solve` prints",

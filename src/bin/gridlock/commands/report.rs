@@ -104,6 +104,12 @@ impl Presentation {
             let clock = clock_in_words(overhead);
             note(format!("clock: {clock}; each case counts its median; ± is a 95% interval"));
         }
+        let configs = records.iter().filter(|run| run.entry.config.is_some()).count();
+        if 0 < configs && configs < records.len() {
+            note(
+                "a config is run by `gridlock solve`, which starts more slowly than `gridlock-judge`, so compare configs with each other, or by `eval`",
+            );
+        }
         let mut exit = Exit::Answered;
         for row in rows.iter().filter(|row| row.overhead.is_some()) {
             if let Some((case, failure)) = &row.first_failure {

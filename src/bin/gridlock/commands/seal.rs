@@ -1,9 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use gridlock::Case;
 use gridlock_kernel::text::counted;
 
 use super::{Ending, Exit};
+use crate::cases::copies::Copies;
 use crate::cases::{Recipe, fresh_seed};
 use crate::flags::{RECIPE, RecipeFlags};
 use crate::seal::{NamedFile, guessable_bits, seal};
@@ -41,8 +43,10 @@ impl Seal {
         } else {
             self.from.iter().map(|path| take(path)).collect::<Result<_>>()?
         };
-        let (cases, bits): (Vec<_>, Vec<_>) = named.into_iter().unzip();
-        if let Some(bits) = bits.into_iter().flatten().min() {
+        let (cases, locks): (Vec<_>, Vec<_>) = named.into_iter().unzip();
+        let names = Vec::from_iter(cases.iter().map(|(name, _)| name.to_string_lossy()));
+        Copies::note_kept(names.iter().map(|name| &**name).zip(&locks));
+        if let Some(bits) = locks.iter().filter_map(guessable_bits).min() {
             note(format_args!(
                 "gridlock: warning: a board is small enough to guess: with its target known, trying 2^{bits} starts finds the case with its hash; seal larger boards"
             ));
@@ -56,7 +60,7 @@ impl Seal {
         Ok(Exit::Answered)
     }
 
-    fn draw(&self) -> Result<Vec<(NamedFile, Option<u32>)>> {
+    fn draw(&self) -> Result<Vec<(NamedFile, Case)>> {
         let recipe @ Recipe { shape, .. } = &self.recipe.recipe()?;
         /// The cases are held in memory until all are written, and a cell takes a byte on each board.
         const MOST_CELLS: usize = 1 << 28;
@@ -68,17 +72,17 @@ impl Seal {
         let draw = |number| {
             let case = recipe.draw(fresh_seed()?)?;
             let name = format!("case-{number:0digits$}.txt");
-            Ok(((name.into(), case.to_string().into()), guessable_bits(&case)))
+            Ok(((name.into(), case.to_string().into()), case))
         };
         (1..=self.count).map(draw).collect()
     }
 }
 
-fn take(path: &Path) -> Result<(NamedFile, Option<u32>)> {
+fn take(path: &Path) -> Result<(NamedFile, Case)> {
     let name = path.file_name().filter(|&name| name != "-");
     let name = name
         .with_context(|| format!("{} has no name that a manifest can hold", files::name(path)))?;
     let text = files::read(path, "a case")?;
-    let bits = guessable_bits(&files::parse_case(path, &text)?);
-    Ok(((name.to_owned(), text), bits))
+    let case = files::parse_case(path, &text)?;
+    Ok(((name.to_owned(), text), case))
 }

@@ -1,15 +1,15 @@
-use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use gridlock::Case;
 use gridlock::config::{self, KEYS};
 use gridlock::generate::Shape;
+use gridlock::{Case, Family};
 
 use super::{Ending, Exit};
-use crate::cases::Recipe;
+use crate::cases::copies::Copies;
+use crate::cases::{self, Recipe};
 use crate::flags::{self, OverheadFlag, ResourceFlags, SourceFlags};
 use crate::hashes::Algorithm;
 use crate::journal::{self, Journal};
@@ -26,7 +26,7 @@ use crate::tune::{FEWEST_CASES, Tuned, Tuner, verdict, without_comments};
 /// gain, the start is written.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridlock tune --family mixed --time 2m --output tuned.toml\n  gridlock tune --beam 10 --only hull-bits,box-bits --output weights.toml"
+    after_help = "Examples:\n  gridlock tune --time 2m --output tuned.toml\n  gridlock tune --beam 10 --only hull-bits,box-bits --output weights.toml"
 )]
 pub struct Tune {
     /// The config to write [default: tuned.toml, unless that is a file of yours]
@@ -63,30 +63,33 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Ending {
-        let paths =
-            self.source.cases.as_deref().map(files::cases_in).transpose()?.unwrap_or_default();
-        let mut folder =
-            paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
-        let recipe = &self.source.recipe.recipe()?;
-        let job = self.job(recipe, &folder);
-        let aim = self.aim(job.shape.size)?;
-        // A case that is there twice could be both tuned on and confirmed on.
-        let mut seen = HashSet::new();
-        folder.retain(|case| seen.insert(case.to_string()));
-        ensure!(
-            self.source.cases.is_none() || folder.len() >= FEWEST_CASES,
-            "a tuning needs at least {FEWEST_CASES} cases that differ, and hundreds to find much; the folder has {}",
-            folder.len()
-        );
-
         let config = self.output.as_deref().unwrap_or(DEFAULT_NAME.as_ref());
-        let path = self.journal.unwrap_or_else(|| config.with_added_extension("jsonl"));
+        let path = self.journal.clone().unwrap_or_else(|| config.with_added_extension("jsonl"));
+        let (base, paths) =
+            self.source.cases.as_deref().map(cases::listed).transpose()?.unwrap_or_default();
         let inputs = || self.config.iter().chain(&paths).chain(&self.source.recipe.target);
         let output =
             Output::beside_stdout(Some(config), inputs().chain([&path]))?.expect("it was named");
         check_journal(&path, inputs())?;
         // A refusal leaves no new journal behind.
         let kept = if path.exists() { journal::read(&path)? } else { Vec::new() };
+
+        let mut folder =
+            paths.iter().map(|path| files::read_case(path, None)).collect::<Result<Vec<_>>>()?;
+        let recipe = &self.recipe(&kept)?;
+        let job = self.job(recipe, &folder);
+        let aim = self.aim(job.shape.size)?;
+        // A lock that is there twice could be both tuned on and confirmed on.
+        let (mut copies, mut names) =
+            (Copies::default(), paths.iter().map(|path| files::name_in(&base, path)));
+        folder.retain(|case| names.next().is_some_and(|name| copies.is_new(&name, case)));
+        copies.note_left_out();
+        ensure!(
+            self.source.cases.is_none() || folder.len() >= FEWEST_CASES,
+            "a tuning needs at least {FEWEST_CASES} cases that differ, and hundreds to find much; the folder has {}",
+            folder.len()
+        );
+
         check_replaceable(self.output.as_deref(), &kept)?;
         let (mut journal, name) = (Journal::<Round>::open(&path)?, files::name(&path));
         if let Some(last) = journal.records.last() {
@@ -120,6 +123,17 @@ impl Tune {
         let (seconds, name) = (seconds(&journal.records), files::name(config));
         print(format!("Tuned for {seconds:.1} s on {cases}\n{table}{verdict} to {name}\n"))?;
         Ok(Exit::Answered)
+    }
+
+    /// If no flag chooses the targets, they are those of the `kept` rounds, or else mixed, which is
+    /// what `judge.toml` is tuned for.
+    fn recipe(&self, kept: &[Round]) -> Result<Recipe> {
+        let mut recipe = self.source.recipe.clone();
+        if recipe.is_plain() && self.source.cases.is_none() {
+            let own = kept.last().and_then(|round| flags::family(&round.job.family).ok());
+            recipe.family = own.or(Some(Family::Mixed));
+        }
+        recipe.recipe()
     }
 
     fn job(&self, recipe: &Recipe, folder: &[Case]) -> Job {

@@ -1,4 +1,5 @@
-//! Reads a result of any release as today's. No other code knows of the earlier ones.
+//! Reads a result of any release in today's format. The first results had no runs and no hashes of
+//! cases, and the `review` reports those as gaps.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::facts::Contest;
 use super::ranking::VERSION;
+use crate::system::json;
 
 type Object = Map<String, Value>;
 
@@ -21,7 +23,7 @@ pub struct Stored {
 
 /// `files` are the paths within the folder of cases.
 pub fn read(bytes: &[u8], files: &[String]) -> Result<Stored> {
-    let mut result: Object = serde_json::from_str(&decode(bytes)?)?;
+    let mut result: Object = json::parse(&decode(bytes)?)?;
     let version = result.get("version").and_then(Value::as_u64).context("it has no version")?;
     let has_runs = version > 1 || result.contains_key("hashes");
     match version {

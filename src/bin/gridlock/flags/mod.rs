@@ -89,7 +89,7 @@ pub struct RecipeFlags {
     /// The 1s on each board [default: a quarter of the cells]
     #[arg(long, value_name = "N")]
     ones: Option<usize>,
-    /// The kind of target: random, block (a solid rectangle), blobs (round patches), tiling (a repeated motif), designed (any of those three), or mixed (any of the four) [default: random]
+    /// The kind of target: random, block (a solid rectangle), blobs (round patches), tiling (a repeated motif), designed (any of those three), or mixed (any of the four) [default: random, but mixed in `tune`]
     #[arg(long, value_name = "F", value_parser = family)]
     pub family: Option<Family>,
     /// Take the target from this file, which holds a board or a whole case, and draw only the start
@@ -136,7 +136,7 @@ impl RecipeFlags {
 /// A folder of cases, or how to draw some.
 #[derive(Args, Clone)]
 pub struct SourceFlags {
-    /// Take the cases from this folder [default: draw stand-ins]
+    /// Take the cases from this folder, or this one case [default: draw stand-ins]
     #[arg(long, value_name = "FOLDER", conflicts_with_all = RECIPE)]
     pub cases: Option<PathBuf>,
     #[command(flatten)]
@@ -154,12 +154,10 @@ pub struct CasesFlags {
 
 impl CasesFlags {
     pub fn list(&self) -> Result<Cases> {
-        let Some(folder) = &self.source.cases else {
-            return Ok(Cases::Seeds(self.source.recipe.recipe()?, self.seeds.clone()));
-        };
-        let paths = files::cases_in(folder)?;
-        ensure!(!paths.is_empty(), "the folder has no cases");
-        Ok(Cases::Files(folder.clone(), paths))
+        match &self.source.cases {
+            Some(given) => Cases::from_files(given),
+            None => Ok(Cases::Seeds(self.source.recipe.recipe()?, self.seeds.clone())),
+        }
     }
 }
 

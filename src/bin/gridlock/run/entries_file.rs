@@ -49,7 +49,7 @@ struct Keys {
 
 /// The entries in the file's order. Our own solvers are told the overhead.
 pub fn read(path: &Path, overhead: Option<Duration>) -> Result<Vec<Entry>> {
-    let bytes = files::read(path, "the entries")?;
+    let bytes = files::read_toml(path, "the entries")?;
     parse(&bytes, path.parent().unwrap_or(path), overhead).with_context(|| files::name(path))
 }
 

@@ -143,7 +143,8 @@ impl Audit {
             !manifests.is_empty(),
             "{name} has no MD5SUMS or SHA256SUMS; name one with --manifest"
         );
-        manifests.iter().try_for_each(|manifest| audit.add(manifest))?;
+        let checked = if manifest.is_some() { file } else { folder };
+        manifests.iter().try_for_each(|manifest| audit.add(manifest, checked))?;
         if file.is_dir() {
             audit.unlisted = files::cases_in(folder)?;
             audit.unlisted.retain(|path| !audit.listed.contains_key(path));
@@ -156,7 +157,8 @@ impl Audit {
         Ok(audit)
     }
 
-    fn add(&mut self, path: &Path) -> Result<()> {
+    /// Adds the manifest at `path`. What is `checked` tells where its names start from.
+    fn add(&mut self, path: &Path, checked: &Path) -> Result<()> {
         let (name, folder) = (files::name(path), full(&self.folder)?);
         let text = files::read(path, "a manifest")?;
         let manifest = Manifest::read(&text).with_context(|| {
@@ -174,7 +176,7 @@ impl Audit {
             ));
         }
         self.damaged.extend(manifest.damaged.iter().map(|line| format!("line {line} of {name}")));
-        for (path, hash) in manifest.files(&folder).context(name)? {
+        for (path, hash) in manifest.files(&folder, &full(checked)?).context(name)? {
             let as_given =
                 path.strip_prefix(&folder).map_or(path.clone(), |inside| self.folder.join(inside));
             self.listed.entry(as_given).or_default().push(hash);

@@ -1,5 +1,7 @@
 //! Manifests, in every form that `md5sum -c` and `sha256sum -c` accept.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::ops::Range;
@@ -7,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gridlock_kernel::text::{Quote, decode, lines};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::hashes::{Algorithm, Hash};
 use crate::system::files;
@@ -15,8 +18,11 @@ use crate::system::paths::normal;
 /// The bytes that a name cannot hold as they are, each with the letter that follows `\` for it.
 const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
 
-/// So many hexadecimal digits in a row are what is left of a hash.
+/// A run of this many hexadecimal digits is what is left of a hash.
 const HASH_LIKE: usize = 12;
+
+/// Ten times the cases that can be sealed at once.
+const MOST_LINES: usize = 1_000_000;
 
 #[derive(Default)]
 pub struct Manifest {
@@ -52,7 +58,8 @@ pub fn line(hex: &str, name: &OsStr) -> Vec<u8> {
 impl Manifest {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let text = decode(bytes)?;
-        let lines = Vec::from_iter(lines(&text).map(str::trim_start));
+        let lines = Vec::from_iter(lines(&text).map(str::trim_start).take(MOST_LINES + 1));
+        ensure!(lines.len() <= MOST_LINES, "it has over {MOST_LINES} lines");
         let signed = signed_text(&lines)?;
         let mut manifest = Self { is_signed: signed.is_some(), ..Self::default() };
         for (index, &line) in lines.iter().enumerate() {
@@ -88,17 +95,24 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Each listed file as a full path, with its hash. `folder` is a full path without `..`.
+    /// Each listed file as a full path, with its hash. `checked` is the folder, or one file in it. Both are
+    /// full paths without `..`.
     ///
-    /// The names start from the folder or from one above it: whichever finds the most in the folder.
-    pub fn files(self, folder: &Path) -> Result<Vec<(PathBuf, Hash)>> {
-        let found = |base: &&Path| {
-            let paths = self.listed.iter().map(|(name, _)| normal(&base.join(name)));
-            std::cmp::Reverse(
-                paths.filter(|path| path.starts_with(folder) && path.exists()).count(),
-            )
+    /// The names start from the folder or from one above it: whichever finds the most of what is checked,
+    /// and then whichever matches the longest name.
+    pub fn files(self, folder: &Path, checked: &Path) -> Result<Vec<(PathBuf, Hash)>> {
+        let fit = |base: &&Path| {
+            let (mut found, mut longest) = (HashSet::new(), 0);
+            for (name, _) in &self.listed {
+                let path = resolve(base, name);
+                if path.starts_with(checked) && path.exists() {
+                    longest = longest.max(name.split(['/', '\\']).count());
+                    found.insert(path);
+                }
+            }
+            Reverse((found.len(), longest))
         };
-        let base = folder.ancestors().min_by_key(found).unwrap_or(folder);
+        let base = folder.ancestors().min_by_key(fit).unwrap_or(folder);
         let place = |(name, hash): (String, Hash)| {
             let path = locate(base, folder, &name, &hash)?;
             ensure!(
@@ -112,11 +126,25 @@ impl Manifest {
     }
 }
 
+/// The path that a name means from `base`. If there is no file of just that name, it may have a blank
+/// after it, Windows' `\` between its folders, or its accents in the other Unicode form, as from macOS.
+fn resolve(base: &Path, name: &str) -> PathBuf {
+    let tidy = name.trim_end().replace('\\', "/");
+    let mut spellings = vec![
+        name.to_owned(),
+        name.trim_end().to_owned(),
+        tidy.nfc().collect(),
+        tidy.nfd().collect(),
+        tidy,
+    ];
+    spellings.dedup();
+    let found = spellings.iter().find(|spelling| base.join(spelling).exists());
+    normal(&base.join(found.map_or(name.trim_end(), String::as_str)))
+}
+
 /// The file that a line means.
 fn locate(base: &Path, folder: &Path, name: &str, hash: &Hash) -> Result<PathBuf> {
-    // A blank that was typed after a name is no part of it, unless there is such a file.
-    let mut path =
-        normal(&base.join(if base.join(name).exists() { name } else { name.trim_end() }));
+    let mut path = resolve(base, name);
     // An absolute name may reach the folder through a link.
     let is_the_folder = |above: &&Path| {
         fs::canonicalize(above)

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 use gridlock::{Board, Case, Heuristics};
 use gridlock_kernel::read::{self, LoneBoard, MAX_INPUT, Order};
-use gridlock_kernel::text::{characters, printable};
+use gridlock_kernel::text::printable;
 use walkdir::{DirEntry, WalkDir};
 
 use super::signals;
@@ -128,42 +128,16 @@ pub fn read_lone_target(path: &Path) -> Result<LoneBoard> {
     LoneBoard::read_target(&read(path, "the target")?).with_context(|| name(path))
 }
 
+/// A TOML file, such as a config. Parsing one takes many times its size in memory, so its limit is low.
+pub fn read_toml(path: &Path, what: &str) -> Result<Vec<u8>> {
+    read_up_to(path, what, 1 << 20)
+}
+
 /// The config in a file, or without one no changes.
 pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
-    let read = |path| Heuristics::read(read(path, "a config")?).with_context(|| name(path));
+    let read = |path| Heuristics::read(read_toml(path, "a config")?).with_context(|| name(path));
     path.map_or(Ok(Heuristics::default()), read)
 }
-
-/// A plan's text, from that text or from what `solve --json` prints.
-pub fn read_plan(path: &Path) -> Result<Vec<u8>> {
-    #[derive(serde::Deserialize)]
-    struct Report {
-        plan: Option<Vec<String>>,
-        ranking: Option<serde::de::IgnoredAny>,
-    }
-    let text = read(path, "a plan")?;
-    let decoded = characters(&text);
-    if !decoded.trim_start().starts_with('{') {
-        return Ok(text);
-    }
-    let cause = match serde_json::from_str(&decoded) {
-        Ok(Report { plan: Some(plan), .. }) => return Ok(plan.join("\n").into()),
-        Ok(Report { ranking: Some(_), .. }) => {
-            bail!("{} is a result of `check`; give `verify` the case's folder with it", name(path))
-        }
-        Ok(_) => "the JSON has no `plan`".to_owned(),
-        Err(error) if error.is_eof() => {
-            "the JSON is incomplete; it may have been cut off".to_owned()
-        }
-        Err(error) => format!("the JSON is not as `solve --json` prints it: {error}"),
-    };
-    Err(MalformedPlan(cause)).with_context(|| name(path))
-}
-
-/// A plan in JSON that cannot be read. Like any malformed plan, it fails its check.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct MalformedPlan(String);
 
 /// Whether a file is not named as an answer, a backup, a note or a file of ours is.
 pub fn may_be_a_case(path: &Path) -> bool {
@@ -199,7 +173,11 @@ pub fn all_in(folder: &Path) -> Result<Vec<PathBuf>> {
             }
             // An editor's lock is a link to nothing.
             Err(error) if error.depth() == 0 || error.path().is_none_or(may_be_a_case) => {
-                return Err(error).with_context(|| format!("cannot list {}", name(folder)));
+                let path = error.path().filter(|_| error.depth() > 0).unwrap_or(folder);
+                let cause = error
+                    .io_error()
+                    .map_or("its links run in a circle".to_owned(), io::Error::to_string);
+                bail!("cannot list {}: {cause}", name(path));
             }
             _ => {}
         }

@@ -11,11 +11,55 @@ use crate::hashes::{Algorithm, Hash};
 use crate::seal::audit::{Audit, Hashes, Listing, NotListed, OtherFile, Scope, own_manifests};
 use crate::system::files;
 
+/// The files that a result is held to: all those of a folder, or one alone.
+pub struct AtHand {
+    folder: PathBuf,
+    paths: Vec<PathBuf>,
+}
+
+impl AtHand {
+    pub fn new(given: &Path) -> Result<Self> {
+        Ok(match given.parent().filter(|_| !given.is_dir()) {
+            Some(folder) => Self { folder: folder.to_owned(), paths: vec![given.to_owned()] },
+            None => Self { folder: given.to_owned(), paths: files::all_in(given)? },
+        })
+    }
+
+    /// The files' paths within the folder.
+    pub fn names(&self) -> Vec<String> {
+        self.paths.iter().map(|path| files::name_in(&self.folder, path)).collect()
+    }
+
+    /// Where each of a result's cases lies, by its name there.
+    fn case_paths(&self, stated: &Listing) -> BTreeMap<String, &Path> {
+        if stated.scope == Scope::File {
+            let find = |(name, hashes): (&String, _)| {
+                Some((name.clone(), self.find(name, hashes, stated)?))
+            };
+            return stated.hashes.iter().filter_map(find).collect();
+        }
+        let named = self.names().into_iter().zip(self.paths.iter().map(PathBuf::as_path));
+        named.filter(|(name, _)| stated.hashes.contains_key(name)).collect()
+    }
+
+    /// The one case of a result, which may lie in a subfolder. If no manifest gave it its name, as when
+    /// it came from standard input, any file with its hashes will do.
+    fn find(&self, name: &str, hashes: &Hashes, stated: &Listing) -> Option<&Path> {
+        let (named, mut others): (Vec<_>, Vec<_>) =
+            self.paths.iter().partition(|path| files::file_name(path) == name);
+        others.retain(|_| stated.manifest_sha256.is_empty() && !hashes.is_empty());
+        let has_the_hashes = |path: &&&PathBuf| matches!(read_case(path, hashes), Ok(Ok(_)));
+        // A file that differs is still given, so that the fault says how.
+        let likeliest = named.first().or(others.first().filter(|_| self.paths.len() == 1));
+        named.iter().chain(&others).find(has_the_hashes).or(likeliest).map(|path| path.as_path())
+    }
+}
+
 impl Review {
     /// Gives those of the result's cases that are in the folder and have their hashes.
     pub(super) fn hold_to_files(
         &mut self,
-        folder: &Path,
+        at_hand: &AtHand,
         stated: &Listing,
         given: Option<&Path>,
     ) -> Result<HashMap<String, Case>> {
@@ -35,10 +79,10 @@ impl Review {
             (Scope::Folder, 0, _) => self.fault("it has no cases"),
             _ => {}
         }
-        let paths = case_paths(folder, stated)?;
+        let (folder, paths) = (&*at_hand.folder, at_hand.case_paths(stated));
         let checked = match stated.scope {
             Scope::Folder => Some(folder),
-            Scope::File => paths.values().next().map(PathBuf::as_path),
+            Scope::File => paths.values().next().copied(),
         };
         match checked {
             Some(checked) => self.hold_to_manifests(checked, folder, stated, given)?,
@@ -75,13 +119,18 @@ impl Review {
         let own = Vec::from_iter(own_manifests(folder).into_iter().filter(is_claimed));
         let mut claimed = Listing::default();
         for manifest in given.into_iter().chain(own.iter().map(PathBuf::as_path)) {
-            let found = match Audit::new(checked, Vec::new(), Some(manifest)) {
+            let mut found = match Audit::new(checked, Vec::new(), Some(manifest)) {
                 Err(error) if error.is::<NotListed>() => {
                     self.fault(error.to_string());
                     continue;
                 }
                 audit => audit?.examine()?.listing,
             };
+            // A case that was found by its hash has another name here.
+            if stated.scope == Scope::File && stated.manifest_sha256.is_empty() {
+                found.hashes =
+                    stated.hashes.keys().cloned().zip(found.hashes.into_values()).collect();
+            }
             if Some(manifest) == given {
                 self.compare_cases(stated, &found, &files::name(manifest));
             }
@@ -92,22 +141,35 @@ impl Review {
                 claimed.other_files.extend(found.other_files);
             }
         }
-        for hex in &unseen {
+        // `seal` writes two manifests of the same cases, and an organiser may publish only one.
+        let is_any_seen = unseen.len() < stated.manifest_sha256.len();
+        let unpublished = Algorithm::ALL.len() - own_manifests(folder).len();
+        let can_do_without = stated.manifest_is_own
+            && unseen.len() <= unpublished
+            && (is_any_seen || given.is_some());
+        for hex in unseen.iter().filter(|_| !can_do_without) {
             let absent = format!("the manifest with the SHA-256 {hex}, on which it rests,");
             match given {
                 Some(_) => self.fault(format!("{absent} is not the one here")),
                 None => self.gap(format!("{absent} is not the one here; --manifest can name it")),
             }
         }
-        if unseen.is_empty() && !stated.manifest_sha256.is_empty() {
+        if is_any_seen && (unseen.is_empty() || can_do_without) {
             self.compare_cases(stated, &claimed, "its manifest");
-            for (name, hashes) in stated.hashes.iter().filter(|(_, hashes)| !hashes.is_empty()) {
-                if claimed.hashes.get(name).is_some_and(|listed| listed != hashes) {
-                    self.fault(format!("the hashes of {name} are not those of its manifest"));
-                }
-            }
+            self.compare_hashes(stated, &claimed, unseen.is_empty());
         }
         Ok(())
+    }
+
+    /// A case must have each hash that is `listed` for it, and no other if every manifest was seen.
+    fn compare_hashes(&mut self, stated: &Listing, listed: &Listing, were_all_seen: bool) {
+        for (name, hashes) in stated.hashes.iter().filter(|(_, hashes)| !hashes.is_empty()) {
+            let Some(listed) = listed.hashes.get(name) else { continue };
+            let has_each = listed.iter().all(|(algorithm, hex)| hashes.get(algorithm) == Some(hex));
+            if !has_each || were_all_seen && hashes.len() > listed.len() {
+                self.fault(format!("the hashes of {name} are not those of its manifest"));
+            }
+        }
     }
 
     fn compare_cases(&mut self, stated: &Listing, found: &Listing, manifest: &str) {
@@ -128,22 +190,6 @@ impl Review {
             self.fault(format!("{name} is in the result, but is no case of {manifest}"));
         }
     }
-}
-
-/// Where the result's cases lie. A single file has only its own name, and may lie in a subfolder.
-fn case_paths(folder: &Path, stated: &Listing) -> Result<BTreeMap<String, PathBuf>> {
-    let mut paths = BTreeMap::new();
-    for path in files::all_in(folder)? {
-        let name = match stated.scope {
-            Scope::Folder => files::name_in(folder, &path),
-            Scope::File => files::file_name(&path),
-        };
-        let Some(hashes) = stated.hashes.get(&name) else { continue };
-        if !paths.contains_key(&name) || read_case(&path, hashes)?.is_ok() {
-            paths.insert(name, path);
-        }
-    }
-    Ok(paths)
 }
 
 /// The case in a file, or how the file differs from what the result says.

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::ranking::Ranking;
 use super::stored::Stored;
+pub use cases::AtHand;
 
 /// Two releases may add the same figures in another order, which changes a mean by far less than this share.
 const ROUNDING: f64 = 1e-9;
@@ -29,9 +30,9 @@ pub struct Review {
 
 impl Review {
     /// A `manifest` that is given is the one that counts.
-    pub fn new(folder: &Path, stored: &Stored, manifest: Option<&Path>) -> Result<Self> {
+    pub fn new(at_hand: &AtHand, stored: &Stored, manifest: Option<&Path>) -> Result<Self> {
         let (mut review, contest) = (Self::default(), &stored.contest);
-        let cases = review.hold_to_files(folder, &contest.listing, manifest)?;
+        let cases = review.hold_to_files(at_hand, &contest.listing, manifest)?;
         review.cases = cases.len();
         review.check_schedule(contest);
         contest.entries.iter().for_each(|entry| review.check_entry(entry, contest, &cases));

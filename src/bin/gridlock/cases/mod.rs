@@ -1,15 +1,18 @@
 //! Cases for the commands that take many: drawn stand-ins, or the files of a folder.
 
+pub mod copies;
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use gridlock::generate::Shape;
 use gridlock::{Board, Case, Family, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::hashes::Algorithm;
 use crate::system::files;
+use copies::Copies;
 
 /// What tells a case from others in kept runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,7 +57,7 @@ impl NamedCase {
 pub enum Target {
     Family(Family),
     Given(Board),
-    /// The start after so many random moves.
+    /// The start after this many random moves.
     Scrambled(u32),
 }
 
@@ -103,24 +106,61 @@ pub fn fresh_seed() -> Result<Seed> {
     Ok(key.into())
 }
 
+/// What `--cases` names: a folder with its cases in the order of their names, or one case with its folder.
+pub fn listed(given: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
+    if given.is_file() {
+        return Ok((given.parent().unwrap_or(given).to_owned(), vec![given.to_owned()]));
+    }
+    let paths = files::cases_in(given)?;
+    ensure!(!paths.is_empty(), "the folder has no cases");
+    Ok((given.to_owned(), paths))
+}
+
 /// Cases by their numbers, from 0. There is at least one.
 #[derive(Clone)]
 pub enum Cases {
     Seeds(Recipe, RangeInclusive<u64>),
-    /// A folder, and its cases.
-    Files(PathBuf, Vec<PathBuf>),
+    /// The cases of a folder, and the files there that are `copies` of them.
+    Files {
+        folder: PathBuf,
+        paths: Vec<PathBuf>,
+        copies: Vec<PathBuf>,
+    },
 }
 
 impl Cases {
+    /// The cases that `--cases` names, in counting order and with each lock once.
+    pub fn from_files(given: &Path) -> Result<Self> {
+        let (folder, mut all) = listed(given)?;
+        alphanumeric_sort::sort_path_slice(&mut all);
+        let (mut paths, mut copies, mut seen) = (Vec::new(), Vec::new(), Copies::default());
+        for path in all {
+            let case = Case::read(files::read(&path, "a case")?).context(files::name(&path))?;
+            if seen.is_new(&files::name_in(&folder, &path), &case) {
+                paths.push(path);
+            } else {
+                copies.push(path);
+            }
+        }
+        seen.note_left_out();
+        Ok(Self::Files { folder, paths, copies })
+    }
+
     pub fn count(&self) -> usize {
         match self {
             Self::Seeds(_, seeds) => (seeds.end() - seeds.start()) as usize + 1,
-            Self::Files(_, paths) => paths.len(),
+            Self::Files { paths, .. } => paths.len(),
         }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
-        if let Self::Files(_, paths) = self { paths } else { &[] }
+        if let Self::Files { paths, .. } = self { paths } else { &[] }
+    }
+
+    /// Every file that was read, which no output may replace.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let Self::Files { paths, copies, .. } = self else { return Vec::new() };
+        [&paths[..], copies].concat()
     }
 
     /// A file's name, or the shape and seed that `gridlock gen` takes.
@@ -129,14 +169,14 @@ impl Cases {
             Self::Seeds(recipe, seeds) => {
                 format!("{} seed {}", recipe.name(), seeds.start() + number as u64)
             }
-            Self::Files(folder, paths) => files::name_in(folder, &paths[number]),
+            Self::Files { folder, paths, .. } => files::name_in(folder, &paths[number]),
         }
     }
 
     pub fn case(&self, number: usize) -> Result<Case> {
         match self {
             Self::Seeds(recipe, seeds) => recipe.draw(seeds.start() + number as u64),
-            Self::Files(_, paths) => files::read_case(&paths[number], None),
+            Self::Files { paths, .. } => files::read_case(&paths[number], None),
         }
     }
 
@@ -151,7 +191,7 @@ impl Cases {
     pub fn id(&self, case: &NamedCase) -> CaseId {
         let recipe = match self {
             Self::Seeds(recipe, _) => Some(recipe.name()),
-            Self::Files(..) => None,
+            Self::Files { .. } => None,
         };
         CaseId { name: case.name.clone(), md5: Algorithm::Md5.hex(&case.text), recipe }
     }
