@@ -12,8 +12,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use crate::Case;
 
 /// The boards of a random case. `ones` is at most `size²`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Shape {
     pub size: usize,
     pub ones: usize,

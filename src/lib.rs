@@ -20,6 +20,8 @@ mod case;
 #[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
+pub mod exact;
+#[doc(hidden)]
 pub mod generate;
 mod plan;
 mod referee;
@@ -29,6 +31,7 @@ mod trace;
 
 pub use case::Case;
 pub use config::Heuristics;
+pub use exact::{check_chessboard, check_sudoku};
 pub use generate::{Family, Seed};
 pub use gridlock_kernel::board::Board;
 pub use gridlock_kernel::error::{Error, ErrorKind};

@@ -37,3 +37,50 @@ fn chessboard_gives_the_swaps_or_the_reason() {
     );
     desk.fails(2, "printf '012\\n101\\n010' | gridlock chessboard", "`2` is not a cell");
 }
+
+#[test]
+fn our_own_answers_pass_the_check_however_they_are_saved() {
+    let desk = Desk::new();
+    for (puzzle, flags) in [("sudoku", ""), ("sudoku", "--box 2x3"), ("chessboard", "")] {
+        desk.out(&format!(
+            r"for seed in 1 2 3; do for form in '' --quiet --json; do
+                gridlock gen --puzzle {puzzle} {flags} --seed $seed > board
+                {{ printf '\xef\xbb\xbf\n'; gridlock {puzzle} board {flags} $form; }} | sed 's/$/\r/' > answer
+                gridlock {puzzle} {flags} --check answer < board | grep right
+              done; done"
+        ));
+    }
+    desk.write("board", "01\n11\n");
+    assert_eq!(
+        desk.out("gridlock chessboard board --check -1"),
+        "right: the board cannot be solved\n"
+    );
+    desk.fails(1, "echo 0 | gridlock chessboard board --check -", "row 1 is neither");
+    desk.fails(2, "gridlock chessboard board --check absent", "cannot read absent");
+    desk.fails(2, "gridlock chessboard --check - < board", "cannot both come from");
+    desk.fails(2, "gridlock sudoku board --check 1", "--box");
+}
+
+#[test]
+fn a_seed_gives_the_same_board_in_every_release() {
+    let desk = Desk::new();
+    let digest = |flags: &str| {
+        desk.out(&format!(
+            "for seed in {{1..30}}; do gridlock gen {flags} --seed $seed; done | cksum"
+        ))
+    };
+    assert_eq!(digest("--puzzle sudoku"), "661766712 2700\n");
+    assert_eq!(digest("--puzzle chessboard"), "3744903006 2160\n");
+    for flags in ["--ones 3", "--family block", "--target case.txt", "--scramble 2"] {
+        desk.fails(2, &format!("gridlock gen --puzzle sudoku {flags}"), "cannot be used with");
+    }
+    for flags in [
+        "--box 2x2",
+        "--puzzle chessboard --box 2x2",
+        "--puzzle sudoku --size 6",
+        "--puzzle sudoku --size 9 --box 2x3",
+    ] {
+        desk.fails(2, &format!("gridlock gen {flags}"), "--box");
+    }
+    desk.fails(2, "gridlock gen --puzzle sudoku --box 40x40", "from 1 to 1024");
+}

@@ -25,7 +25,7 @@ fn parities(size: usize, shape: BoxShape, row: usize, column: usize) -> [usize; 
     ]
 }
 
-fn odd_units(board: &Board, shape: BoxShape) -> Vec<bool> {
+pub fn odd_units(board: &Board, shape: BoxShape) -> Vec<bool> {
     let size = board.size();
     let mut odd = vec![false; 2 * size + size * size / (shape.height * shape.width)];
     for cell in (0..size * size).filter(|cell| board.cell(cell / size, cell % size)) {
@@ -79,7 +79,7 @@ fn sudoku_matches_a_search_of_all_toggles() {
 }
 
 /// Cell by cell, over the parities of the 9 columns, the band's 3 boxes and the row.
-fn toggles_by_dynamic_programme(board: &Board) -> usize {
+pub fn toggles_by_dynamic_programme(board: &Board) -> usize {
     const NEVER: u8 = 100;
     let mut fewest = vec![NEVER; 1 << 13];
     fewest[0] = 0;
@@ -122,7 +122,7 @@ fn sudoku_mends_large_boards_and_refuses_boxes_that_do_not_tile() {
     assert!(Board::new(6).sudoku(Some((0, 3))).is_err());
 }
 
-fn swapped(board: &Board, swap: Swap) -> Board {
+pub fn swapped(board: &Board, swap: Swap) -> Board {
     let trade = |line, first, second| {
         if line == first {
             second
@@ -138,7 +138,7 @@ fn swapped(board: &Board, swap: Swap) -> Board {
     })
 }
 
-fn chessboards(size: usize) -> [Board; 2] {
+pub fn chessboards(size: usize) -> [Board; 2] {
     [0, 1].map(|corner| Board::from_fn(size, |row, column| (row + column) % 2 == corner))
 }
 

@@ -1,5 +1,6 @@
 //! The kernel's fast paths against naive ones. Every property test is seeded.
 
+mod answers;
 mod code;
 mod exact;
 mod forms;

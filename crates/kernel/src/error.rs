@@ -33,6 +33,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// No swaps make the board a chessboard.
     NoChessboard,
+    /// An answer to a sudoku or a chessboard is wrong, or cannot be read.
+    WrongAnswer,
     /// A fault of this library.
     Internal,
 }

@@ -45,16 +45,45 @@ fn solve(board: &Board) -> Result<Vec<Swap>, String> {
         alternate("row", &(0..size).map(|column| board.cell(0, column)).collect::<Vec<_>>())?;
     let rows = alternate("column", &(0..size).map(|row| board.cell(row, 0)).collect::<Vec<_>>())?;
 
-    let mut replayed = board.clone();
-    for swaps in [&rows, &columns] {
-        swaps.iter().for_each(|&(first, second)| replayed.swap_rows(first, second));
-        replayed = replayed.transposed();
-    }
-    assert!(is_chessboard(&replayed), "the swaps make a chessboard");
     let rows = rows.into_iter().map(|(first, second)| Swap::Rows(first, second));
-    Ok(rows
-        .chain(columns.into_iter().map(|(first, second)| Swap::Columns(first, second)))
-        .collect())
+    let columns = columns.into_iter().map(|(first, second)| Swap::Columns(first, second));
+    let swaps = Vec::from_iter(rows.chain(columns));
+    check_swaps(board, &swaps).expect("the swaps make a chessboard");
+    Ok(swaps)
+}
+
+/// Names two neighbours that are still equal after the `swaps`, which must be on the board.
+pub fn check_swaps(board: &Board, swaps: &[Swap]) -> Result<(), String> {
+    let board = swapped(board, swaps);
+    if is_chessboard(&board) {
+        return Ok(());
+    }
+    let cells =
+        (0..board.size()).flat_map(|row| (0..board.size()).map(move |column| (row, column)));
+    let mut neighbours = cells.flat_map(|(row, column)| {
+        [(row, column + 1), (row + 1, column)].map(|next| ((row, column), next))
+    });
+    let (one, other) = neighbours
+        .find(|&(one, other)| board.get(one.0, one.1) == board.get(other.0, other.1))
+        .expect("only a chessboard has no equal neighbours");
+    Err(format!("the moves leave the neighbours at (row, column) {one:?} and {other:?} equal"))
+}
+
+/// The board after the swaps. A swap of rows and one of columns give the same in either order, so the
+/// rows go first, and then the columns as the rows of the transpose.
+pub fn swapped(board: &Board, swaps: &[Swap]) -> Board {
+    let mut board = board.clone();
+    for is_transposed in [false, true] {
+        for &swap in swaps {
+            if let (Swap::Rows(first, second), false) | (Swap::Columns(first, second), true) =
+                (swap, is_transposed)
+            {
+                board.swap_rows(first, second);
+            }
+        }
+        board = board.transposed();
+    }
+    board
 }
 
 /// Whether a row equals row 0, or its complement.

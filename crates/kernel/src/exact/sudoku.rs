@@ -16,6 +16,25 @@ pub struct BoxShape {
     pub width: usize,
 }
 
+impl BoxShape {
+    /// The `given` rows and columns, or else square boxes, if they tile a board of this size.
+    pub fn of(size: usize, given: Option<(usize, usize)>) -> Result<Self, Error> {
+        let side = size.isqrt();
+        let cause = match given.or((side * side == size).then_some((side, side))) {
+            Some((height, width)) if size.is_multiple_of(height) && size.is_multiple_of(width) => {
+                return Ok(Self { height, width });
+            }
+            Some((height, width)) => format!(
+                "boxes of {height}x{width} do not tile a {size}x{size} board; both sides must divide {size}"
+            ),
+            None => format!(
+                "a {size}x{size} board has no square boxes of its own; give their shape, such as 2x3"
+            ),
+        };
+        Err(Error::new(ErrorKind::BadSetting, cause))
+    }
+}
+
 impl Board {
     /// The fewest cells to toggle, as rows and columns from 0, that make every row, column and box
     /// even. `boxes` is a box's rows and columns, or `None` for square ones; they must tile the board.
@@ -26,8 +45,7 @@ impl Board {
     /// # Ok::<(), gridlock::Error>(())
     /// ```
     pub fn sudoku(&self, boxes: Option<(usize, usize)>) -> Result<Vec<(usize, usize)>, Error> {
-        solve(self, boxes.map(|(height, width)| BoxShape { height, width }))
-            .map_err(|cause| Error::new(ErrorKind::BadSetting, cause))
+        Ok(solve(self, BoxShape::of(self.size(), boxes)?))
     }
 }
 
@@ -75,13 +93,9 @@ impl Faults {
         ones(&sums[1]).for_each(|column| faults.columns[column / shape.width].push(column));
         faults
     }
-
-    fn is_empty(&self) -> bool {
-        self.boxes.is_empty() && self.rows.iter().chain(&self.columns).all(Vec::is_empty)
-    }
 }
 
-/// Whether so many cells of a row of words, from the first, hold an odd number of 1s.
+/// Whether the `count` cells from column `first` hold an odd number of 1s, in a row of words.
 fn has_odd_ones(words: &[u64], first: usize, count: usize) -> bool {
     let last = first + count - 1;
     let before = words[first / WORD] & !(u64::MAX << (first % WORD));
@@ -113,24 +127,8 @@ fn extra_pairs(odd_lines: &[Vec<usize>], odd_boxes: impl Iterator<Item = usize>)
     lacking.enumerate().flat_map(|(group, pairs)| core::iter::repeat_n(group, pairs)).collect()
 }
 
-/// The fewest cells to toggle, as rows and columns in reading order. Boxes are square by default.
-fn solve(board: &Board, shape: Option<BoxShape>) -> Result<Vec<(usize, usize)>, String> {
-    let size = board.size();
-    let side = size.isqrt();
-    let shape = shape
-        .or((side * side == size).then_some(BoxShape { height: side, width: side }))
-        .ok_or_else(|| {
-        format!(
-            "a {size}x{size} board has no square boxes of its own; give their shape, such as 2x3"
-        )
-    })?;
-    if !size.is_multiple_of(shape.height) || !size.is_multiple_of(shape.width) {
-        let BoxShape { height, width } = shape;
-        return Err(format!(
-            "boxes of {height}x{width} do not tile a {size}x{size} board; both sides must divide {size}"
-        ));
-    }
-
+/// The fewest cells to toggle, as rows and columns in reading order.
+fn solve(board: &Board, shape: BoxShape) -> Vec<(usize, usize)> {
     let Faults { mut rows, mut columns, mut boxes } = Faults::of(board, shape);
     let bands = extra_pairs(&rows, boxes.iter().map(|&(band, _)| band));
     let stacks = extra_pairs(&columns, boxes.iter().map(|&(_, stack)| stack));
@@ -147,10 +145,32 @@ fn solve(board: &Board, shape: Option<BoxShape>) -> Result<Vec<(usize, usize)>, 
     };
     let mut cells: Vec<_> = boxes.into_iter().map(place).collect();
     cells.sort_unstable();
-    assert!(Faults::of(&mended(board, &cells), shape).is_empty(), "the toggles mend the board");
-    Ok(cells)
+    check_toggles(board, shape, &cells).expect("the toggles mend the board");
+    cells
 }
 
+/// Names a row, a column or a box that is still odd after toggling `cells`, which must be on the board.
+pub fn check_toggles(
+    board: &Board,
+    shape: BoxShape,
+    cells: &[(usize, usize)],
+) -> Result<(), String> {
+    let Faults { rows, columns, boxes } = Faults::of(&mended(board, cells), shape);
+    let odd = if let Some(row) = rows.iter().flatten().next() {
+        format!("row {row}")
+    } else if let Some(column) = columns.iter().flatten().next() {
+        format!("column {column}")
+    } else if let Some((band, stack)) = boxes.first() {
+        let (top, left) = (band * shape.height, stack * shape.width);
+        let (bottom, right) = (top + shape.height - 1, left + shape.width - 1);
+        format!("the box of rows {top} to {bottom} and columns {left} to {right}")
+    } else {
+        return Ok(());
+    };
+    Err(format!("the moves leave {odd} odd"))
+}
+
+/// The board with these cells toggled.
 pub fn mended(board: &Board, cells: &[(usize, usize)]) -> Board {
     let mut board = board.clone();
     cells.iter().for_each(|&(row, column)| board.toggle(row, column));

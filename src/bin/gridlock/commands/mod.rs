@@ -1,5 +1,6 @@
 //! One file a command.
 
+mod answer;
 mod bench;
 mod check;
 mod chessboard;

@@ -1,5 +1,6 @@
 //! Flags that several commands share, and the parsers of their values.
 
+pub mod answer;
 pub mod runs;
 pub mod search;
 pub mod solvers;
@@ -56,6 +57,13 @@ pub fn positive<T: std::str::FromStr + PartialOrd + From<u8>>(text: &str) -> Res
         .ok_or("give a whole number, 1 or more".to_owned())
 }
 
+/// The rows and columns of a sudoku's box, such as `2x3`.
+pub fn box_shape(text: &str) -> Result<(usize, usize), String> {
+    let (height, width) =
+        text.split_once(['x', 'X', '×']).ok_or("give rows and columns, such as 2x3")?;
+    Ok((positive(height)?, positive(width)?))
+}
+
 /// The file of a case, and perhaps that of its target.
 #[derive(Args, Default)]
 pub struct CaseFlags {
@@ -85,7 +93,7 @@ pub const RECIPE: [&str; 5] = ["size", "ones", "family", "target", "scramble"];
 pub struct RecipeFlags {
     /// The side of the boards [default: 16]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=MAX_SIZE as i64))]
-    size: Option<u16>,
+    pub size: Option<u16>,
     /// The 1s on each board [default: a quarter of the cells]
     #[arg(long, value_name = "N")]
     ones: Option<usize>,
