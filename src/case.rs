@@ -38,7 +38,7 @@ impl Case {
         Ok(Self { boards: read_case(text.as_ref())?.0 })
     }
 
-    /// Two independent random boards with so many 1s each, as `gridlock gen` makes them.
+    /// Two independent random boards, each with this count of `ones`, as `gridlock gen` makes them.
     pub fn random(size: usize, ones: usize, seed: impl Into<Seed>) -> Result<Self, Error> {
         Self::of_family(Family::Random, size, ones, seed)
     }
@@ -64,7 +64,7 @@ impl Case {
         Generator::from_seed(seed).case_for(target)
     }
 
-    /// A random start, the target that so many random moves make of it, and those moves.
+    /// A random start, the target that this count of random `moves` makes of it, and those moves.
     pub fn scrambled(
         size: usize,
         ones: usize,
@@ -95,7 +95,7 @@ impl Case {
         &self.boards
     }
 
-    /// The cells in which the boards differ.
+    /// Counts the cells in which the boards differ.
     pub fn wrong_cells(&self) -> usize {
         self.boards[0].distance(&self.boards[1])
     }
@@ -129,16 +129,16 @@ impl Case {
     /// # Ok::<(), gridlock::Error>(())
     /// ```
     pub fn verify(&self, plan: impl AsRef<[u8]>) -> Result<usize, Error> {
-        referee::verify(self, plan.as_ref())
+        referee::verify(&self.boards, plan.as_ref())
     }
 
-    /// As [`Self::verify`], without the text. An error's line is the step's number.
+    /// Checks a plan as [`Self::verify`] checks its text. An error's line is the step's number.
     pub fn verify_plan(&self, plan: &Plan) -> Result<usize, Error> {
         let moves = plan.moves().zip(1..).map(|(mv, line)| {
             let block = checked_block(mv.op, mv.block.sides(), self.size());
             block.map(|_| mv).map_err(|cause| referee::bad_line(cause, line, 1))
         });
-        referee::verify_moves(self, moves)
+        referee::verify_moves(&self.boards, moves)
     }
 
     /// What the planner's evaluation measures, each under the key of its weight in

@@ -28,7 +28,7 @@ impl Shape {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Family {
-    /// Random too.
+    /// A random target, like the start.
     #[default]
     Random,
     /// One solid rectangle, with a ragged last row if the count of 1s needs it.
@@ -48,7 +48,7 @@ pub const FAMILIES: [Family; 6] =
     [Family::Random, Family::Block, Family::Blobs, Family::Tiling, Family::Designed, Family::Mixed];
 
 impl Family {
-    /// Its word after `--family`.
+    /// The family's word after `--family`.
     pub fn name(self) -> &'static str {
         ["random", "block", "blobs", "tiling", "designed", "mixed"][self as usize]
     }
@@ -79,12 +79,12 @@ impl Generator {
         Self(ChaCha8Rng::from_seed(seed.into().0))
     }
 
-    /// Uniform, to within `bound / 2^64`.
+    /// A number from 0 up to `bound`, which it is below. It is uniform to within `bound / 2^64`.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
-    /// Uniform over the boards of that shape.
+    /// A board of this shape, with equal chances for all such boards.
     pub fn board(&mut self, Shape { size, mut ones }: Shape) -> Board {
         Board::from_fn(size, |row, column| {
             let is_one = self.below(size * size - (row * size + column)) < ones;
@@ -115,7 +115,8 @@ impl Generator {
                 lowest(shape, |row, column| row < top || !(left..left + width).contains(&column))
             }
             Family::Blobs => {
-                // A centre in sixteenths of a cell, and how steeply the ground rises around it.
+                // Each blob has a centre in sixteenths of a cell, and a slope at which the ground rises
+                // around it.
                 let count = 1 + self.below(4);
                 let mut blob =
                     |_| [16 * size, 16 * size, 256].map(|bound| self.below(bound) as i64);
@@ -171,7 +172,8 @@ impl Generator {
     }
 }
 
-/// The board whose 1s are the lowest cells of a landscape, the first of equal ones in reading order.
+/// The board whose 1s are the lowest cells of a landscape. Among cells of equal height, the first in
+/// reading order go first.
 fn lowest<H: Ord>(Shape { size, ones }: Shape, height: impl Fn(usize, usize) -> H) -> Board {
     let mut cells: Vec<_> = (0..size * size).map(|cell| (cell / size, cell % size)).collect();
     cells.sort_by_cached_key(|&(row, column)| height(row, column));

@@ -24,6 +24,8 @@ pub mod exact;
 #[doc(hidden)]
 pub mod generate;
 mod plan;
+#[doc(hidden)]
+pub mod playback;
 mod referee;
 #[doc(hidden)]
 pub mod search;

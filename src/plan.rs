@@ -13,11 +13,12 @@ use crate::{Case, Error, Move};
 /// Moves in order, as a search found them or as they were read or collected. It prints one a line.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// In the order in which they were planned.
+    /// The steps in the order in which they were planned.
     pub(crate) steps: Vec<Step>,
     pub(crate) at_least: usize,
     pub(crate) effort: String,
-    /// What last skipped a search or cut one short, as the effort says.
+    /// The limit that last made the search skip a part or cut one short, which the words of the effort
+    /// name.
     #[doc(hidden)]
     pub limit: Option<Limit>,
     /// What kept a proof from going further.
@@ -60,7 +61,8 @@ impl Plan {
         out.write_all(&buffer[..filled])
     }
 
-    /// The search proved that no plan has fewer steps. It is 0 for a plan that no search made.
+    /// A count of steps below which the search proved that there is no plan. It is 0 for a plan that no
+    /// search made.
     pub fn at_least(&self) -> usize {
         self.at_least
     }

@@ -3,54 +3,51 @@
 use std::borrow::Cow;
 
 use gridlock_kernel::board::Board;
+use gridlock_kernel::error::{Error, ErrorKind};
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::{BadMove, read_plan};
 use gridlock_kernel::read::{MAX_INPUT, TOO_MUCH_INPUT};
 use gridlock_kernel::text::{characters, counted};
 
-use crate::{Case, Error, ErrorKind};
-
-/// A board with a byte for each cell.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Cells {
-    size: usize,
-    cells: Vec<bool>,
+/// The cells of a board in reading order.
+fn cells_of(board: &Board) -> Vec<bool> {
+    let size = board.size();
+    (0..size * size).map(|index| board.cell(index / size, index % size)).collect()
 }
 
-impl Cells {
-    pub fn new(board: &Board) -> Self {
-        let size = board.size();
-        Self {
-            size,
-            cells: (0..size * size).map(|index| board.cell(index / size, index % size)).collect(),
-        }
-    }
+/// Makes a move on a board of this size, whose cells are in reading order.
+fn apply(mv: Move, cells: &mut [bool], size: usize) {
+    let [top, left, _, right] = mv.block.sides();
+    let rows = cells.chunks_exact_mut(size).skip(top).take(mv.block.height());
+    rearrange(mv, &mut Vec::from_iter(rows.map(|row| &mut row[left..=right])));
+}
 
-    pub fn apply(&mut self, mv: Move) {
-        let [top, left, ..] = mv.block.sides();
-        let (height, width, amount) = (mv.block.height(), mv.block.width(), usize::from(mv.amount));
-        let rows = self.cells.chunks_exact_mut(self.size).skip(top).take(height);
-        let mut rows: Vec<_> = rows.map(|row| &mut row[left..left + width]).collect();
-        let old = rows.concat();
-        let (last_row, last_column) = (height - 1, width - 1);
-        // Each arm names the cell that lands at row `r` and column `c` of the block.
-        match mv.op {
-            Op::RotateRight => fill(&mut rows, &old, |r, c| (last_row - c, r)),
-            Op::RotateLeft => fill(&mut rows, &old, |r, c| (c, last_column - r)),
-            Op::Rotate180 => fill(&mut rows, &old, |r, c| (last_row - r, last_column - c)),
-            Op::FlipHorizontal => fill(&mut rows, &old, |r, c| (r, last_column - c)),
-            Op::FlipVertical => fill(&mut rows, &old, |r, c| (last_row - r, c)),
-            Op::FlipDiagonal => fill(&mut rows, &old, |r, c| (c, r)),
-            Op::FlipAntidiagonal => fill(&mut rows, &old, |r, c| (last_column - c, last_row - r)),
-            Op::CycleRight => fill(&mut rows, &old, |r, c| (r, (c + width - amount) % width)),
-            Op::CycleLeft => fill(&mut rows, &old, |r, c| (r, (c + amount) % width)),
-            Op::CycleDown => fill(&mut rows, &old, |r, c| ((r + height - amount) % height, c)),
-            Op::CycleUp => fill(&mut rows, &old, |r, c| ((r + amount) % height, c)),
-        }
+/// Makes a move on the rows of its block, whatever their cells hold.
+pub fn rearrange<T: Copy>(mv: Move, rows: &mut [&mut [T]]) {
+    let (height, width, amount) = (mv.block.height(), mv.block.width(), usize::from(mv.amount));
+    let old = rows.concat();
+    let (last_row, last_column) = (height - 1, width - 1);
+    // Each arm names the cell that lands at row `r` and column `c` of the block.
+    match mv.op {
+        Op::RotateRight => fill(rows, &old, |r, c| (last_row - c, r)),
+        Op::RotateLeft => fill(rows, &old, |r, c| (c, last_column - r)),
+        Op::Rotate180 => fill(rows, &old, |r, c| (last_row - r, last_column - c)),
+        Op::FlipHorizontal => fill(rows, &old, |r, c| (r, last_column - c)),
+        Op::FlipVertical => fill(rows, &old, |r, c| (last_row - r, c)),
+        Op::FlipDiagonal => fill(rows, &old, |r, c| (c, r)),
+        Op::FlipAntidiagonal => fill(rows, &old, |r, c| (last_column - c, last_row - r)),
+        Op::CycleRight => fill(rows, &old, |r, c| (r, (c + width - amount) % width)),
+        Op::CycleLeft => fill(rows, &old, |r, c| (r, (c + amount) % width)),
+        Op::CycleDown => fill(rows, &old, |r, c| ((r + height - amount) % height, c)),
+        Op::CycleUp => fill(rows, &old, |r, c| ((r + amount) % height, c)),
     }
 }
 
-fn fill(rows: &mut [&mut [bool]], old: &[bool], source: impl Fn(usize, usize) -> (usize, usize)) {
+fn fill<T: Copy>(
+    rows: &mut [&mut [T]],
+    old: &[T],
+    source: impl Fn(usize, usize) -> (usize, usize),
+) {
     for (r, row) in rows.iter_mut().enumerate() {
         let width = row.len();
         for (c, cell) in row.iter_mut().enumerate() {
@@ -85,9 +82,9 @@ fn drawing(wrong: &[(usize, usize)], size: usize) -> String {
     (0..size).map(line).collect()
 }
 
-/// The steps of a plan that opens the lock.
-pub fn verify(case: &Case, plan: &[u8]) -> Result<usize, Error> {
-    verify_moves(case, read_moves(&plan_text(plan)?, case.size()))
+/// Counts the steps of a plan, if it turns the first of the boards into the second.
+pub fn verify(boards: &[Board; 2], plan: &[u8]) -> Result<usize, Error> {
+    verify_moves(boards, read_moves(&plan_text(plan)?, boards[0].size()))
 }
 
 pub fn plan_text(plan: &[u8]) -> Result<Cow<'_, str>, Error> {
@@ -103,19 +100,19 @@ pub fn read_moves(text: &str, size: usize) -> impl Iterator<Item = Result<Move, 
         .map(|line| line.mv.clone().map_err(|cause| bad_line(cause, line.number, line.column())))
 }
 
-/// As [`verify`], for moves that are on the board.
+/// Counts the steps as [`verify`] does, for moves that are known to be on the board.
 pub fn verify_moves(
-    case: &Case,
+    boards: &[Board; 2],
     moves: impl Iterator<Item = Result<Move, Error>>,
 ) -> Result<usize, Error> {
-    let size = case.size();
-    let [mut board, target] = case.boards().each_ref().map(Cells::new);
+    let size = boards[0].size();
+    let [mut board, target] = boards.each_ref().map(cells_of);
     let mut steps = 0;
     for mv in moves {
-        board.apply(mv?);
+        apply(mv?, &mut board, size);
         steps += 1;
     }
-    let wrong = (0..size * size).filter(|&index| board.cells[index] != target.cells[index]);
+    let wrong = (0..size * size).filter(|&index| board[index] != target[index]);
     let cells: Vec<_> = wrong.map(|index| (index / size, index % size)).collect();
     if cells.is_empty() {
         Ok(steps)

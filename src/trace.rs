@@ -14,7 +14,8 @@ use crate::Move;
 pub struct TracedStep {
     /// The move, as it was made on its board.
     pub mv: Move,
-    /// Whether that board is the target. The plan then has the move's inverse, counted from its end.
+    /// True if the move was made on the target. The plan then has the move's inverse, counted from the
+    /// plan's end.
     pub is_on_target: bool,
     /// Whether the planner found no step and fell back, or shuffled a large board.
     pub is_fallback: bool,
@@ -24,7 +25,7 @@ pub struct TracedStep {
     pub wrong_cells: usize,
     /// The entropy of the hull of the wrong cells: log2 of the ways to arrange its 1s.
     pub bits_left: f64,
-    /// How far the step lowered that.
+    /// How far the step lowered `bits_left`.
     pub bits_gained: f64,
 }
 

@@ -43,7 +43,7 @@ impl Heuristics {
         Ok(Self { given: parse::read(&text)? })
     }
 
-    /// The value of a key. If it is not set, that is its value in a narrow search.
+    /// The value of a key. For a key that is not set, this is its value in a narrow search.
     pub fn get(&self, key: &str) -> Result<i32, Error> {
         Ok(self.over(NARROW)[find(key)?])
     }
@@ -85,7 +85,7 @@ impl From<Values> for Heuristics {
     }
 }
 
-/// Each key that is set, under its help and range.
+/// The config has each key that is set, under its help and its range.
 impl fmt::Display for Heuristics {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "version = {}", parse::VERSION)?;

@@ -7,7 +7,8 @@ use super::table::{FORMER_KEYS, KEYS, Key, Values};
 /// The version of the config format. A file that states none has this first one.
 pub const VERSION: i32 = 1;
 
-/// No config comes near this, and it keeps the TOML parser's memory small.
+/// A config may have this many bytes. None comes near that, and the limit keeps the TOML parser's
+/// memory small.
 const LARGEST: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]

@@ -7,12 +7,13 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadBy {
     Every,
-    /// Those wider than the greedy planner.
+    /// Every search that is wider than the greedy planner reads it.
     Beam,
-    /// Those whose effort the score chooses: on a board up to 16×16, and on a larger one.
+    /// A search whose effort the score chooses reads it: `Score` on a board up to 16×16, and
+    /// `LargeScore` on a larger one.
     Score,
     LargeScore,
-    /// A beam of a given width, on a board over 16×16.
+    /// A beam of a given width reads it, on a board over 16×16.
     Rows,
     Restarts,
 }
@@ -23,7 +24,7 @@ pub struct Key {
     pub name: &'static str,
     pub group: &'static str,
     pub read_by: ReadBy,
-    /// Its value in a wide search. `judge.toml` has that in a narrow one.
+    /// The key's value in a wide search. `judge.toml` has its value in a narrow one.
     pub wide: i32,
     pub min: i32,
     pub max: i32,

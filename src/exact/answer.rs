@@ -12,9 +12,9 @@ use crate::{Error, Swap};
 pub type Toggle = (usize, usize);
 
 pub struct Answer<M> {
-    /// `None` stands for -1.
+    /// The count of moves, or `None` for -1.
     pub count: Option<usize>,
-    /// `None` for a count alone.
+    /// The moves, or `None` if the answer is a count alone.
     pub moves: Option<Vec<M>>,
     /// The rows of the mended board, which may follow a sudoku's moves.
     pub board: Vec<String>,
@@ -34,7 +34,7 @@ pub trait PuzzleMove: Sized {
     /// What makes a move of this kind from its two numbers, if there is such a kind.
     fn of_kind(kind: &str) -> Option<fn(usize, usize) -> Self>;
 
-    /// The count, the moves and the board.
+    /// Takes the JSON apart into the count, the moves and the board.
     fn parts(json: Self::Json) -> (i64, Option<Vec<Written>>, Vec<String>);
 }
 
@@ -87,7 +87,7 @@ impl PuzzleMove for Swap {
 }
 
 impl<M: PuzzleMove> Answer<M> {
-    /// Every move must be on a board of this size.
+    /// Reads an answer, whose moves must be on a board of this `size`.
     pub fn read(bytes: &[u8], size: usize) -> Result<Self, Error> {
         if bytes.len() > MAX_INPUT {
             return Err(wrong(TOO_MUCH_INPUT.to_owned()));

@@ -93,7 +93,8 @@ pub fn swap_parts(&swap: &Swap) -> (&'static str, usize, usize) {
     }
 }
 
-/// `fewest` is the right count, or the reason that there is none.
+/// Holds an answer to `fewest`, which is the right count or the reason that there is none, and then
+/// checks its moves.
 fn judge<M>(
     answer: &Answer<M>,
     fewest: Result<usize, &Error>,

@@ -10,7 +10,7 @@ use super::Limit;
 
 /// The searches that an effort called for.
 pub enum Searched {
-    /// `level` is that of the last peel.
+    /// The score chose the effort. `level` is the level of the last peel.
     ByScore {
         level: Level,
         is_large: bool,
@@ -99,17 +99,17 @@ impl fmt::Display for Shortfall {
     }
 }
 
-/// What the rungs have to add to those words.
+/// What the rungs of the ladder have to add to the words for the effort.
 #[derive(Default)]
 pub struct Account {
     /// The steps of the best plan that seams and clusters have made.
     pub by_structure: Option<usize>,
-    /// The latest.
+    /// The last search that was skipped or cut short, if any was.
     pub shortfall: Option<Shortfall>,
 }
 
 impl Account {
-    /// For a search whose plan has so many steps.
+    /// The words for what was `searched`, where the best plan has this count of `steps`.
     pub fn in_words(&self, searched: &Searched, steps: usize) -> String {
         let structure =
             if self.by_structure == Some(steps) { "seams and clusters, and " } else { "" };

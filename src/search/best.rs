@@ -4,14 +4,15 @@ use gridlock_kernel::step::Step;
 
 use super::Monitor;
 
-/// A plan within so many steps of the bound is worth a try at a proof. Each depth costs far more than the last.
+/// A plan within this many steps of the proven bound is worth a try at a proof. Each depth of a proof
+/// costs far more than the last.
 const NEAR_PROOF: usize = 3;
 
 pub struct Best<'a> {
     monitor: &'a Monitor,
-    /// In the order in which it was planned. `None` before the first.
+    /// The best plan's steps in the order in which they were planned, or `None` before the first plan.
     pub plan: Option<Vec<Step>>,
-    /// No plan has fewer steps.
+    /// It is proven that no plan has fewer steps than this.
     pub at_least: usize,
 }
 

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 
-/// Each overhead of the row is so many times the last. All the quicker searches then add about a third to the work.
+/// Each overhead of the row is this many times the one before. All the quicker searches then add about
+/// a third to the work.
 const STRIDE: u32 = 5;
 
-/// Those of the row from 2 ms up that are at most half of an overhead, and then that overhead.
-/// A clock that is nearly as slow would double the work for next to nothing.
+/// The overheads of the row from 2 ms up that are at most half of `overhead`, and then `overhead`
+/// itself. Planning for one that is nearly as large would double the work for next to nothing.
 pub fn up_to(overhead: Duration) -> Vec<Duration> {
     let row = std::iter::successors(Some(ASSUMED_OVERHEAD), |&clock| Some(STRIDE * clock));
     row.take_while(|&clock| 2 * clock <= overhead).chain([overhead]).collect()

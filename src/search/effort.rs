@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::LONGEST_TIME;
 use crate::config::{NARROW, Values, WIDE};
 
-/// A beam of a given width is wide from here.
+/// A beam of at least this width starts from the wide settings.
 const WIDE_BEAM: usize = 64;
 
 /// How hard to search.
@@ -37,12 +37,13 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// The set of settings that it starts from. The timed program's does a third of the work for
-    /// each unit of width, and wins while the beam is narrow.
+    /// The set of settings that this effort starts from. The timed program's set does a third of the
+    /// work for each unit of width, and wins while the beam is narrow.
     #[doc(hidden)]
     pub fn base(self) -> Values {
         let is_narrow = match self {
-            // It must run the timed program's search, and a wide one as well would not repay its time.
+            // This effort must run the timed program's search, and a wide search as well would not
+            // repay its time.
             Self::Score(_) => true,
             Self::Beam(width) | Self::Restarts { width, .. } => width < WIDE_BEAM,
             Self::Time(_) | Self::Optimal(_) => false,

@@ -22,30 +22,34 @@ use super::{Effort, LONGEST_TIME, Limit, Monitor, Search, clocks};
 use crate::config::{NARROW, Values};
 use crate::{Case, Error, ErrorKind, Plan};
 
-/// A nearly open tile takes few depths, and gains more from width than a random one. On scrambles of
-/// 3 to 7 moves, the score is best at about so many times the usual width.
+/// A nearly open tile takes few depths, and gains more from width than a random one. On scrambles of 3
+/// to 7 moves, the score is best at about this many times the usual width.
 const NEAR_WIDENING: usize = 6;
 /// The width of the beam on seams when the score sets the effort.
 const SEAMS_WIDTH: usize = 2;
-/// With time to spend, each beam on seams is so many times as wide as the last, up to the widest.
+/// With time to spend, each beam on seams is this many times as wide as the last, up to `WIDEST_SEAMS`.
 const SEAMS_GROWTH: usize = 3;
 const WIDEST_SEAMS: usize = 1000;
-/// For each unit of that width, the work of a step in planning what the seams leave.
+/// The work for each step of planning what the seams leave, for each unit of the width of the beam on
+/// seams.
 const WORK_AFTER_SEAMS: u64 = 8000;
-/// The share of the time that seams leave to the later rungs. On a tile, the peel finds as much.
+/// The share of the time that the search for seams leaves to the later rungs. It is larger on a tile,
+/// where the peel finds as much as the seams do.
 const LEFT_ON_A_TILE: f64 = 0.7;
 const LEFT_ON_A_LARGE_BOARD: f64 = 0.2;
-/// With time for so many of the quickest plans, any lock is looked at for seams once.
+/// If the time would pay for this many of the quickest plans, every lock is searched for seams once.
 const AMPLE_PLANS: u32 = 1000;
-/// A plan that is so many times shorter than the peel's shows that the lock is a scramble.
+/// A plan that is this many times shorter than the first peel's shows that the lock is a scramble.
 const FAR_SHORTER: usize = 3;
-/// The first of the short beams, and how many times as long each next one takes.
+/// The time of the first of the short beams. Each next one takes `BEAM_GROWTH` times as long.
 const SHORTEST_BEAM: Duration = Duration::from_millis(1);
 const BEAM_GROWTH: u32 = 8;
-/// The last short beam takes at most one part in so many of the time, which costs the long beam nothing that shows.
+/// The last short beam takes at most the time limit divided by this, which costs the long beam nothing
+/// that shows.
 const SHORT_BEAM_PARTS: u32 = 32;
-/// The shares of the time left that a proof gets: if it is a few steps away, and otherwise. Twice the
-/// time saves a beam about a third of a step, so the second costs the long beam about 0.04.
+/// The share of the time left that a proof gets if it is a few steps away, and then the share that it
+/// gets otherwise. Twice the time saves a beam about a third of a step, so the second share costs the
+/// long beam about 0.04 steps.
 const NEAR_PROOF_SHARE: f64 = 0.5;
 const FAR_PROOF_SHARE: f64 = 0.08;
 
@@ -74,6 +78,22 @@ struct ByScore {
     /// The steps of the first peel.
     peeled: usize,
     is_near: bool,
+}
+
+/// Whether a search for seams gives up when it seems unlikely to finish.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Thrift {
+    Thrifty,
+    Patient,
+}
+
+/// What rung 3 does for one clock. A clock that would do the same as the one before it is skipped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Undoing {
+    /// How seams are searched for, if they are.
+    seams: Option<Thrift>,
+    /// The effort for what the seams leave.
+    level: Level,
 }
 
 struct Ladder<'a> {
@@ -216,7 +236,8 @@ impl<'a> Ladder<'a> {
 
 /// The parts of the rungs.
 impl Ladder<'_> {
-    /// Peels as the timed program does on this clock, unless that is at the level which has just been `done`.
+    /// Peels as the timed program does on this `clock`, and returns the level. It skips the peel if
+    /// that level is the one that has just been `done`.
     fn peel_for(&mut self, clock: Duration, done: Option<Level>) -> Level {
         let level = self.level_for(clock);
         if done != Some(level) {
@@ -227,14 +248,13 @@ impl Ladder<'_> {
 
     /// For each clock, plans what the seams leave, or on a tile the whole lock with a wider beam.
     fn undo_for(&mut self, clocks: &[Duration]) {
-        let (size, deadline) = (self.case.size(), self.resources.deadline);
-        let (mut openings, mut last_seams, mut last_level) = (Openings::empty(), None, None);
+        let deadline = self.resources.deadline;
+        let (mut openings, mut last) = (Openings::empty(), None::<Undoing>);
         for &clock in clocks {
-            let is_thrifty = clock <= 2 * near::longest_search(size);
-            // On a tile, a wider peel finds more than thrifty seams do, and sooner.
-            let seams_pay = size > TILE || !is_thrifty;
-            let has_new_seams = seams_pay && last_seams.replace(is_thrifty) != Some(is_thrifty);
-            if has_new_seams {
+            let seams = self.seams_for(clock);
+            let has_new_seams = seams != last.and_then(|last| last.seams);
+            if let Some(thrift) = seams.filter(|_| has_new_seams) {
+                let is_thrifty = thrift == Thrift::Thrifty;
                 openings = self.openings(Seams {
                     deadline,
                     width: SEAMS_WIDTH,
@@ -243,16 +263,32 @@ impl Ladder<'_> {
                 });
             }
             let mut level = self.level_for(clock);
-            if !seams_pay && !clock.is_zero() {
+            if seams.is_none() && !clock.is_zero() {
                 level.tile_width *= NEAR_WIDENING;
             }
-            if last_level.replace(level) != Some(level) || has_new_seams {
+            let undoing = Undoing { seams, level };
+            if last != Some(undoing) {
                 self.finish(&openings, level, deadline);
             }
+            last = Some(undoing);
         }
     }
 
-    /// Any lock gets a first look if the time is ample, as a scramble may cover the whole board.
+    /// How seams are searched for on this clock, if they are.
+    fn seams_for(&self, clock: Duration) -> Option<Thrift> {
+        let size = self.case.size();
+        if clock > 2 * near::longest_search(size) {
+            Some(Thrift::Patient)
+        } else if size > TILE {
+            Some(Thrift::Thrifty)
+        } else {
+            // On a tile, a wider peel finds more than thrifty seams do, and sooner.
+            None
+        }
+    }
+
+    /// Runs ever wider beams on seams while the lock looks like a scramble. If the time is ample, every
+    /// lock gets the first of them, as a scramble may cover the whole board.
     fn undo_in_time(&mut self, plain: &ByScore) {
         let size = self.case.size();
         let left = self.time_left().mul_f64(if size <= TILE {

@@ -20,14 +20,16 @@ use super::memory::is_granted;
 use super::timer::Deadline;
 use super::workers::map_indices;
 
-/// One thread's time to look a board up and to store one, for planning ahead.
+/// The time that one thread takes to look a board up, and then the time to store one. Forecasts are
+/// made from these.
 const LOOK_UP: Duration = Duration::from_nanos(30);
 const STORE: Duration = Duration::from_nanos(120);
-/// An entry with its hash, and its slots in a table that may be half empty and growing.
+/// The memory of one stored board: its entry with its hash, and its slots in a table that may be half
+/// empty and growing.
 const BYTES_A_BOARD: usize = size_of::<(u64, Tile, Origin)>() + 3 * 9;
-/// The moves that a worker tries before it looks at the clock.
+/// A worker tries this many moves before it looks at the clock.
 const SLICE: usize = 4096;
-/// The slices between two rounds of storing.
+/// This many slices are expanded between two rounds of storing.
 const BATCH: usize = 32;
 
 #[derive(Clone, Copy, Default)]
@@ -39,7 +41,7 @@ struct Origin {
 /// Every board within some moves of one end, nearest first.
 struct Ball {
     boards: IndexMap<Tile, Origin, FixedState>,
-    /// Where the furthest boards start.
+    /// The place in the list at which the furthest boards start.
     frontier: usize,
 }
 
@@ -52,20 +54,20 @@ impl Ball {
 pub struct Meet {
     size: usize,
     move_count: usize,
-    /// The boards that have as many 1s as these.
+    /// The count of all boards that have as many 1s as the start.
     arrangements: usize,
     backend: Backend,
-    /// Listed when first needed.
+    /// Every distinct move. The list is made when it is first needed.
     moves: Vec<Move>,
     sides: [Ball; 2],
     /// The side whose next depth has been tested, but not stored.
     tested: Option<End>,
-    /// No plan has fewer steps.
+    /// It is proven that no plan has fewer steps than this.
     pub at_least: usize,
 }
 
 impl Meet {
-    /// The tiles must differ.
+    /// A search between the two tiles of a position, which must differ.
     pub fn new(position: Position, size: usize, backend: Backend) -> Self {
         let (cells, ones) =
             ((size * size) as u32, position.0[0].0.iter().map(|row| row.count_ones()).sum());
@@ -93,12 +95,12 @@ impl Meet {
         self.sides[end as usize].frontier().len()
     }
 
-    /// At most how many boards the next depth of a side has.
+    /// The most boards that the next depth of a side can have.
     fn growth(&self, end: End) -> usize {
         (self.frontier(end) * self.move_count).min(self.arrangements)
     }
 
-    /// About how long [`Self::deepen`] takes on so many threads.
+    /// About how long [`Self::deepen`] takes on this number of `threads`.
     pub fn forecast(&self, threads: usize) -> Duration {
         let stored = self.tested.map_or(0, |end| self.growth(end));
         let next =

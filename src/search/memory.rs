@@ -8,9 +8,10 @@ pub struct Memory {
     /// The side of the boards.
     size: usize,
     pub limit: usize,
-    /// What a proof keeps between its turns.
+    /// The bytes that a proof keeps between its turns.
     pub held: usize,
-    /// The most that the calling thread has used. The allocator gives no worker what that has freed.
+    /// The most bytes that the calling thread has used. The allocator gives no worker what that thread
+    /// has freed.
     pub used_by_caller: usize,
 }
 
@@ -19,13 +20,13 @@ impl Memory {
         Self { size, limit, held: 0, used_by_caller: 0 }
     }
 
-    /// The bytes that so many threads may use.
+    /// The bytes that this number of `threads` may use together.
     pub fn left_for(&self, threads: usize) -> usize {
         self.limit.saturating_sub(self.held + if threads > 1 { self.used_by_caller } else { 0 })
     }
 
-    /// The wanted width, or as much of it as fits these bytes, and as the system would give so many
-    /// times over.
+    /// The `wanted` width, narrowed until its beam fits in `bytes`, and until the system would give
+    /// that beam's memory `times` over.
     pub fn width(&self, wanted: usize, bytes: usize, times: usize) -> usize {
         let is_given =
             |width: &usize| is_granted(width.saturating_mul(times * bytes_a_width(self.size)));
@@ -40,7 +41,7 @@ impl Memory {
         level.at_most(self.width(wanted, self.left_for(1), 1))
     }
 
-    /// A width that was asked for is refused, and never narrowed.
+    /// Refuses a width that was asked for and does not fit, since such a width is never narrowed.
     pub fn check_beam(&self, width: usize) -> Result<(), Error> {
         let most = widest(self.size, self.limit);
         let cause = match width {
@@ -59,7 +60,7 @@ impl Memory {
     }
 }
 
-/// Whether the system would give so much more memory. A failed allocation ends the process, so a
+/// True if the system would give this many more `bytes`. A failed allocation ends the process, so a
 /// search asks before it starts.
 pub fn is_granted(bytes: usize) -> bool {
     /// A process that cannot get this much would not have started.

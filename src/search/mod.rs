@@ -29,7 +29,7 @@ pub use effort::Effort;
 pub use gridlock_kernel::effort::DEFAULT_MEMORY;
 pub use monitor::{Monitor, cancel_flag};
 
-/// No duration is longer, so that sums of them cannot overflow.
+/// No duration may be longer than this, so that sums of durations cannot overflow.
 pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 
 /// What kept a search from going further.
@@ -37,7 +37,7 @@ pub const LONGEST_TIME: Duration = Duration::from_secs(366 * 24 * 3600);
 pub enum Limit {
     Time,
     Memory,
-    /// Proofs are for tiles alone.
+    /// The boards are larger than a tile, and proofs are for tiles alone.
     Size,
 }
 
@@ -75,32 +75,32 @@ impl Search {
         }
     }
 
-    /// The weights and switches.
+    /// Sets the weights and switches.
     pub fn heuristics(mut self, heuristics: Heuristics) -> Self {
         self.heuristics = heuristics;
         self
     }
 
-    /// The most workers. The default is 0, for one a core. Only an effort with a time gives other
-    /// plans on other threads.
+    /// Sets the most workers. The default is 0, for one a core. The count of workers changes the plan
+    /// only for an effort that has a time.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = NonZero::new(threads);
         self
     }
 
-    /// The seed of the restarts' noise, 0 by default.
+    /// Sets the seed of the restarts' noise, which is 0 by default.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
 
-    /// The most bytes that the search may use, 1 GiB by default.
+    /// Sets the most bytes that the search may use, which is 1 GiB by default.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self
     }
 
-    /// Counts the effort's time from then, and not from the start of each run.
+    /// Counts the effort's time from `began`, and not from the start of each run.
     pub fn timed_from(mut self, began: Instant) -> Self {
         self.began = Some(began);
         self
@@ -111,7 +111,8 @@ impl Search {
         self.run_watched(case, &Monitor::default())
     }
 
-    /// As [`Self::run`], while other threads watch or cancel it. A cancelled search still has a plan.
+    /// Finds a plan as [`Self::run`] does, while other threads watch or cancel the search. A cancelled
+    /// search still has a plan.
     pub fn run_watched(&self, case: &Case, monitor: &Monitor) -> Result<Plan, Error> {
         let timer = timer::Timer::Wall(self.began.unwrap_or_else(Instant::now));
         ladder::climb(case, self, &timer, monitor)

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 /// Lets other threads watch a search and cancel it. It serves one search at a time.
 #[derive(Debug, Default)]
 pub struct Monitor {
-    /// 0 until the search is cancelled.
+    /// This is 0 until the search is cancelled. It is then a signal's number, or `usize::MAX`.
     cancelled_by: Arc<AtomicUsize>,
     /// One more than the best plan's steps, or 0 before there is a plan.
     best: AtomicUsize,
@@ -30,7 +30,7 @@ impl Monitor {
         self.best.load(Relaxed).checked_sub(1)
     }
 
-    /// It is proven that no plan has fewer steps.
+    /// A count of steps below which it is proven that there is no plan.
     pub fn at_least(&self) -> usize {
         self.at_least.load(Relaxed)
     }

@@ -22,10 +22,10 @@ use crate::Case;
 
 /// The share of the first peel's steps that a timed search is expected to need.
 const SEARCHED_SHARE: f64 = 0.8;
-/// A beam on a large board has at least about so many depths, which all need their share of the time.
+/// A beam on a large board has at least about this many depths, which all need their share of the time.
 const LARGE_DEPTHS: usize = 16;
-/// A timed beam takes only a width that the system would give so many times over, as its lists grow
-/// by doubling and are not freed at once.
+/// A timed beam takes only a width whose memory the system would give this many times over, as its
+/// lists grow by doubling and are not freed at once.
 const MEMORY_HEADROOM: usize = 4;
 
 pub static BACKEND: LazyLock<Backend> = LazyLock::new(Backend::detect);
@@ -33,7 +33,7 @@ pub static BACKEND: LazyLock<Backend> = LazyLock::new(Backend::detect);
 pub struct Peeler<'a> {
     case: &'a Case,
     pub planner: Planner<Settings>,
-    /// That of the restarts' noise.
+    /// The seed of the restarts' noise.
     seed: u64,
     pacing: Pacing,
     /// The widest depth of any beam so far.
@@ -51,13 +51,13 @@ impl<'a> Peeler<'a> {
         }
     }
 
-    /// About what a plan takes at the least effort.
+    /// About how long a plan takes at the least effort.
     pub fn quickest_plan(&self) -> Duration {
         let least = Level { large: LargeEffort::LEAST, tile_width: 1 };
         Duration::from_nanos(least.work(self.case.size())).max(self.pacing.least_time)
     }
 
-    /// One plan at a fixed effort, unless it is sure to be no shorter than the best.
+    /// Makes one plan at a fixed effort, and gives up once it is sure to be no shorter than the best.
     pub fn at_level(&mut self, level: Level, resources: &Resources, best: &mut Best) {
         let Resources { deadline, pool, .. } = resources;
         let work = Duration::from_nanos(level.work(self.case.size()));
@@ -81,7 +81,8 @@ impl<'a> Peeler<'a> {
         self.pacing.steps_a_cell = SEARCHED_SHARE * steps as f64 / cells as f64;
     }
 
-    /// One plan that takes about this time. Any but number 0 is a restart.
+    /// Makes one plan that takes about this `time`. Plan `number` 0 starts afresh, and any other is a
+    /// restart.
     pub fn in_time(
         &mut self,
         number: u32,
@@ -92,7 +93,7 @@ impl<'a> Peeler<'a> {
         let Resources { deadline, memory, pool } = resources;
         let (deadline, size) = (deadline.within(time), self.case.size());
         let threads = pool.count_for(time);
-        // Workers cannot reuse what the others have freed, so they get half.
+        // Workers cannot reuse the memory that the others have freed, so together they get half of it.
         let bytes = memory.left_for(threads) / threads.min(2);
         // A position takes over a microsecond, so the time could not pay for more than these.
         let positions = (time.as_micros() as usize).saturating_mul(threads);
@@ -112,7 +113,8 @@ impl<'a> Peeler<'a> {
         (used == allowed && allowed < affordable).then_some(Shortfall::BeamNarrowed)
     }
 
-    /// Restarts 1 to `count`. Those of a round run side by side if the memory holds them.
+    /// Makes the restarts from 1 to `count`. The restarts of a round run side by side if the memory
+    /// holds them.
     pub fn restart(&self, level: Level, count: u32, resources: &Resources, best: &mut Best) {
         let Resources { deadline, memory, pool } = resources;
         let work = Duration::from_nanos(level.work(self.case.size()).saturating_mul(count.into()));

@@ -9,12 +9,13 @@ use super::timer::{Deadline, Timer};
 use super::workers::Pool;
 use super::{Monitor, Search};
 
-/// One part in so many of a time limit is kept for freeing the beam. On a board of over
-/// [`SLOW_TO_FREE`] cells a side it is far more, as each node has its own large copy to free.
+/// The time limit divided by this is kept for freeing the beam. On a board of over [`SLOW_TO_FREE`]
+/// cells a side far more is kept, as each node has its own large copy to free.
 const FREEING_PARTS: u32 = 200;
 const LARGE_FREEING_PARTS: u32 = 8;
 const SLOW_TO_FREE: usize = 8 * TILE;
-/// What is kept for replaying and printing a plan, for each cell. It is generous, as a pipe may be slow.
+/// The time that is kept for replaying and printing a plan, for each cell. It is generous, as a pipe
+/// may be slow.
 const PRINTING_A_CELL: Duration = Duration::from_nanos(8);
 
 pub struct Resources<'a> {
@@ -24,7 +25,8 @@ pub struct Resources<'a> {
 }
 
 impl<'a> Resources<'a> {
-    /// For a search on boards of this size. Its deadline leaves the time to hand the plan over.
+    /// The resources of a search on boards of this `size`. Its deadline leaves the time to hand the
+    /// plan over.
     pub fn new(search: &Search, size: usize, timer: &'a Timer, monitor: &'a Monitor) -> Self {
         let parts = if size > SLOW_TO_FREE { LARGE_FREEING_PARTS } else { FREEING_PARTS };
         let printing = PRINTING_A_CELL * size.pow(2) as u32;

@@ -11,10 +11,10 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::Case;
 
-/// The restarts of a round.
+/// A round has this many restarts.
 pub const ROUND: u32 = 4;
 
-/// The last steps are seldom bettered alone, so at least so many are planned again.
+/// The last steps are seldom bettered alone, so a restart plans at least this many again.
 const SHORTEST_TAIL: usize = 6;
 
 /// One restart, whose choices depend on the seed and its number alone.

@@ -15,11 +15,13 @@ use super::workers::for_each;
 /// time is noisy, whereas a tile has few depths, whose pace changes as the box shrinks.
 const LARGE_PACE_KEEPS: f64 = 0.9;
 const TILE_PACE_KEEPS: f64 = 0.5;
-/// The time left is always spread over at least so many steps or depths, so that the last have some.
+/// The time left is always spread over at least this many steps or depths, so that the last ones have
+/// some.
 const FEWEST_LARGE_STEPS: f64 = 8.0;
 const FEWEST_DEPTHS: f64 = 1.5;
 
-/// Expands groups on the pool, if this thread is of one, and leaves them out once it must stop.
+/// Expands the groups, on the pool if this thread belongs to one. Once the deadline has come, it leaves
+/// out the rest.
 fn expand_until(deadline: Deadline, groups: &mut [Task]) {
     for_each(groups, |number, group| {
         if number == 0 || !deadline.is_due() {
@@ -33,7 +35,8 @@ fn large_work(effort: LargeEffort, side: usize) -> u64 {
     effort.work(side) * if effort.width == 0 { 1 + (side / CELLS_A_STEP) as u64 } else { 1 }
 }
 
-/// One effort until it must stop, and then the least, which ends the plan in milliseconds.
+/// A scheduler that keeps one effort until its deadline, and then takes the least effort, which ends
+/// the plan in milliseconds.
 pub struct Steady<'a> {
     pub level: Level,
     pub deadline: Deadline<'a>,
@@ -66,10 +69,10 @@ struct Pace {
 }
 
 impl Pace {
-    /// That of the machine on which work was counted. Measures soon outweigh it.
+    /// The pace of the machine on which work was counted. Measures soon outweigh this guess.
     const GUESS: Self = Self { seconds: 1e-5, work: 1e4 };
 
-    /// Adds a measure, and keeps this share of the earlier ones.
+    /// Adds a measure, and keeps the share `memory` of the earlier ones.
     fn note(&mut self, time: Duration, work: f64, memory: f64) {
         *self = Self {
             seconds: self.seconds * memory + time.as_secs_f64(),
@@ -87,7 +90,7 @@ impl Pace {
 pub struct Pacing {
     /// The steps that a searched plan is expected to take for each cell.
     pub steps_a_cell: f64,
-    /// What a large plan took at the least effort, if one was made.
+    /// The time that a large plan took at the least effort, if one was made.
     pub least_time: Duration,
     tile: Pace,
 }
@@ -108,7 +111,8 @@ pub struct Timed<'a> {
     pub widest_used: usize,
     large_pace: Pace,
     pub pacing: Pacing,
-    /// When it was last asked, with what it was told and what it chose.
+    /// The time at which the scheduler was last asked, with the cells that were left then and the
+    /// effort that it chose.
     last_large: Option<(Duration, usize, LargeEffort)>,
     last_tile: Option<(Duration, usize)>,
 }

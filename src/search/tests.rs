@@ -9,7 +9,7 @@ use super::*;
 use crate::ErrorKind;
 use crate::config::KEYS;
 use crate::generate::{Generator, Shape};
-use crate::referee::{Cells, verify};
+use crate::referee::{verify, verify_moves};
 
 /// Long enough that no test depends on the machine's speed.
 const AMPLE: Duration = Duration::from_secs(600);
@@ -36,7 +36,7 @@ fn solve_now(case: &Case, options: &Search) -> Result<Plan, Error> {
 
 fn plan(case: &Case, options: &Search) -> Vec<Move> {
     let plan = Vec::from_iter(solve_now(case, options).unwrap().moves());
-    assert_eq!(verify(case, &write_plan(&plan)).unwrap(), plan.len());
+    assert_eq!(verify(case.boards(), &write_plan(&plan)).unwrap(), plan.len());
     plan
 }
 
@@ -258,9 +258,8 @@ fn assert_shortest(start: &Board, target: &Board, steps: usize) {
         let deadline = timer::Deadline { monitor, timer, at: None };
         let found = (0..steps).find_map(|_| meet.deepen(DEFAULT_MEMORY, deadline).unwrap());
         let plan = gridlock_kernel::step::join(&found.unwrap());
-        let mut cells = Cells::new(start);
-        plan.iter().for_each(|&step| cells.apply(step));
-        assert_eq!((plan.len(), meet.at_least, cells), (steps, steps, Cells::new(target)));
+        let verified = verify_moves(case.boards(), plan.into_iter().map(Ok));
+        assert_eq!((verified, meet.at_least), (Ok(steps), steps));
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Monitor;
 
 pub enum Timer {
-    /// The wall time since then.
+    /// The wall time since this instant.
     Wall(Instant),
     /// Nanoseconds of counted work, so that a test of a timed search is the same on any machine.
     #[cfg_attr(not(test), expect(dead_code))]
@@ -33,7 +33,7 @@ impl Timer {
 pub struct Deadline<'a> {
     pub monitor: &'a Monitor,
     pub timer: &'a Timer,
-    /// By the timer.
+    /// The timer's reading at which the work must stop, if there is a limit.
     pub at: Option<Duration>,
 }
 
@@ -50,12 +50,12 @@ impl Deadline<'_> {
         self.time_left().is_zero()
     }
 
-    /// The deadline that leaves so much of this one's time.
+    /// The deadline that comes `time` before this one.
     pub fn leaving(self, time: Duration) -> Self {
         Self { at: self.at.map(|at| at.saturating_sub(time)), ..self }
     }
 
-    /// The deadline that is so far off, unless this one is nearer.
+    /// The deadline that is `time` from now, unless this one is nearer.
     pub fn within(self, time: Duration) -> Self {
         Self { at: Some(self.timer.now() + time.min(self.time_left())), ..self }
     }

@@ -14,7 +14,7 @@ use super::resources::Resources;
 use super::scheduler::Steady;
 use crate::Case;
 
-/// Finding no single move that opens the lock proves that two are needed.
+/// Looks for a single move that opens the lock. Finding none proves that two are needed.
 pub fn try_one_move(case: &Case, best: &mut Best) {
     if best.steps() > 1 && best.at_least < 2 {
         match near::one_move(case) {
@@ -33,7 +33,7 @@ impl Openings {
         Self(vec![Vec::new()])
     }
 
-    /// Those that a search for seams suggests, and how that search fell short, if it did.
+    /// The openings that a search for seams suggests, and how that search fell short, if it did.
     pub fn by_seams(
         case: &Case,
         seams: Seams,

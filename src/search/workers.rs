@@ -8,17 +8,18 @@ use std::time::Duration;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Shorter work is done before the threads would have paid for their start.
+/// Work that is shorter than this is done before the threads would have paid for their start.
 const WORTH_A_POOL: Duration = Duration::from_micros(1500);
 
 thread_local! {
-    /// Whether this thread is of a search's own pool. A caller's pool is never borrowed.
+    /// True if this thread belongs to a search's own pool. A caller's pool is never borrowed.
     static IS_WORKER: Cell<bool> = const { Cell::new(false) };
 }
 
 pub struct Pool {
     wanted: Option<NonZero<usize>>,
-    /// Counting the cores reads several files, so even that waits until it is needed.
+    /// The count of workers. Counting the cores reads several files, so even that waits until it is
+    /// needed.
     count: OnceLock<usize>,
     threads: OnceLock<Option<ThreadPool>>,
 }
@@ -68,7 +69,7 @@ pub fn map_indices<R: Send>(count: usize, map: impl Fn(usize) -> R + Sync) -> Ve
     }
 }
 
-/// As [`map_indices`], for items that are changed in place.
+/// Does `work` on each item in place, in parallel where [`map_indices`] would be.
 pub fn for_each<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
     let work = |(index, item)| work(index, item);
     if IS_WORKER.get() {

@@ -85,3 +85,8 @@ fn no_files_of_one_folder_import_each_other_in_a_circle() {
     }
     assert!(left.is_empty(), "these are in a circle, or import from one: {:?}", left.keys());
 }
+
+#[test]
+fn the_referee_needs_nothing_else_of_the_library() {
+    assert_eq!(named_after("crate::", &Path::new(ROOT).join("src/referee.rs")), BTreeSet::new());
+}

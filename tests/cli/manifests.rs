@@ -96,7 +96,7 @@ fn a_large_file_of_junk_is_refused_within_little_memory() {
     }
     desk.write("junk", format!("a = [{}]", "0,".repeat(4_000_000)));
     for command in ["check set --entries junk", "solve case.txt --config junk"] {
-        desk.fails(2, &limited(command), "limit of 1 MiB");
+        desk.fails(2, &limited(command), "1 MiB");
     }
     desk.write("junk", "a\n".repeat(4_000_000));
     desk.fails(2, &limited("check set --manifest junk"), "lines");

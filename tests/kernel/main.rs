@@ -6,6 +6,7 @@ mod exact;
 mod forms;
 mod labelled;
 mod labels;
+mod lanes;
 mod large;
 mod moves;
 mod naive;

@@ -2,7 +2,8 @@
 
 use std::hint::black_box;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use gridlock::exact::{chessboard_in_text, draw, sudoku_in_text};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::board::tile::Views;
 use gridlock_kernel::effort::Level;
@@ -88,5 +89,24 @@ fn exact(criterion: &mut Criterion) {
     group.bench_function("chessboard", |bencher| bencher.iter(|| chessboard.chessboard().unwrap()));
 }
 
-criterion_group!(benches, planner, exact);
+/// The throughput is in cells, so a check that takes linear time has about the same at each size.
+fn answers(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("check");
+    for size in [256, 1024] {
+        let sudoku = draw::sudoku(size, 1);
+        let toggles = sudoku_in_text(&sudoku, &sudoku.sudoku(None).unwrap());
+        let chessboard =
+            Board::from_fn(size, |row, column| (2 * row < size) != (2 * column < size));
+        let swaps = chessboard_in_text(&chessboard.chessboard());
+        group.throughput(Throughput::Elements((size * size) as u64));
+        group.bench_function(format!("sudoku {size}"), |bencher| {
+            bencher.iter(|| gridlock::check_sudoku(&sudoku, None, &toggles).unwrap())
+        });
+        group.bench_function(format!("chessboard {size}"), |bencher| {
+            bencher.iter(|| gridlock::check_chessboard(&chessboard, &swaps).unwrap())
+        });
+    }
+}
+
+criterion_group!(benches, planner, exact, answers);
 criterion_main!(benches);

@@ -10,11 +10,13 @@ use alloc::vec::Vec;
 
 use crate::step::Step;
 
-/// The fewest places of a beam's width that a group has.
+/// A depth's parents are dealt into groups, each of which fills at least this many places of the beam's
+/// width.
 pub const GROUP: usize = 32;
 
-/// The groups of a depth, if it has as many parents. Two dozen keep a few workers evenly busy.
-/// Beyond that the groups mostly grow, since the best parents have many good children.
+/// The number of groups in a depth of this `width`, if it has that many parents. Two dozen keep a few
+/// workers evenly busy. Beyond that the groups mostly grow, since the best parents have many good
+/// children.
 #[inline(always)]
 pub fn groups(width: usize) -> usize {
     match width / GROUP {
@@ -23,11 +25,11 @@ pub fn groups(width: usize) -> usize {
     }
 }
 
-/// The depths that may pass without progress. After them the best position takes the fallback
-/// until there is some, which is why every lock opens under any settings.
+/// This many depths may pass without progress. After them the best position takes the fallback until it
+/// progresses, which is why every lock opens under any settings.
 const PATIENCE: usize = 10;
 
-/// About the steps of a plan for a random tile.
+/// A plan for a random tile has about this many steps.
 const TILE_DEPTHS: usize = 22;
 
 /// A position, its cost, and how it was reached.
@@ -37,7 +39,7 @@ pub struct Node<P> {
     /// The parent's rank in its depth.
     pub parent: u32,
     pub step: Step,
-    /// Tells positions of one cost apart, when the lists of several groups are merged.
+    /// A hash that tells positions of one cost apart, when the lists of several groups are merged.
     pub fingerprint: u32,
 }
 
@@ -91,9 +93,9 @@ impl<'a, P> Group<'a, P> {
     }
 }
 
-/// The cheapest children so far, in order. Of those with one cost and fingerprint only the first is
-/// kept. A narrow beam takes no fingerprints: the others are nearly always the same position, or one
-/// so like it that it adds nothing.
+/// The cheapest children so far, in order. Of children with one cost and fingerprint, only the first is
+/// kept. A narrow beam takes no fingerprints, since children of one cost are nearly always the same
+/// position, or so alike that the second adds nothing.
 pub struct Shortlist<T> {
     /// Each child with its cost and its fingerprint.
     kept: Vec<(i32, u32, T)>,
@@ -139,7 +141,7 @@ impl<T> Shortlist<T> {
 /// The expansion of one group.
 pub type Task<'a> = &'a mut (dyn FnMut() + Send);
 
-/// Who expands the groups of a depth.
+/// Expands the groups of a depth, on one thread or several.
 pub trait Workers {
     /// Runs the tasks in any order. Any but the first may be left out, to stop early.
     fn run(&self, tasks: &mut [Task]) {
@@ -158,10 +160,12 @@ pub struct Beam<'a, S: Space> {
     space: &'a S,
     /// The deepest nodes, cheapest first. There is always one.
     layer: Vec<Node<S::Position>>,
-    /// The links of each depth but the root's, followed by one whose `parent` counts them.
+    /// The links of each depth but the root's. Each depth's links are followed by one more, whose
+    /// `parent` is their count.
     links: Vec<Link>,
     depth: usize,
-    /// The cells left in the best position, the fewest that it has had, and the depths since then.
+    /// The cells left in the best position, the fewest cells that any best position has had, and the
+    /// depths since that fewest was reached.
     cells_left: usize,
     fewest_left: usize,
     stalled: usize,
@@ -191,7 +195,7 @@ impl<'a, S: Space> Beam<'a, S> {
         self.depth
     }
 
-    /// 0 once the search is done.
+    /// The cells left in the best position, which is 0 once the search is done.
     #[inline(always)]
     pub fn cells_left(&self) -> usize {
         self.cells_left

@@ -20,7 +20,7 @@ pub fn checked_size(size: usize) -> Result<usize, Error> {
         .ok_or_else(|| Error::new(ErrorKind::BadBoard, refusal()))
 }
 
-/// Whether some plan joins a start and a target.
+/// Fails unless some plan joins the start and the target.
 #[inline]
 pub fn check_lock([start, target]: &[Board; 2]) -> Result<(), Error> {
     let refusal = |cause| Err(Error::new(ErrorKind::NoLock, cause));
@@ -114,7 +114,7 @@ impl Move {
         Ok(Self::cycle(op, block, amount % op.cycle_length(block)))
     }
 
-    /// What it does.
+    /// The operation that the move makes on its block.
     pub fn op(self) -> Op {
         self.op
     }

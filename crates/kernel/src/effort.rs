@@ -17,7 +17,7 @@ use crate::settings::Settings;
 /// The time that a program which does nothing takes, when it is timed from a shell.
 pub const SHELL: Duration = Duration::from_micros(600);
 
-/// What the judge's clock is assumed to add to that, wherever the score chooses an effort.
+/// What the judge's clock is assumed to add to [`SHELL`], wherever the score chooses an effort.
 pub const ASSUMED_OVERHEAD: Duration = Duration::from_millis(2);
 
 /// The memory that a search may use unless it is told otherwise.
@@ -28,7 +28,8 @@ pub const TILE_WORK: u64 = 1300;
 /// The work of one step of the sweep, and what each pane of each end adds.
 const SWEEP_WORK: u64 = 70;
 const PANE_WORK: u64 = 40;
-/// What a beam on rows costs before it has any width, in positions: the first has no ceiling.
+/// A beam on rows costs as much as this many positions before it has any width, since its first
+/// position is expanded without a ceiling.
 const BEAM_START: u64 = 2;
 /// The work of reading a cell of both boards, and of printing its share of the plan.
 const CELL_WORK: u64 = 4;
@@ -44,8 +45,8 @@ pub struct LargeEffort {
 impl LargeEffort {
     pub const LEAST: Self = Self { window: Window::LEAST, width: 0 };
 
-    /// The most that this much work for each step buys: first the target too, then a taller
-    /// window, and once that covers the board, a beam.
+    /// The greatest effort that `work` for each step buys. It buys a look at the target first, then a
+    /// taller window, and once that covers the board, a beam.
     #[inline]
     pub fn within(work: u64, size: usize, settings: &Settings) -> Self {
         let panes = (work.saturating_sub(SWEEP_WORK) / PANE_WORK).max(1) as usize;
@@ -63,7 +64,8 @@ impl LargeEffort {
         }
     }
 
-    /// A beam looks at each pane in several ways, and copies the boards.
+    /// The work of expanding one position. A beam looks at each pane in several ways, and copies the
+    /// boards.
     #[inline]
     fn node_work(size: usize) -> u64 {
         const FOR_ANY_NODE: usize = 400;
@@ -100,7 +102,7 @@ impl Level {
         Self { large: LargeEffort { window, width }, tile_width: width }
     }
 
-    /// The most that this much work for each step buys.
+    /// The greatest effort that `work` for each step buys.
     #[inline]
     pub fn within(work: u64, size: usize, settings: &Settings) -> Self {
         // Hurrying saves about half of the greedy planner's work.
@@ -142,7 +144,7 @@ impl Level {
     }
 }
 
-/// A step of a plan for a random lock rights about so many cells.
+/// A step of a plan for a random lock rights about this many cells.
 pub const CELLS_A_STEP: usize = 12;
 
 /// About how many steps a random lock with a quarter 1s takes.
@@ -169,7 +171,8 @@ pub fn widest(size: usize, memory: usize) -> usize {
     (memory / bytes_a_width(size)).clamp(1, 1 << 28)
 }
 
-/// Rounded down. The library's is a call to code that lies far from the hot.
+/// The square root, rounded down. `isqrt` would be a call to code that lies far from the hot code, and
+/// would cost a page fault.
 #[inline(always)]
 fn square_root(number: u64) -> u64 {
     let with_bit =

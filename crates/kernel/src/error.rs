@@ -62,7 +62,7 @@ impl Error {
         &self.message
     }
 
-    /// What it is about.
+    /// The kind of thing that was refused.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

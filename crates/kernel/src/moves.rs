@@ -49,7 +49,8 @@ impl Block {
     #[inline(always)]
     pub const fn in_view(self, view: Symmetry, size: usize) -> Self {
         let last = size as u16 - 1;
-        // How far the block is from each side of the board. A view only trades these around.
+        // The margins are the block's distances from the four sides of the board. A view only reorders
+        // them.
         let margins = [self.top, self.left, last - self.bottom, last - self.right];
         let top = view.transposes() as usize + 2 * view.flips() as usize;
         let left = !view.transposes() as usize + 2 * view.mirrors() as usize;
@@ -91,11 +92,11 @@ pub enum Op {
     FlipAntidiagonal,
     /// Moves every row right by the amount, wrapping within the block.
     CycleRight,
-    /// The same, to the left.
+    /// Moves every row left by the amount, wrapping within the block.
     CycleLeft,
     /// Moves every column down by the amount, wrapping within the block.
     CycleDown,
-    /// The same, upwards.
+    /// Moves every column up by the amount, wrapping within the block.
     CycleUp,
 }
 
@@ -136,7 +137,7 @@ impl Op {
     /// What the operation does to its block, unless it is a cycle.
     #[inline(always)]
     pub const fn symmetry(self) -> Symmetry {
-        // In the order of `ALL`. A `match` would become a jump that is hard to predict.
+        // This table is in the order of `ALL`. A `match` would become a jump that is hard to predict.
         const SYMMETRIES: [Symmetry; 11] = [
             Symmetry::new(true, false, true),
             Symmetry::new(true, true, false),
@@ -216,13 +217,13 @@ pub struct Move {
     pub op: Op,
     #[doc(hidden)]
     pub block: Block,
-    /// How far a cycle moves, less than its length. 0 for every other operation.
+    /// How far a cycle moves, which is less than its length. It is 0 for every other operation.
     #[doc(hidden)]
     pub amount: u16,
 }
 
 impl Move {
-    /// The move that undoes it.
+    /// The move that undoes this one.
     #[inline]
     pub const fn inverse(self) -> Self {
         Self { op: self.op.inverse(), ..self }

@@ -1,19 +1,19 @@
 //! Runs a closure as a function of its own, whose name says how often it runs. The closure is
 //! marked `#[inline(always)]`.
 
-/// What a 16×16 lock needs.
+/// Runs code that a 16×16 lock needs.
 #[inline(never)]
 pub fn hot<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// What a larger board adds.
+/// Runs code that only a larger board needs.
 #[inline(never)]
 pub fn warm<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
-/// The portable back end, which is large and seldom runs.
+/// Runs the portable back end, which is large and is seldom needed.
 #[inline(never)]
 pub fn seldom<R>(body: impl FnOnce() -> R) -> R {
     body()

@@ -21,9 +21,9 @@ use crate::swaps::swaps;
 
 /// Sets the effort as the planner goes, from the cells that may still be disturbed.
 pub trait Scheduler: Workers {
-    /// Asked before each row of a sweep, and each depth of a beam on rows.
+    /// The effort for the next row of a sweep, or for the next depth of a beam on rows.
     fn large(&mut self, cells_left: usize) -> LargeEffort;
-    /// Asked before each depth on a tile, when `in_hand` positions are about to be expanded.
+    /// The width of the next depth on a tile, when `in_hand` positions are about to be expanded.
     fn tile_width(&mut self, cells_left: usize, in_hand: usize) -> usize;
 }
 
@@ -42,7 +42,8 @@ impl Scheduler for Level {
     }
 }
 
-/// A type that always lends the same constant gets a planner compiled for those settings.
+/// The planner, with the settings that `H` lends it. If `H` always lends the same constant, the planner
+/// is compiled for those settings.
 #[derive(Clone, Copy)]
 pub struct Planner<H> {
     pub settings: H,
@@ -58,7 +59,8 @@ impl Planner<Settings> {
         self.steps_within(boards, scheduler, usize::MAX).expect("no limit")
     }
 
-    /// As [`Self::steps`], if there are at most so many. It gives up as soon as it can tell.
+    /// The same steps as [`Self::steps`] gives, if there are at most `most` of them. It gives up as
+    /// soon as it can tell that there are more.
     // It is not generic, so that the planner is compiled once, and in this crate.
     #[inline(never)]
     pub fn steps_within(
@@ -77,7 +79,7 @@ impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
         Self { settings, backend, noise: None }
     }
 
-    /// As [`Planner::steps`], handing each on as soon as it is certain.
+    /// Plans as [`Planner::steps`] does, and hands each step to the `sink` as soon as it is certain.
     ///
     /// A large lock with over a quarter of its cells wrong is not held back to be compared with the
     /// swaps. They may take half a step a cell, and the peel takes under a fifth with sound settings.
@@ -100,7 +102,7 @@ impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
         steps.into_iter().for_each(|step| sink.take(step));
     }
 
-    /// All the steps, if there are at most so many.
+    /// All the steps, if there are at most `most` of them.
     #[inline(never)]
     fn collect(
         &self,
@@ -124,8 +126,8 @@ impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
         (steps.len() <= most).then_some(steps)
     }
 
-    /// Hands on the steps that leave a tile, and returns those that open it. Once the sink is
-    /// overrun, there are none.
+    /// Hands the sink the steps that reduce the lock to a tile, and returns the steps that open that
+    /// tile. It returns none once the sink is overrun.
     #[inline(always)]
     fn peel(
         &self,
@@ -183,7 +185,7 @@ impl<H: Borrow<Settings> + Copy + Sync> Planner<H> {
         Some(large)
     }
 
-    /// A beam, until the box fits a tile, or the sweep must take over.
+    /// Runs a beam on rows, until the box fits a tile or the sweep must take over.
     #[inline(never)]
     fn search_rows(
         &self,
@@ -219,7 +221,7 @@ fn or_swaps(peeled: Option<Vec<Step>>, boards: &[Board; 2]) -> Vec<Step> {
     peeled.filter(|peeled| peeled.len() <= swaps.len()).unwrap_or(swaps)
 }
 
-/// Keeps steps, and has room for so many.
+/// A sink that keeps its steps, and is overrun by more than `most` of them.
 struct Capped {
     steps: Vec<Step>,
     most: usize,

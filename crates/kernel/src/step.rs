@@ -60,7 +60,8 @@ pub fn join(steps: &[Step]) -> Vec<Move> {
 pub trait Sink {
     fn take(&mut self, step: Step);
 
-    /// Whether so many more steps would be too many. The planner then gives up.
+    /// True if the given number of further steps would be too many for this sink. The planner then
+    /// gives up.
     #[inline(always)]
     fn is_overrun_by(&self, _: usize) -> bool {
         false

@@ -55,7 +55,7 @@ impl Swapper {
         waiting
     }
 
-    /// The cells must differ.
+    /// Swaps two cells, which must hold different values.
     fn swap(&mut self, one: Cell, other: Cell) {
         let block = Block::new(
             one.0.min(other.0),

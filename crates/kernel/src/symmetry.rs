@@ -1,6 +1,7 @@
 //! The eight symmetries of a square. A *view* is a board as one of them leaves it.
 
-/// Transpose, then flip top and bottom, then mirror left and right; each or not.
+/// A symmetry may transpose, then flip top and bottom, and then mirror left and right. It has a bit for
+/// each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Symmetry(u8);
 

@@ -18,8 +18,15 @@ impl fmt::Display for NotText {
 impl core::error::Error for NotText {}
 
 /// Reads UTF-8, or UTF-16 after a byte-order mark. A stray byte becomes [a blank](is_blank).
+#[cfg(not(target_arch = "wasm32"))]
 pub fn characters(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A browser decodes a file itself and hands us UTF-8, so the page does without the library's tables.
+#[cfg(target_arch = "wasm32")]
+pub fn characters(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
 }
 
 /// The [`characters`] of a file that must be text, and so may have no NUL.

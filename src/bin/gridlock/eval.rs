@@ -19,7 +19,7 @@ use crate::system::{progress, signals};
 use crate::trials::{Trials, summary};
 
 const MOST_ROWS: usize = 10_000;
-/// Each is kept until the end.
+/// There may be at most this many trials, since each is kept until the end.
 const MOST_TRIALS: usize = 10_000_000;
 
 /// Each swept key as it was given, with its value.
@@ -74,7 +74,7 @@ impl Setting {
 /// A setting's figures over the cases that were finished.
 pub struct SettingRow {
     pub setting: Setting,
-    /// By the cases' numbers.
+    /// The figures on each case, by the case's number.
     pub summary: Summary<usize>,
     pub figures: Figures,
     /// The place of the first row with the same cases and clock, unless it is this one.

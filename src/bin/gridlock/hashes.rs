@@ -1,4 +1,4 @@
-//! Published hashes, and the accidents that change a file's.
+//! Published hashes, and the accidents that change a file's hash.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -90,9 +90,9 @@ impl Algorithm {
     }
 }
 
-/// The SHA-256 of what `sha256sum --zero` prints for a folder's files, in the order of their paths.
-/// A link is not followed: it counts by its target's name, with `@` for the second blank. What we may
-/// not read, and so no entry either, counts by its name alone.
+/// The SHA-256 of what `sha256sum --zero` prints for a folder's files, in the order of their paths. A
+/// link is not followed: it counts by its target's name, with `@` for the second blank. A file that we
+/// may not read, and so no entry either, counts by its name alone.
 pub fn hex_of_folder(folder: &Path) -> anyhow::Result<String> {
     let start_of_line = |path: &Path| -> io::Result<String> {
         Ok(match path.read_link() {
@@ -126,7 +126,8 @@ pub struct Hash {
 }
 
 impl Hash {
-    /// `Err` says how the bytes differ, naming the accident that would explain it if one does.
+    /// Checks that the bytes have this hash. An error says how they differ, and names the accident that
+    /// would explain it if one does.
     pub fn check(&self, bytes: &[u8]) -> Result<(), String> {
         let found = self.algorithm.hex(bytes);
         if found == self.hex {
@@ -139,7 +140,7 @@ impl Hash {
         Err(format!("its {} is {found}, not {}; {hint}", self.algorithm.name(), self.hex))
     }
 
-    /// The fewest of the usual changes that give the hash.
+    /// Words for the fewest of the usual changes to the bytes that would give this hash.
     fn accident(&self, bytes: &[u8]) -> Option<String> {
         let mut choices: Vec<_> =
             (1..3 * 4 * 2).map(|index| [index % 3, index / 3 % 4, index / 12]).collect();
@@ -151,7 +152,8 @@ impl Hash {
     }
 }
 
-/// The bytes with their line ends, final newline and byte-order mark changed, where 0 is no change.
+/// The bytes with their line ends, final newline and byte-order mark changed, and words for those
+/// changes. Each of the three numbers picks a change, and 0 picks none.
 fn altered(bytes: &[u8], [line_ends, ending, mark]: [usize; 3]) -> (Vec<u8>, Vec<&'static str>) {
     const MARK: &[u8] = "\u{FEFF}".as_bytes();
     let without_end =

@@ -99,7 +99,7 @@ pub struct Journal<T> {
 }
 
 impl<T: Record> Journal<T> {
-    /// One that no file keeps.
+    /// A journal that is kept in no file.
     pub fn unkept() -> Self {
         Self { file: None, failure: String::new(), records: Vec::new() }
     }

@@ -19,13 +19,13 @@ use crate::measure::summary::Summary;
 /// How often the caller hears of the progress, and may end the trials.
 const GLANCE: Duration = Duration::from_millis(10);
 
-/// A worker takes at most so many heats at once, so that all the workers end at about the same time.
+/// A worker takes at most this many heats at once, so that all the workers end at about the same time.
 const HEATS_A_TASK: usize = 16;
 
 /// A heat's number, and the outcome of each of its trials.
 pub type Tried = (usize, Vec<Sample>);
 
-/// Of the trial at one place in each heat.
+/// The summary of one setting, whose trial stands at this `place` in each heat.
 pub fn summary(tried: &[Tried], place: usize, clock: Clock) -> Summary<usize> {
     Summary::new(tried.iter().map(|(number, trials)| (*number, [trials[place]])), clock)
 }
@@ -37,7 +37,7 @@ pub struct Trials {
 }
 
 impl Trials {
-    /// At most so many workers, and at most one a core.
+    /// Starts at most `threads` workers, and at most one for each core.
     pub fn new(threads: usize, memory: usize) -> Result<Self> {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(threads);
         let pool = ThreadPoolBuilder::new()
@@ -59,7 +59,7 @@ impl Trials {
         let run_heat = |number: usize| {
             let heat = heat(number)?;
             let mut trials = vec![Sample::default(); heat.len()];
-            // The first trial of a heat is the slowest, so each place is the first in some.
+            // The first trial of a heat is the slowest, so the places take turns at going first.
             for place in (0..heat.len()).map(|offset| (number + offset) % heat.len()) {
                 let (search, case) = &heat[place];
                 let (search, began) =

@@ -22,7 +22,7 @@ const VERSION: &str = concat!("gridlock-judge ", env!("CARGO_PKG_VERSION"), "\n"
 
 pub struct Arguments {
     pub overhead: Duration,
-    /// `None` is standard input.
+    /// The case's file, or `None` for standard input.
     pub file: Option<Argument>,
 }
 

@@ -15,7 +15,7 @@ const UNITS: [(&str, u64); 6] = [
     ("h hr hrs hour hours", 3600 * SECOND),
 ];
 
-/// A sum of decimal numbers with units, in either case. Only 0 may go without a unit.
+/// Parses a sum of decimal numbers with units, in either letter case. Only 0 may go without a unit.
 #[inline(always)]
 pub fn duration(text: &[u8]) -> Option<Duration> {
     let is_numeric = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'.') || byte.is_ascii_whitespace();

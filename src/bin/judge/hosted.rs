@@ -24,7 +24,7 @@ pub fn read(file: Option<&Argument>) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// A reader that has gone away is no fault.
+/// Writes to standard output. A reader that has gone away is no fault.
 pub fn print(text: &[u8]) -> io::Result<()> {
     match io::stdout().write_all(text) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

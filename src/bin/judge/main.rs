@@ -58,7 +58,7 @@ fn run(words: impl Iterator<Item = system::Argument>) -> u8 {
         Ok((boards, _)) => boards,
         Err(error) => return refuse(format_args!("{error}")),
     };
-    // The planner reuses its room, and so stays within the first arena.
+    // The planner reuses the text's memory, and so stays within the first arena.
     drop(text);
     let mut level = Level::for_score(overhead, boards[0].size(), Narrow.borrow());
     let mut printer = Printer::new(boards[0].size());

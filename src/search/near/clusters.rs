@@ -9,8 +9,8 @@ use crate::Case;
 /// The fewest right lines that part two clusters.
 const LEAST_GAP: usize = 2;
 
-/// Whole rows or columns with some of the wrong cells, and equally many 1s on both boards. The
-/// widest gaps win.
+/// A block of whole rows or columns that has some of the wrong cells, and equally many 1s on both
+/// boards. The block between the widest gaps is chosen.
 pub fn cluster(case: &Case) -> Option<Block> {
     let columns = band(&case.boards().each_ref().map(Board::transposed));
     let columns =
@@ -22,7 +22,7 @@ pub fn cluster(case: &Case) -> Option<Block> {
         .map(|(_, block)| block)
 }
 
-/// Such rows, and the narrower of the gaps around them.
+/// A cluster of whole rows, with the height of the narrower of the two gaps around it.
 fn band([start, target]: &[Board; 2]) -> Option<(usize, Block)> {
     let size = start.size();
     // Each gap's height, the row after it, and the 1s that the start has to spare above it.
@@ -43,8 +43,8 @@ fn band([start, target]: &[Board; 2]) -> Option<(usize, Block)> {
         .max_by_key(|&(gap, block)| (gap, block.height().min(size - block.height())))
 }
 
-/// The wrong cells of a block as a lock of their own, on the least square that has their box and
-/// a little more; and that square's first row and column.
+/// Cuts the wrong cells of a block out as a lock of their own, on the least square that holds their box
+/// and a little more. It also returns that square's first row and column.
 pub fn cut(case: &Case, block: Block) -> (Case, (usize, usize)) {
     let copy = |from: &Board, part: Block, to: &mut Board, (top, left): (usize, usize)| {
         let [first, start, last, end] = part.sides();

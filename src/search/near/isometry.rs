@@ -3,7 +3,7 @@
 use gridlock_kernel::moves::{Block, Move, Op};
 use gridlock_kernel::symmetry::Symmetry;
 
-/// A row and a column. An *axis* indexes it.
+/// A row and a column. An *axis* is an index into a point: 0 for the row, and 1 for the column.
 pub type Point = [i32; 2];
 
 /// The near corner and the far corner.
@@ -36,7 +36,7 @@ pub struct Isometry {
 }
 
 impl Isometry {
-    /// The one with this view that lays a rectangle's image on a corner.
+    /// The isometry with this `view` that lays the image of a `rectangle` on a `corner`.
     pub fn laying(rectangle: Rectangle, view: Symmetry, corner: Point) -> Self {
         let [image, _] = Self { view, shift: [0; 2] }.of_rectangle(rectangle);
         Self { view, shift: [0, 1].map(|axis| (corner[axis] - image[axis]) as i16) }
@@ -88,7 +88,8 @@ impl Isometry {
         self.view == Symmetry::IDENTITY
     }
 
-    /// Whether some move does this to its block, or for a cycle to one of its two parts.
+    /// True if some move does this to its block, or if some cycle does it to one of its block's two
+    /// parts.
     pub fn is_of_a_move(self) -> bool {
         let twice = self.then(self);
         if self.is_a_shift() {
@@ -98,7 +99,7 @@ impl Isometry {
         }
     }
 
-    /// That move on this block, if there is one on a board of this size.
+    /// The move that makes this isometry on a `rectangle`, if there is one on a board of this `size`.
     pub fn to_move(self, rectangle @ [near, far]: Rectangle, size: usize) -> Option<Move> {
         (0..2)
             .all(|axis| 0 <= near[axis] && near[axis] < far[axis] && far[axis] <= size as i32)

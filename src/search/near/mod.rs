@@ -34,18 +34,18 @@ use signs::{moves_apart, patch_side};
 
 /// About the work of finding a lock's seams, for each of its cells.
 const WORK_A_CELL: u64 = 300;
-/// The most moves that are undone.
+/// At most this many moves are undone.
 const DEEPEST: usize = 16;
 /// About the longest outline that moves have on average, in sides of the board.
 const OUTLINE: usize = 3;
-/// Clusters are sought until the boards that were split add up to so many of the whole.
+/// Clusters are sought until the boards that were split add up to this many times the whole board.
 const MOST_SPLIT: usize = 32;
 
-/// A search can gain at most the peel's whole score, and can lose without limit. So a thrifty one
-/// goes on only while the boards are at most so many moves apart. On a larger board fewer blocks
-/// are too thin to be seen, so more moves can be undone.
+/// The most moves that the boards may be apart for a thrifty search to go on. A search can gain at most
+/// the peel's whole score, and can lose without limit. On a larger board fewer blocks are too thin to
+/// be seen, so more moves can be undone.
 fn most_moves_apart(size: usize) -> f64 {
-    // These give 6 moves at 32×32, and 8 at 300×300.
+    // These two constants give 6 moves at 32×32, and 8 at 300×300.
     const ON_ANY_BOARD: f64 = 3.0;
     const FOR_EACH_DOUBLING: f64 = 0.6;
     ON_ANY_BOARD + FOR_EACH_DOUBLING * (size as f64).log2()
@@ -53,7 +53,7 @@ fn most_moves_apart(size: usize) -> f64 {
 
 /// Each move of a thrifty search must heal this share of the seams.
 const LEAST_HEALED: f64 = 0.06;
-/// Within so many moves of the end, it looks again more thoroughly before it gives up.
+/// Within this many moves of the end, a thrifty search looks again more thoroughly before it gives up.
 const NEARLY_DONE: f64 = 3.0;
 
 /// The shapes of the patches: a square, and where that is small, perhaps a strip.
@@ -71,10 +71,10 @@ pub fn longest_search(size: usize) -> Duration {
     FOR_ANY_BOARD + FOR_A_CELL * size.pow(2) as u32
 }
 
-/// A generous estimate of the memory of a search of this width, on so many threads.
+/// A generous estimate of the memory of a search of this `width`, on this number of `threads`.
 pub fn bytes(case: &Case, width: usize, threads: usize) -> usize {
     const BYTES_A_PLACE: usize = 200;
-    /// What a node has beside its boards: its steps and its children.
+    /// The bytes that a node has beside its boards, for its steps and its children.
     const BYTES_A_NODE: usize = 4096;
     let corners = (case.size() + 2 * FRAME).pow(2);
     let places = corners * (2 * shapes(case, Thoroughness::THOROUGH).len() - 1);
@@ -89,15 +89,17 @@ type Layer = Vec<(Case, Vec<Step>)>;
 pub struct Seams<'a> {
     pub deadline: Deadline<'a>,
     pub width: usize,
-    /// Whether the score pays for the time, so that the beam gives up when it seems unlikely to finish.
+    /// True if the time counts in the score, so that the beam gives up when it seems unlikely to
+    /// finish.
     pub is_thrifty: bool,
-    /// Whether the workers share its positions.
+    /// True if the workers share the beam's positions.
     pub is_shared: bool,
 }
 
 impl Seams<'_> {
-    /// The ways to begin a plan of at most so many steps, and whether it gave up on the seams.
-    /// The deepest come first: they are likely to be the best, and then the others are given up early.
+    /// The ways to begin a plan that has at most `most` steps, and whether the search gave up on the
+    /// seams. The longest beginnings come first: they are likely to be the best, and the others can
+    /// then be given up early.
     pub fn undo(&self, case: &Case, most: usize) -> (Vec<Vec<Step>>, bool) {
         let (mut layer, mut layers) = (vec![(case.clone(), Vec::new())], vec![vec![Vec::new()]]);
         let (mut gave_up, mut is_opened) = (false, false);
@@ -112,7 +114,7 @@ impl Seams<'_> {
         (layers.into_iter().rev().flatten().collect(), gave_up && !is_opened)
     }
 
-    /// The next layer, and whether to stop there.
+    /// The next layer of the beam, and whether the search should stop there.
     fn deepen_if_it_pays(&self, layer: &Layer, moves: usize) -> (Layer, bool) {
         if !self.is_thrifty {
             return (self.deepen(layer, moves, Thoroughness::THOROUGH).0, false);
@@ -129,7 +131,8 @@ impl Seams<'_> {
     }
 
     /// The distinct children with the fewest broken patches, fewest first, and the share of its
-    /// parent's seams that the first healed. A lock with more seams than so many moves could heal has none.
+    /// parent's seams that the first child healed. A lock has no children if it has more seams than
+    /// this count of `moves` could heal.
     fn deepen(&self, layer: &Layer, moves: usize, thoroughness: Thoroughness) -> (Layer, f64) {
         let children = |rank: usize| {
             let case = &layer[rank].0;
@@ -162,7 +165,8 @@ impl Seams<'_> {
     }
 }
 
-/// The shortest of one move, clusters apart, and the peel, if it has at most so many steps.
+/// The shortest plan of three: one move, the clusters apart, and the peel. There is none if it has more
+/// than `most` steps.
 pub fn finish(
     case: &Case,
     most: usize,

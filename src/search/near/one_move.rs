@@ -88,7 +88,8 @@ fn cycle_up(boards: &[Board; 2], across: &[Board; 2], wrong_box: Block) -> Optio
         for (amount, rows) in lifted.iter_mut().enumerate() {
             *rows = if from.get(seam - 1 + amount) == Some(&to[seam - 1]) { *rows + 1 } else { 0 };
         }
-        // For each `kept`, the one up to it that allows the largest amount, and that amount.
+        // For each value of `kept`, this has the value up to it that allows the largest amount, and
+        // that amount.
         let mut best = vec![(0, 0); seam + 1];
         for kept in seam.saturating_sub(top).max(1)..=seam {
             let until = &mut dropped_until[kept];

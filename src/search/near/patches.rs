@@ -29,22 +29,22 @@ struct Sightings {
     view: Symmetry,
 }
 
-/// A *place* numbers a patch of a board, in reading order. Unless the shape is square, those that
-/// stand upright follow those that lie flat.
+/// The patches of both boards. A *place* numbers a patch of a board, in reading order. Unless the shape
+/// is square, the patches that stand upright follow those that lie flat.
 pub struct Patches {
     /// The height and width of a patch that lies flat.
     pub shape: [i32; 2],
-    /// The places in a row.
+    /// The count of places in a row.
     across: usize,
     cells: [Vec<Patch>; 2],
     /// The patches that are not the same in the same place, by their least forms.
     moved: IndexMap<Patch, [Sightings; 2], FixedState>,
-    /// Where each patch is among those, if it is.
+    /// For each place of each board, the index of its patch in `moved`, if it is there.
     entries: [Vec<u32>; 2],
 }
 
 impl Patches {
-    /// `None` if the deadline comes first.
+    /// Finds the patches of this shape, or gives `None` if the deadline comes first.
     pub fn new(case: &Case, shape @ [height, width]: [i32; 2], deadline: Deadline) -> Option<Self> {
         let shapes = &[shape, [width, height]][..1 + usize::from(height != width)];
         let cells = [
@@ -77,7 +77,7 @@ impl Patches {
         Some(patches)
     }
 
-    /// The broken patches of both boards.
+    /// Counts the broken patches of both boards.
     pub fn broken(&self) -> usize {
         let broken = self.moved.values().filter(|seen| seen[0].count == 0 || seen[1].count == 0);
         broken.map(|seen| (seen[0].count + seen[1].count) as usize).sum()

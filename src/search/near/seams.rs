@@ -1,8 +1,19 @@
 //! Finds the moves that heal seams, and so undo a scramble from either end.
 //!
-//! Two patches that touch on one board may lie apart on the other. One isometry would bring the
-//! second back to the first, and a move that does so has a side between them. Each such *tear* votes
-//! for that isometry and that side. The block is then adjusted to make the most patches whole.
+//! In one dimension, with a letter for each patch:
+//!
+//! ```text
+//!   start    a b c d e f g h
+//!   target   a b|f e d c|g h
+//! ```
+//!
+//! `b` and `c` touch on the start, and lie apart on the target. Such a *tear* tells two things: the
+//! isometry that would bring `c` back to `b`, which is a mirror about the middle, and that the block of
+//! the move has a side next to `b`. The tear between `f` and `g` votes for the same mirror, and for the
+//! other side. So the move is the flip of the four middle patches.
+//!
+//! [`tally`] counts such votes. [`Healer`] fits a block to each of the likeliest isometries, and then
+//! adjusts its sides to make the most patches whole.
 
 use std::cmp::Reverse;
 
@@ -12,27 +23,28 @@ use gridlock_kernel::step::{End, Step};
 use indexmap::IndexMap;
 
 use super::isometry::{Isometry, Point, Rectangle, Side, hull, parts, square};
-use super::patches::{Patches, in_view};
+use super::patches::{Patch, Patches, in_view};
 
-/// Less is gained by chance.
+/// A move must gain at least this much, since chance alone gains less.
 const LEAST_GAIN: i32 = 3;
 
 /// How hard a lock's seams are looked at.
 #[derive(Clone, Copy)]
 pub struct Thoroughness {
-    /// Whether strips vote too, which thin blocks hold where they hold no square patch.
+    /// True if strips vote too. A thin block holds strips where it holds no square patch.
     pub has_strips: bool,
-    /// On each board, so many isometries get a block, and a quarter of those have it adjusted.
+    /// On each board, this many isometries get a block, and a quarter of those have their block
+    /// adjusted.
     fitted: usize,
-    /// The lines that an isometry tries for its sides from its own votes. Three times as many
-    /// come from the votes of all.
+    /// An isometry tries this many lines from its own votes as sides of its block, and three times as
+    /// many from the votes of all isometries.
     lines: usize,
     /// The most patches that are looked at on one side of a block.
     samples: i32,
 }
 
 impl Thoroughness {
-    /// It finds most moves in a sixth of the time.
+    /// This setting finds most moves in a sixth of the time.
     pub const QUICK: Self = Self { has_strips: false, fitted: 8, lines: 4, samples: 16 };
     pub const THOROUGH: Self = Self { has_strips: true, fitted: 32, lines: 8, samples: 48 };
 }
@@ -43,9 +55,30 @@ type Line = (usize, i32);
 
 type Votes<T> = IndexMap<T, usize, FixedState>;
 
+/// What one tear says: a move makes this `isometry`, has a side on this `line`, and brings a patch to this `place`.
+struct Vote {
+    isometry: Isometry,
+    line: Line,
+    place: Rectangle,
+}
+
+impl Vote {
+    /// The vote for bringing one patch of a torn `pair` back to the other, whose index is `staying`. There
+    /// is none if no move could do that.
+    fn of(axis: usize, pair: [(Rectangle, Isometry); 2], staying: usize) -> Option<Self> {
+        let ((_, stays), (patch, moves)) = (pair[staying], pair[1 - staying]);
+        let isometry = moves.inverse().then(stays);
+        isometry.is_of_a_move().then(|| {
+            let between = Side { corner: staying, axis, line: patch[staying][axis] };
+            let Side { axis, line, .. } = stays.of_side(between);
+            Self { isometry, line: (axis, line), place: stays.of_rectangle(patch) }
+        })
+    }
+}
+
 /// What the tears say of one isometry.
 struct Tally {
-    /// Around the places to which it brings patches.
+    /// The rectangle around the places to which the isometry brings patches.
     extent: Rectangle,
     lines: Votes<Line>,
 }
@@ -76,31 +109,26 @@ pub fn healing_steps(
     steps
 }
 
-/// For the moves of one board: the isometries with the most votes, and the lines with the most from any.
+/// Counts the votes for the moves of one board. It returns the isometries with the most votes, and the
+/// lines with the most votes from all isometries together.
 fn tally(
     kinds: &[Patches],
     end: End,
     thoroughness: Thoroughness,
 ) -> (Vec<(Isometry, Tally)>, Vec<Line>) {
     let (mut tallies, mut shared) = (IndexMap::<_, _, FixedState>::default(), Votes::default());
-    let mut vote = |axis: usize, pair: [(Rectangle, Isometry); 2]| {
-        for corner in 0..2 {
-            let ((_, stays), (patch, moves)) = (pair[corner], pair[1 - corner]);
-            let isometry = moves.inverse().then(stays);
-            if isometry.is_of_a_move() {
-                let Side { axis, line, .. } =
-                    stays.of_side(Side { corner, axis, line: patch[corner][axis] });
-                let place = stays.of_rectangle(patch);
-                let tally = tallies
-                    .entry(isometry)
-                    .or_insert(Tally { extent: place, lines: Votes::default() });
-                tally.extent = hull(tally.extent, place);
-                *tally.lines.entry((axis, line)).or_default() += 1;
-                *shared.entry((axis, line)).or_default() += 1;
-            }
+    let mut count = |axis: usize, pair: [(Rectangle, Isometry); 2]| {
+        for Vote { isometry, line, place } in
+            (0..2).filter_map(|staying| Vote::of(axis, pair, staying))
+        {
+            let new = Tally { extent: place, lines: Votes::default() };
+            let tally = tallies.entry(isometry).or_insert(new);
+            tally.extent = hull(tally.extent, place);
+            *tally.lines.entry(line).or_default() += 1;
+            *shared.entry(line).or_default() += 1;
         }
     };
-    kinds.iter().for_each(|patches| patches.for_each_tear(end.other(), &mut vote));
+    kinds.iter().for_each(|patches| patches.for_each_tear(end.other(), &mut count));
     tallies.sort_by_cached_key(|_, tally| Reverse(tally.lines.values().sum::<usize>()));
     (
         tallies.into_iter().take(thoroughness.fitted).collect(),
@@ -108,8 +136,8 @@ fn tally(
     )
 }
 
-/// A block for an isometry. In cells of its outline: how much more is whole after the move, and how
-/// much is still broken.
+/// A block for an isometry, with its move. `gain` is how much more of the block's outline is whole
+/// after the move, and `left_broken` is how much is still broken. Both count cells.
 #[derive(Clone, Copy, PartialEq)]
 struct Fit {
     block: Rectangle,
@@ -126,7 +154,8 @@ struct Healer<'a> {
     thoroughness: Thoroughness,
 }
 
-/// Unless the move is a cycle, a side takes its images with it.
+/// The block with one `side` moved. Unless the move is a cycle, the images of that side under the
+/// isometry move with it.
 fn with_side(isometry: Isometry, mut block: Rectangle, side: Side) -> Rectangle {
     let sides = std::iter::successors(Some(side), |&side| Some(isometry.of_side(side)));
     sides
@@ -136,19 +165,9 @@ fn with_side(isometry: Isometry, mut block: Rectangle, side: Side) -> Rectangle 
 }
 
 impl Healer<'_> {
-    /// The tally's extent, with its best lines for sides.
+    /// A first block for an isometry: the tally's extent, with the tally's best lines as its sides.
     fn first_fit(&self, isometry: Isometry, tally: Tally) -> Option<Fit> {
-        let (back, size) = (isometry.inverse(), self.size as i32);
-        let images = if isometry.is_a_shift() { 1 } else { 3 };
-        let mut around =
-            (0..images).fold(tally.extent, |block, _| hull(block, back.of_rectangle(block)));
-        for (corner, axis) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            around = with_side(
-                isometry,
-                around,
-                Side { corner, axis, line: around[corner][axis].clamp(0, size) },
-            );
-        }
+        let around = self.block_around(isometry, tally.extent);
         let lines: Vec<_> =
             most_first(tally.lines).into_iter().take(self.thoroughness.lines).collect();
         let voted = lines.iter().rev().fold(around, |block, &(axis, line)| {
@@ -158,6 +177,17 @@ impl Healer<'_> {
         let fit =
             self.fit(isometry, voted, i32::MIN).or_else(|| self.fit(isometry, around, i32::MIN))?;
         Some(self.with_best_of(isometry, fit, lines))
+    }
+
+    /// The least block that holds an `extent` and its images under the isometry, cut down to the board.
+    fn block_around(&self, isometry: Isometry, extent: Rectangle) -> Rectangle {
+        let (back, images) = (isometry.inverse(), if isometry.is_a_shift() { 1 } else { 3 });
+        let mut block = (0..images).fold(extent, |block, _| hull(block, back.of_rectangle(block)));
+        for (corner, axis) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let line = block[corner][axis].clamp(0, self.size as i32);
+            block = with_side(isometry, block, Side { corner, axis, line });
+        }
+        block
     }
 
     /// Moves one side at a time, a little or to a line that any isometry has, while that gains.
@@ -170,7 +200,7 @@ impl Healer<'_> {
         if better == fit { fit } else { self.adjusted(isometry, better, shared) }
     }
 
-    /// Tries each line for each side.
+    /// Tries each of the `lines` as each side of the block, and keeps every change that gains.
     fn with_best_of(
         &self,
         isometry: Isometry,
@@ -193,27 +223,31 @@ impl Healer<'_> {
         let parts @ [(first, back), _] = parts(mv);
         let (length, before) =
             self.along(block, back.of_rectangle(first), |corner| patches.is_whole(end, corner));
-        // At best it heals what is broken. It nearly always breaks what is whole.
-        (length - before - before / 2 > bar).then_some(())?;
-        let (_, after) = self.along(block, first, |corner| {
-            let mut patch = patches.at(end, corner);
-            for (part, back) in parts {
-                let inside = patches.overlap(corner, part);
-                if inside != 0 {
-                    let [source, _] = back.of_rectangle(square(corner, patches.shape[0]));
-                    patch = patch & !inside
-                        | in_view(patches.at(end, source), patches.shape, back.view.inverse())
-                            & inside;
-                }
+        // At best a move heals all that is broken, and it nearly always breaks what is whole.
+        let most_to_gain = length - before - before / 2;
+        if most_to_gain <= bar {
+            return None;
+        }
+        let is_whole_after =
+            |corner| patches.would_be_whole(end, corner, self.patch_after(parts, corner));
+        let (_, after) = self.along(block, first, is_whole_after);
+        let gain = after - before;
+        (gain > bar).then_some(Fit { block, mv, gain, left_broken: length - after })
+    }
+
+    /// The patch that would lie at a `corner` after the move with these `parts`, found without making it.
+    fn patch_after(&self, parts: [(Rectangle, Isometry); 2], corner: Point) -> Patch {
+        let (patches, end) = (self.patches, self.end);
+        let mut patch = patches.at(end, corner);
+        for (part, back) in parts {
+            let inside = patches.overlap(corner, part);
+            if inside != 0 {
+                let [source, _] = back.of_rectangle(square(corner, patches.shape[0]));
+                let brought = in_view(patches.at(end, source), patches.shape, back.view.inverse());
+                patch = patch & !inside | brought & inside;
             }
-            patches.would_be_whole(end, corner, patch)
-        });
-        (after - before > bar).then_some(Fit {
-            block,
-            mv,
-            gain: after - before,
-            left_broken: length - after,
-        })
+        }
+        patch
     }
 
     /// The length of the outlines of a block and its part, and about how much of it passes a test of

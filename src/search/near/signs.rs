@@ -29,7 +29,7 @@ pub fn is_patterned(board: &Board) -> bool {
 
 /// The side of the least square patch that is seldom found on the other board by chance.
 pub fn patch_side(case: &Case) -> i32 {
-    /// The chance that a patch is found. Votes are counted, so a few false ones do no harm.
+    /// A patch may be found by chance this often. Votes are counted, so a few false ones do no harm.
     const SELDOM: f64 = 0.1;
     const SMALLEST_PATCH: i32 = 4;
     /// A patch is held in 64 bits.
@@ -39,8 +39,8 @@ pub fn patch_side(case: &Case) -> i32 {
     (SMALLEST_PATCH..LARGEST_PATCH).find(is_rare).unwrap_or(LARGEST_PATCH)
 }
 
-/// Whether so few cells are wrong, in all or on the border, which scrambles seldom reach, that about
-/// one random lock in a thousand has as few.
+/// True if the lock has fewer wrong cells than all but about one random lock in a thousand. It counts
+/// them on the whole board and on the border, which scrambles seldom reach.
 pub fn has_few_wrong_cells(case: &Case) -> bool {
     const DEVIATIONS: f64 = 3.2;
     let [start, target] = case.boards();
@@ -63,19 +63,21 @@ pub fn has_few_wrong_cells(case: &Case) -> bool {
 /// Whether a narrow peel of a tile took so few steps that the lock cannot be a random one. Scrambles
 /// often cover the whole board, and then only this shows them.
 pub fn is_a_short_plan(case: &Case, steps: usize) -> bool {
-    /// On a random lock of 16×16, a step supplies about 10.5 bits, and this many in none of 20,000 plans.
+    /// On a random lock of 16×16, a step supplies about 10.5 bits. None of 20,000 such plans had steps
+    /// that supply this many.
     const BITS_A_STEP: f64 = 12.5;
     supplies_over(BITS_A_STEP, case, steps)
 }
 
-/// Whether it took few enough that the lock may be a scramble, which this peel has half missed.
+/// True if a narrow peel took few enough steps that the lock may be a scramble, which that peel has
+/// half missed.
 pub fn is_a_shortish_plan(case: &Case, steps: usize) -> bool {
-    /// About one random lock in twenty has a plan whose steps supply so many.
+    /// About one random lock in twenty has a plan whose steps supply this many bits each.
     const BITS_A_STEP: f64 = 11.25;
     supplies_over(BITS_A_STEP, case, steps)
 }
 
-/// Whether the lock is a tile with more entropy than so many bits for each step.
+/// True if the lock is a tile whose entropy is over `bits_a_step` for each of the plan's `steps`.
 fn supplies_over(bits_a_step: f64, case: &Case, steps: usize) -> bool {
     let (cells, ones) = (case.size().pow(2) as f64, case.boards()[0].ones() as f64);
     let bits = ones * (cells / ones).log2() + (cells - ones) * (cells / (cells - ones)).log2();

@@ -26,7 +26,7 @@ fn moved(start: &Board, moves: &[Move]) -> Case {
     Case::new(start.clone(), target).unwrap()
 }
 
-/// Dense, sparse, or periodic with a flaw.
+/// A board that is dense, sparse, or periodic with a flaw.
 fn any_board(random: &mut Generator, size: usize) -> Board {
     let (period, flaw) = (2 + random.below(3), random.below(size * size));
     match random.below(4) {

@@ -57,10 +57,10 @@ impl Board {
     }
 }
 
-/// A cell or a move that is given to any of these must be on the board.
+/// A cell or a move that is given to any of these methods must be on the board.
 #[doc(hidden)]
 impl Board {
-    /// One 0.
+    /// The board of a single 0.
     pub const SMALLEST: Self = Self { size: 1, storage: Storage::Tile(Tile([0; TILE])) };
 
     /// A board of 0s, with a side from 1 to [`MAX_SIZE`].
@@ -75,7 +75,7 @@ impl Board {
         Self { size, storage }
     }
 
-    /// Asks for the cells in reading order.
+    /// A board whose cells `cell(row, column)` gives. It is called in reading order.
     pub fn from_fn(size: usize, mut cell: impl FnMut(usize, usize) -> bool) -> Self {
         let mut board = Self::new(size);
         for row in 0..size {
@@ -97,7 +97,8 @@ impl Board {
         }
     }
 
-    /// From 1 to 64 cells of a row, the first in the lowest bit.
+    /// Reads `count` cells of a row from `column` on, with the first in the lowest bit. `count` is from
+    /// 1 to 64.
     #[inline]
     pub fn bits(&self, row: usize, column: usize, count: usize) -> u64 {
         match &self.storage {
@@ -106,7 +107,7 @@ impl Board {
         }
     }
 
-    /// The reverse of [`Self::bits`]. `bits` has no 1s beyond `count`.
+    /// Writes cells as [`Self::bits`] reads them. `bits` has no 1s beyond `count`.
     #[inline]
     pub fn put(&mut self, row: usize, column: usize, count: usize, bits: u64) {
         match &mut self.storage {
@@ -118,7 +119,7 @@ impl Board {
         }
     }
 
-    /// As [`Self::put`], for the whole word of a row that starts at this column.
+    /// Writes the whole word of a row that starts at `column`.
     #[inline]
     pub fn put_word(&mut self, row: usize, column: usize, bits: u64) {
         match &mut self.storage {
@@ -161,7 +162,7 @@ impl Board {
         }
     }
 
-    /// The cells that differ from those of another board of its size.
+    /// Counts the cells that differ from those of another board of the same size.
     #[inline(always)]
     pub fn distance(&self, other: &Self) -> usize {
         match (&self.storage, &other.storage) {
@@ -194,7 +195,8 @@ impl Board {
     #[inline(always)]
     pub fn wrong_box(&self, other: &Self) -> Option<Block> {
         let [mut top, mut left, mut bottom, mut right] = [self.size, self.size, 0, 0];
-        // From the top and the bottom alternately, as a random lock reaches all sides within a few rows.
+        // The rows are taken from the top and the bottom alternately, as a random lock reaches all
+        // sides within a few rows.
         for seen in 0..self.size {
             let row = if seen % 2 == 0 { seen / 2 } else { self.size - 1 - seen / 2 };
             if let Some((first, last)) = self.span(other, row) {

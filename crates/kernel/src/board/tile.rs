@@ -11,14 +11,15 @@ pub const TILE: usize = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile(pub [u16; TILE]);
 
-/// A row or column of a tile. The mask changes nothing, but spares a check of bounds.
+/// Returns `line`, which must be a row or column of a tile. The mask changes nothing, but spares a
+/// check of bounds.
 #[inline(always)]
 pub const fn on_tile(line: usize) -> usize {
     debug_assert!(line < TILE);
     line % TILE
 }
 
-/// All 1s inside the block.
+/// A tile with 1s inside the block, and 0s outside it.
 #[inline(always)]
 pub fn block_mask<L: Lanes>(block: Block) -> L {
     let [top, left, bottom, right] = block.sides();
@@ -69,14 +70,15 @@ impl Views {
         &self.0[1 + view.index()]
     }
 
-    /// A view from one of its rows on.
+    /// The rows of a view from row `top` on.
     #[inline(always)]
     pub fn below(&self, view: Symmetry, top: usize) -> Below<'_> {
         let rows = &self.0.as_flattened()[(1 + view.index()) * TILE + on_tile(top)..];
         Below(rows[..TILE + 2].try_into().expect("spare tiles follow the views"))
     }
 
-    /// A view moved down by up to a tile, or up by less. Rows from beyond it hold junk.
+    /// A view that is moved `down` rows, by at most a tile, or up by less than a tile. Rows from beyond
+    /// the view hold junk.
     #[inline(always)]
     fn slid<L: Lanes>(&self, view: Symmetry, down: isize) -> L {
         debug_assert!((1 - TILE as isize..=TILE as isize).contains(&down));
@@ -122,29 +124,29 @@ impl Below<'_> {
         self.0[down]
     }
 
-    /// Sixteen rows, from up to two rows down.
+    /// The sixteen rows that start `down` rows further on, where `down` is at most 2.
     #[inline(always)]
     pub fn rows<L: Lanes>(self, down: usize) -> L {
         L::load_at(self.0, down)
     }
 }
 
-/// A move that is worked out but for its block's last row.
+/// A move that is worked out except for its block's last row, which is still to be chosen.
 #[derive(Clone, Copy)]
 pub struct Moving<'a, L> {
     views: &'a Views,
     view: Symmetry,
     top: usize,
     wrapped_rows: usize,
-    /// What fills the block, above any rows that wrap around.
+    /// The cells that fill the block, above any rows that wrap around.
     source: L,
-    /// The block's columns, from its top down.
+    /// A mask of the block's columns, from its top row down.
     strip: L,
 }
 
 impl<L: Lanes> Moving<'_, L> {
-    /// The view after the move. Only a mirror, a cycle of rows or an upward cycle may be given
-    /// another last row than its own.
+    /// The view after the move, with `bottom` as the block's last row. Only a mirror, a cycle of rows
+    /// or an upward cycle may be given a last row that is not its own.
     #[inline(always)]
     pub fn down_to(self, bottom: usize) -> L {
         let (before, end) = (L::load(self.views.rows(self.view)), on_tile(bottom) + 1);

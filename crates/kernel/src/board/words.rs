@@ -17,7 +17,7 @@ pub struct Words {
 impl Words {
     pub fn new(height: usize, width: usize) -> Self {
         let stride = width.div_ceil(WORD);
-        // The spare word lets any read span two.
+        // With the spare word, any read may span two words.
         Self { stride, words: vec![0; height * stride + 1] }
     }
 

@@ -108,7 +108,7 @@ fn alternate(line: &str, cells: &[bool]) -> Result<Vec<(usize, usize)>, String> 
             (0..cells.len())
                 .filter(move |&place| cells[place] == value && value != (first ^ (place % 2 == 1)))
         };
-        // An odd length allows only the start that there is one more of.
+        // A line of odd length must start with the value that it has more of.
         let fits = ones == (cells.len() + usize::from(first)) / 2;
         fits.then(|| {
             misplaced(true)

@@ -65,7 +65,7 @@ impl Faults {
             columns: vec![Vec::new(); size / shape.width],
             boxes: Vec::new(),
         };
-        // The XOR of the band's rows so far, and that of all rows.
+        // The first sum is the XOR of the band's rows so far, and the second is the XOR of all rows.
         let mut sums = [vec![0u64; size.div_ceil(WORD)], vec![0; size.div_ceil(WORD)]];
         for row in 0..size {
             let mut folded = 0;
@@ -118,7 +118,8 @@ fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// For each pair of toggles that a band (or stack) needs beyond one for each odd box: that band.
+/// Lists a band (or stack) once for each pair of toggles that it needs beyond one toggle for each of
+/// its odd boxes.
 fn extra_pairs(odd_lines: &[Vec<usize>], odd_boxes: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut served = vec![0; odd_lines.len()];
     odd_boxes.for_each(|group| served[group] += 1);
@@ -136,7 +137,8 @@ fn solve(board: &Board, shape: BoxShape) -> Vec<(usize, usize)> {
         // A pair serves a band and a stack at once. If only one needs it, any partner will do.
         boxes.extend([(*bands.get(pair).unwrap_or(&0), *stacks.get(pair).unwrap_or(&0)); 2]);
     }
-    // Each toggle takes an odd line while there is one. An even number is left, and shares a line.
+    // Each toggle takes an odd row and column while there are any. The toggles that remain are even in
+    // number, and share a line.
     let place = |(band, stack): (usize, usize)| {
         (
             rows[band].pop().unwrap_or(band * shape.height),

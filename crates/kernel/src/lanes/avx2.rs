@@ -23,7 +23,7 @@ impl Detected {
         const POPCNT_OSXSAVE_AVX: u32 = 1 << 23 | 1 << 27 | 1 << 28;
         const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
         const XMM_YMM_STATE: u32 = 0b110;
-        // The intrinsic would be a call to code that lies far from the hot.
+        // The intrinsic would be a call to code that lies far from the hot code.
         let saved_state = || {
             let state: u32;
             // SAFETY: it is asked only after OSXSAVE has said that `xgetbv` may be used.
@@ -59,7 +59,7 @@ impl Detected {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-/// Reached only through [`Avx2`], so the same contract holds.
+/// This type is reached only through [`Avx2`], so the same contract holds.
 #[derive(Clone, Copy)]
 struct Avx2Quad(__m256i);
 
@@ -88,7 +88,7 @@ impl Avx2 {
         ])
     }
 
-    /// Reverses the bits of each byte, and then puts the bytes in this order.
+    /// Reverses the bits of each byte, and then shuffles the bytes into `order`.
     #[inline(always)]
     fn mirrored_bytes(self, order: __m256i) -> __m256i {
         const REVERSED: __m256i = table([0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15]);
@@ -103,7 +103,7 @@ impl Avx2 {
         detected!(_mm256_add_epi8(low, high))
     }
 
-    /// The 1s of each 64-bit quarter.
+    /// Counts the 1s in each 64-bit quarter.
     #[inline(always)]
     fn ones_by_quarter(self) -> __m256i {
         detected!(_mm256_sad_epu8(self.ones_by_byte(), _mm256_setzero_si256()))

@@ -7,6 +7,8 @@ mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -28,7 +30,8 @@ pub trait Lanes:
     /// `body`, and whatever it calls that handles vectors, is marked `#[inline(always)]`.
     fn enter<R>(body: impl FnOnce() -> R) -> R;
 
-    /// As [`Self::enter`], from within such a function, to keep rare work out of its code.
+    /// Runs `body` as [`Self::enter`] does, from within such a function, to keep rare work out of that
+    /// function's code.
     #[inline(always)]
     fn aside<R>(body: impl FnOnce() -> R) -> R {
         crate::outline::warm(
@@ -43,9 +46,9 @@ pub trait Lanes:
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
-    /// By at most 16, which leaves 0.
+    /// Shifts each lane up by `bits`, which is at most 16. A shift by 16 leaves 0.
     fn shl(self, bits: u32) -> Self;
-    /// By at most 16, which leaves 0.
+    /// Shifts each lane down by `bits`, which is at most 16. A shift by 16 leaves 0.
     fn shr(self, bits: u32) -> Self;
     fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
@@ -55,19 +58,19 @@ pub trait Lanes:
     fn mul_high(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
-    /// All 1s in the lanes that are the same in both.
+    /// Gives all 1s in each lane where the two vectors are equal, and 0 in the others.
     fn simd_eq(self, other: Self) -> Self;
     fn count_ones(self) -> Self;
-    /// Readies the lanes for [`Self::swizzle`]. Each must fit in a byte, and the first must be 0.
+    /// Makes a table for [`Self::swizzle`]. Each lane must fit in a byte, and the first lane must be 0.
     fn into_table(self) -> Self;
-    /// The entries of a table that the lanes of `indices`, each below 16, name.
+    /// Looks up each lane of `indices`, which must be below 16, in this table.
     fn swizzle(self, indices: Self) -> Self;
 
     /// The largest lane.
     fn reduce_max(self) -> u16;
     /// Bit `i` is the highest bit of lane `i`.
     fn to_bitmask(self) -> u16;
-    /// The 1s in each of four whole vectors.
+    /// Counts the 1s in each of four whole vectors.
     fn sum_ones(vectors: [Self; 4]) -> [u16; 4];
 
     /// Lane `i` becomes lane `i + 1`, and the last becomes 0.
@@ -132,9 +135,9 @@ pub trait Quad:
     fn load(lanes: &[u64; 4]) -> Self;
     fn store(self) -> [u64; 4];
     fn splat(lane: u64) -> Self;
-    /// By at most 64, which leaves 0.
+    /// Shifts each lane up by `bits`, which is at most 64. A shift by 64 leaves 0.
     fn shl(self, bits: u32) -> Self;
-    /// By at most 64, which leaves 0.
+    /// Shifts each lane down by `bits`, which is at most 64. A shift by 64 leaves 0.
     fn shr(self, bits: u32) -> Self;
     fn is_zero(self) -> bool;
     /// Bit `i` is set where lane `i` is 0.
@@ -147,7 +150,7 @@ pub trait Quad:
 
 /// Work that is written once, for any back end.
 pub trait WithLanes {
-    /// Whether a 16×16 lock needs it. It then runs in a function that is named `hot`.
+    /// True if a 16×16 lock needs this work, which then runs in a function that is named `hot`.
     const IS_HOT: bool = false;
 
     type Output;
@@ -157,12 +160,16 @@ pub trait WithLanes {
 /// A back end that this CPU can run. All of them give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
+    #[cfg(not(target_feature = "simd128"))]
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Detected),
-    /// Every 64-bit ARM has it.
+    /// Every 64-bit ARM has NEON, so it needs no detection.
     #[cfg(target_arch = "aarch64")]
     Neon,
+    /// A module that is built with SIMD128 cannot load without it, and so needs no other back end.
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Backend {
@@ -173,23 +180,33 @@ impl Backend {
         return avx2::Detected::check().map_or(Self::Portable, Self::Avx2);
         #[cfg(target_arch = "aarch64")]
         return Self::Neon;
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(target_feature = "simd128")]
+        return Self::Simd128;
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "simd128"
+        )))]
         Self::Portable
     }
 
     pub fn name(self) -> &'static str {
         match self {
+            #[cfg(not(target_feature = "simd128"))]
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => "simd128",
         }
     }
 
     #[inline(always)]
     pub fn run<W: WithLanes>(self, work: W) -> W::Output {
         match self {
+            #[cfg(not(target_feature = "simd128"))]
             Self::Portable => Portable::enter(
                 #[inline(always)]
                 || work.run::<Portable>(),
@@ -198,6 +215,8 @@ impl Backend {
             Self::Avx2(proof) => proof.run(work),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => neon::run(work),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => simd128::run(work),
         }
     }
 }

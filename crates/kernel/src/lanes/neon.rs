@@ -73,7 +73,7 @@ fn bytes(half: uint16x8_t) -> uint8x16_t {
     neon!(vreinterpretq_u8_u16(half))
 }
 
-/// The bytes of a register in this order.
+/// Shuffles the bytes of a register into `order`.
 #[inline(always)]
 fn shuffled(bytes: uint8x16_t, order: [u8; 16]) -> uint16x8_t {
     neon!(vreinterpretq_u16_u8(vqtbl1q_u8(bytes, transmute::<[u8; 16], uint8x16_t>(order))))
@@ -87,7 +87,7 @@ impl Neon {
         neon!([vuzp1q_u8(first, second), vuzp2q_u8(first, second)])
     }
 
-    /// Counts whose sum is that of the vector's 1s, each at most 16.
+    /// Sixteen bytes whose sum is the vector's count of 1s. Each is at most 16.
     #[inline(always)]
     fn ones_by_byte(self) -> uint8x16_t {
         neon!(vaddq_u8(vcntq_u8(bytes(self.0[0])), vcntq_u8(bytes(self.0[1]))))

@@ -9,7 +9,8 @@ use crate::board::MAX_SIZE;
 use crate::moves::{Block, Move, Op};
 pub use parse::{BadMove, PlanLine, checked_block, read_plan};
 
-/// Room to write any line: the longest name, five numbers of four digits, and some to spill into.
+/// A buffer of this length holds any line: the longest name, five numbers of four digits, and some
+/// bytes to spill into.
 pub const LINE_ROOM: usize = 64;
 
 /// Each operation's name, padded so that all are copied alike, and its length.

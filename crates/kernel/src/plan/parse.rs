@@ -80,7 +80,7 @@ impl From<BadMove> for Error {
 
 /// One line of a plan that holds a step.
 pub struct PlanLine<'a> {
-    /// Counts from 1.
+    /// The line's number, from 1.
     pub number: usize,
     pub text: &'a str,
     pub mv: Result<Move, BadMove>,
@@ -144,7 +144,7 @@ fn read_move<'a>(
     }
     let [top, left, bottom, right, _] = numbers.map(|number| number.parse().unwrap_or(usize::MAX));
     let block = checked_block(op, [top, left, bottom, right], size)?;
-    // Digit by digit, since an amount may be of any size.
+    // The remainder is taken digit by digit, since an amount may be of any size.
     let length = op.cycle_length(block);
     let amount =
         numbers[4].bytes().fold(0, |rest, digit| (rest * 10 + usize::from(digit - b'0')) % length);

@@ -4,14 +4,15 @@
 use super::roles::is_a_role;
 use super::words::{CLOSERS, OPENERS, is_among, is_one_name, is_quote, split_line, words};
 
-/// Nothing further is looked at, so that a line of many statements is read in linear time.
+/// A declaration is looked for only within this many bytes, so that a line of many statements is read
+/// in linear time.
 const LONGEST_DECLARATION: usize = 200;
 const LONGEST_IMPORT: usize = 500;
 
 /// What stands before a value.
 #[derive(Clone, Copy)]
 pub struct Declaration<'a> {
-    /// Without its `=` or `:`, and without Java's `final`, which is no role word.
+    /// The declaration without its `=` or `:`, and without Java's `final`, which is no role word.
     pub text: &'a str,
     pub is_assignment: bool,
 }
@@ -86,7 +87,8 @@ fn follows_a_name(text: &str, mark: char) -> bool {
     text.match_indices(mark).any(|(at, _)| text[..at].ends_with(is_in_identifier))
 }
 
-/// The text after a name that is given a plain number or string, such as `const int size = 16`.
+/// If the text starts by giving a name a plain number or string, as `const int size = 16` does, this is
+/// the text after that.
 pub fn setting(text: &str) -> Option<&str> {
     let (declaration, value) = declaration(text)?;
     let is_part_of_a_value = declaration.text.replace("[]", "").contains(['[', '.']);
@@ -101,7 +103,8 @@ pub fn setting(text: &str) -> Option<&str> {
     Some(rest).filter(|rest| !is_part_of_a_value && ends_a_statement(rest))
 }
 
-/// The text after an import, such as `from numpy import array` or `library(Matrix)`.
+/// If the text starts with an import, such as `from numpy import array` or `library(Matrix)`, this is
+/// the text after it.
 pub fn import(text: &str) -> Option<&str> {
     let keyword = text.split(|c| !is_in_identifier(c)).next().filter(|first| !first.is_empty())?;
     let head = &text[..text.floor_char_boundary(LONGEST_IMPORT)];

@@ -25,7 +25,7 @@ pub fn starts_data(line: &str) -> bool {
         let inside =
             after.split(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)).next().unwrap_or(after);
         let leading_cells = words(inside).take(2).map_while(cells).count();
-        // Elsewhere a lone number in brackets is a length, as in `a[10]`, or a remark.
+        // Anywhere else, a lone number in brackets is a length, as in `a[10]`, or a remark.
         let is_surely_a_list = at == offset_in(line, value) && opener != "("
             || line[..at].ends_with(['[', '{', '!'])
             || inside.contains(is_quote);
@@ -55,7 +55,7 @@ enum Value<'a> {
     Row {
         has_commas: bool,
     },
-    /// Rows, or anything that holds some.
+    /// The value is a list of rows, or anything else that holds rows.
     Rows,
     Other(&'a str),
 }
@@ -67,7 +67,7 @@ struct Contents<'a> {
     cells: Vec<u8>,
     cells_start: &'a str,
     has_commas: bool,
-    /// The items that are one row each, and whether any item has several.
+    /// The count of items that are one row each, and whether any item has several rows.
     single_rows: usize,
     has_many_rows: bool,
     /// The keys whose values have rows.
@@ -152,7 +152,7 @@ impl<'a> Data<'a, '_> {
     fn declare(&mut self, declaration: Declaration<'a>) -> Result<(), Error> {
         self.sheet.add_held(declaration.text, Place::Above)?;
         let Some(name) = declaration.name() else { return Ok(()) };
-        // A lock has two boards, and so no more variables that matter.
+        // A lock has two boards, so only two variables can matter.
         if declaration.is_assignment && self.variables.len() < 2 {
             self.variables.push(name);
         }
@@ -196,7 +196,7 @@ impl<'a> Data<'a, '_> {
         (!word.is_empty() && !self.rest.starts_with(OPENERS)).then_some(word)
     }
 
-    /// What follows `array(`: a value, perhaps a `dtype`, and `)`.
+    /// Reads what follows `array(`: a value, perhaps a `dtype`, and `)`.
     fn wrapped(&mut self, depth: usize) -> Result<Value<'a>, Error> {
         let value = self.value(None, depth + 1)?;
         while self.eat_after_blanks(",")? {
@@ -252,7 +252,8 @@ impl<'a> Data<'a, '_> {
         self.end_list(contents)
     }
 
-    /// Julia sets lists that only a blank parts side by side, as the columns of `[[1, 0] [0, 1]]`.
+    /// True for a list that only a blank parts from the next. Julia sets such lists side by side, as
+    /// the columns of `[[1, 0] [0, 1]]`.
     fn is_julias_column(&self, value: Value, after_value: &str) -> bool {
         let another_list_follows =
             || self.rest.starts_with('[') && self.sheet.is_one_line(after_value, self.rest);

@@ -37,7 +37,7 @@ fn drop_margins(items: &mut [Item]) -> bool {
         return false;
     }
     for item in items.iter_mut().filter(|item| item.row().is_some_and(is_empty)) {
-        // A line that has only tabs looks blank, and is taken so.
+        // A line that has only tabs looks blank, so it is taken for a blank line.
         item.kind = if item.text.is_empty() { Kind::Gap } else { Kind::EmptyRow };
     }
     rows_of(items).for_each(|row| row.retain(|&cell| cell != EMPTY));

@@ -69,7 +69,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// Where a slice of the text starts.
+    /// The spot at which `piece`, a slice of the `text`, starts.
     pub fn of(piece: &str, text: &str) -> Self {
         let before = &text[..offset_in(text, piece)];
         // `lines` takes a final CR for half of a CRLF.
@@ -121,7 +121,7 @@ pub fn check_signature(bytes: &[u8]) -> Result<(), Fault> {
     found.map_or(Ok(()), |&(_, format, remedy)| Err(Fault::Foreign { format, remedy }))
 }
 
-/// As much of a refused text as is searched for the real cause.
+/// The start of a refused text, which is the part that is searched for the real cause.
 pub fn head(text: &str) -> &str {
     &text[..text.floor_char_boundary(1 << 20)]
 }

@@ -62,7 +62,7 @@ pub fn one_board(sheet: &Sheet) -> Result<(Board, Clues), Error> {
     Ok((counted.board(Layout::Stacked, 0), clues))
 }
 
-/// The side of these many boards that have so many cells together.
+/// The side of each board, if this number of `boards` can share the `cells` equally as squares.
 fn side(cells: usize, boards: usize) -> Option<usize> {
     let size = (cells / boards).isqrt();
     (cells == boards * size * size && (1..=MAX_SIZE).contains(&size)).then_some(size)
@@ -131,7 +131,7 @@ impl<'a> Counted<'a> {
         Ok(())
     }
 
-    /// The items that hold this one of some stacked boards.
+    /// The range of items that holds board number `board`, when the boards are stacked.
     fn rows(&self, board: usize) -> Rows {
         let holding = |cell: usize| {
             let mut passed = 0;

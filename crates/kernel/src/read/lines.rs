@@ -16,7 +16,8 @@ use crate::board::MAX_SIZE;
 use crate::error::Error;
 use crate::text::Quote;
 
-/// The rest of a line is read again after each comment outside brackets, so a line may have only so many.
+/// A line may have at most this many comments outside brackets, since the rest of the line is read
+/// again after each.
 const MOST_COMMENTS: usize = 16;
 
 struct LineParser<'a> {
@@ -101,7 +102,7 @@ impl<'a> LineParser<'a> {
         Ok(after)
     }
 
-    /// What a line has outside brackets, after so many bullets.
+    /// Reads what a line has outside brackets. `bullets` counts the YAML bullets that began the line.
     fn content(&mut self, content: &'a str, bullets: usize) -> Result<(), Error> {
         if self.is_in_bullets
             && bullets == 1
@@ -125,7 +126,7 @@ impl<'a> LineParser<'a> {
         Ok(())
     }
 
-    /// `name: values`, any number of times, or values alone.
+    /// Reads `name: values`, any number of times, or values alone.
     fn named_values(&mut self, mut text: &'a str) -> Result<(), Error> {
         let (mut name, has_names) = (None, !is_rule(text));
         loop {
@@ -142,14 +143,14 @@ impl<'a> LineParser<'a> {
             if !may_be_a_board(next_name, value) {
                 return self.sheet.add(Kind::Line, text[start..].trim());
             } else if words(next_name).filter_map(cells).nth(2).is_some() {
-                // Cells are no name, so the mark is a typo.
+                // Cells cannot be a name, so the `:` or `=` after them is a typing error.
                 return self.values(text);
             }
             (name, text) = (Some(next_name).filter(|name| !name.is_empty()), value);
         }
     }
 
-    /// Values with arrows between them, perhaps under a name.
+    /// Reads values with arrows between them, perhaps under a name.
     fn values_of(&mut self, name: Option<&'a str>, text: &'a str) -> Result<(), Error> {
         let first_item = self.sheet.items.len();
         if let Some(name) = name {
@@ -174,7 +175,8 @@ impl<'a> LineParser<'a> {
         Ok(())
     }
 
-    /// A row, perhaps after the side or a role word; the side alone; a blank line; or text.
+    /// Reads one of these: a row, perhaps after the side or a role word; the side alone; a blank line;
+    /// or text.
     fn values(&mut self, text: &'a str) -> Result<(), Error> {
         let trimmed = text.trim_matches(is_space);
         let first = words(text).next().unwrap_or(trimmed);
@@ -205,7 +207,7 @@ impl<'a> LineParser<'a> {
         }
     }
 
-    /// A plain PBM: `P1`, the width, the height, and digits in which line ends mean nothing.
+    /// Reads a plain PBM: `P1`, the width, the height, and digits in which line ends mean nothing.
     fn bitmap(&mut self, text: &'a str) -> Result<&'a str, Error> {
         let (mut sides, mut digits, mut rest) = (Vec::new(), Vec::new(), text);
         let area = |sides: &[usize]| sides.get(1).map(|height| sides[0] * height);

@@ -54,6 +54,12 @@ fn read_any_case(bytes: &[u8]) -> Result<([Board; 2], Order), Error> {
     in_order(boards, order::decide(&clues)?)
 }
 
+/// Reads a start and a target whose counts of 1s may differ, so that they can be shown and mended.
+pub fn read_two_boards(bytes: &[u8]) -> Result<[Board; 2], Error> {
+    let ([first, second], clues) = read_any(bytes, 2, layout::two_boards)?;
+    Ok(if order::decide(&clues)? == Order::Swapped { [second, first] } else { [first, second] })
+}
+
 /// A board that was alone in its text.
 #[derive(Debug)]
 pub struct LoneBoard {
@@ -71,7 +77,8 @@ impl LoneBoard {
         }
     }
 
-    /// A board, or the target of a whole case. No count of cells makes both one square and two.
+    /// Reads a board, or the target of a whole case. No count of cells makes both one square and two,
+    /// so there is no doubt.
     pub fn read_target(bytes: &[u8]) -> Result<Self, Error> {
         let Ok((boards, clues)) = read_any(bytes, 2, layout::two_boards) else {
             return Self::read(bytes);

@@ -94,7 +94,7 @@ fn notes<'a>(items: &[Item<'a>]) -> impl Iterator<Item = &'a str> {
     items.iter().filter(|item| item.is_note()).map(|item| item.text)
 }
 
-/// The keys, variables and strings whose value or object holds just the wanted boards.
+/// The keys, variables and strings whose value or object holds just the boards that are wanted.
 fn held<'a>(
     sheet: &Sheet<'a>,
     boards: &[Rows],
@@ -143,8 +143,9 @@ fn is_header(line: &str, size: usize) -> bool {
     fits && are_names && !has_role(line) && (size > 2 || words(line).all(is_short))
 }
 
-/// How many of the items below a board are by it. Below the last board, that is the nearest paragraph.
-/// Below another, it is what stands on its last line, and text that touches it but not the next board.
+/// Counts the items `below` a board that belong to it. Below the last board, they are the nearest
+/// paragraph. Below another board, they are what stands on its last line, and text that touches it but
+/// not the next board.
 fn caption_length(below: &[Item], is_last: bool) -> usize {
     let is_on_last_line = |item: &&Item| {
         matches!(item.kind, Kind::End | Kind::Aside | Kind::Held { place: Place::Beside, .. })
@@ -166,7 +167,7 @@ fn caption_length(below: &[Item], is_last: bool) -> usize {
 /// The halves of a line that has a heading for each board, or for each of their columns.
 fn headings(line: &str, size: usize) -> Option<[&str; 2]> {
     let sides = split_arrow(line).map_or([line, ""], |[before, _, after]| [before, after]);
-    // A comma before a blank is a sentence's.
+    // A comma before a blank belongs to a sentence, and parts no fields.
     let marks: &[char] = if line.contains(", ") { &['|', '\t'] } else { &DELIMITERS };
     let names = sides.iter().flat_map(|side| side.split(marks)).flat_map(|part| part.split("  "));
     let names = Vec::from_iter(names.filter(|name| name.contains(char::is_alphabetic)));

@@ -4,7 +4,8 @@ use super::MAX_INPUT;
 use crate::board::{Board, MAX_SIZE, WORD, chunks};
 use crate::outline::hot;
 
-/// `None` leaves the text to the general reader, which also explains any fault.
+/// Reads boards in the plain form. `None` leaves the text to the general reader, which also explains
+/// any fault.
 #[inline(always)]
 pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
     let separator = text.get(1).copied().filter(|byte| matches!(byte, b' ' | b',' | b'\t'));
@@ -21,7 +22,7 @@ pub fn read<const BOARDS: usize>(mut text: &[u8]) -> Option<[Board; BOARDS]> {
             let (digits, rest) = text.split_at_checked(stride * (size - 1) + 1)?;
             for (column, count) in chunks(0..size) {
                 let bits = match separator {
-                    // A length that is known gets a loop without tests.
+                    // A length that is known at compile time gets a loop without tests.
                     None if count == WORD => pack(&digits[column..column + WORD]),
                     None => pack(&digits[column..column + count]),
                     Some(separator) => hot(
@@ -46,7 +47,7 @@ fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-/// As [`pack`], for the first digits of a row that has a separator between each two.
+/// Packs `count` digits as [`pack`] does, from a row that has a `separator` between each two.
 #[inline(always)]
 fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
     let (mut bits, mut strays) = (0, 0);
@@ -57,12 +58,12 @@ fn pack_apart(row: &[u8], count: usize, separator: u8) -> Option<u64> {
     (strays == 0).then_some(bits)
 }
 
-/// Up to 64 digits as bits, eight at a time, if all are 0 or 1.
+/// Packs up to 64 digits into bits, eight at a time, if all of them are 0 or 1.
 #[inline(always)]
 fn pack(digits: &[u8]) -> Option<u64> {
     const LOW_BITS: u64 = u64::from_le_bytes([1; 8]);
     const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-    // Moves the low bit of byte `i` to bit `56 + i`.
+    // Multiplying by this moves the low bit of byte `i` to bit `56 + i`.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let (eights, rest) = digits.as_chunks::<8>();
     let (mut bits, mut seen) = (0, 0);

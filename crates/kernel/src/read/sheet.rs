@@ -12,7 +12,8 @@ use crate::text::Quote;
 /// The cell of a table's field that has nothing in it. The others are the digits `0` and `1`.
 pub const EMPTY: u8 = b' ';
 
-/// Two of the largest boards, with room for a table's margins.
+/// A sheet may have this many cells, which is two of the largest boards with room for a table's
+/// margins.
 pub const MOST_CELLS: usize = 3 * MAX_SIZE * MAX_SIZE;
 const MOST_ITEMS: usize = 1 << 16;
 
@@ -43,7 +44,8 @@ pub enum Kind {
     End,
     /// A line of text.
     Line,
-    /// A line of text that may be a row of this length with a typo.
+    /// A line of text that may be a row with a typing error. It holds the length that the row would
+    /// have.
     Typo(usize),
     /// A comment that comes before what it is about.
     Comment,
@@ -59,7 +61,7 @@ pub enum Kind {
 pub struct Item<'a> {
     pub kind: Kind,
     pub text: &'a str,
-    /// True if it stands in brackets, or after YAML's bullets.
+    /// True if the item stands in brackets, or after YAML's bullets.
     pub is_in_a_list: bool,
 }
 
@@ -68,7 +70,8 @@ impl Item<'_> {
         if let Kind::Row(cells) = &self.kind { Some(cells) } else { None }
     }
 
-    /// The side that a row such as `10` or `11 11` would state, if it were no row.
+    /// The side of a board that a row such as `10` or `11 11` would state, if it were a size line and
+    /// no row.
     fn as_a_side(&self) -> Option<usize> {
         let side = words(self.text).next().and_then(number)?;
         let has_no_other_number = words(self.text).all(|word| number(word) == Some(side));
@@ -84,7 +87,7 @@ impl Item<'_> {
         matches!(self.kind, Kind::Line | Kind::Typo(_))
     }
 
-    /// Whether it is a line of text or a comment.
+    /// True if the item is a line of text or a comment.
     pub fn is_note(&self) -> bool {
         self.is_line() || matches!(self.kind, Kind::Comment | Kind::Aside)
     }
@@ -97,7 +100,7 @@ impl Item<'_> {
 pub struct Sheet<'a> {
     pub text: &'a str,
     pub items: Vec<Item<'a>>,
-    /// The cells that have been added.
+    /// The count of cells that have been added.
     pub cell_count: usize,
     /// True if the items that are added now stand in a list.
     pub is_in_a_list: bool,
@@ -140,8 +143,9 @@ impl<'a> Sheet<'a> {
         self.add(Kind::Held { place, items: 0..0 }, text)
     }
 
-    /// Ends a value or an object that began at this item. If it has rows, they belong to each key and
-    /// string in it that has none yet. If not, its keys are mere strings of the object around it.
+    /// Ends a value or an object that began at item `first`. If it has rows, they belong to each key
+    /// and string in it that has none yet. If it has no rows, its keys become mere strings of the
+    /// object around it.
     pub fn hold(&mut self, first: usize) {
         let all = first..self.items.len();
         let has_rows = self.items[first..].iter().any(|item| item.row().is_some());
@@ -209,7 +213,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Whether so many cells are a row of one board or of two, or a whole board or two, of this side.
+/// True if `length` cells make a row of one board or of two, or one whole board or two, where a board
+/// has this `side`.
 pub fn is_length_for(length: usize, side: usize) -> bool {
     side <= MAX_SIZE && [1, 2, side, 2 * side].iter().any(|times| times * side == length)
 }

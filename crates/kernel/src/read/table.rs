@@ -1,4 +1,21 @@
 //! The rules of the grammar for tables: a row's fields, the header and the index.
+//!
+//! pandas prints a table that is too wide in blocks of columns:
+//!
+//! ```text
+//!      0  1  \     a header that numbers the columns; its `\` promises another block
+//!   0  1  0        an index, and then a row's first cells
+//!   1  0  0
+//!   2  0  1
+//!
+//!      2           a header that goes on counting
+//!   0  0           these cells are joined to the first row, which becomes 1 0 0
+//!   1  1
+//!   2  0
+//! ```
+//!
+//! For each line, [`Margins::header`] says whether to pass it over, [`Margins::index`] takes its index
+//! off, [`row`] reads its cells, and [`Margins::add_row`] adds those as a row or joins them to one.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -17,17 +34,23 @@ pub fn row(line: &str) -> Option<Vec<u8>> {
     let line = with_decimal_points(line);
     let inside = line.trim().strip_prefix('|').and_then(|line| line.strip_suffix('|'));
     let line = inside.unwrap_or(&line);
-    let field = |field: &str| match field.trim_matches(|c| is_space(c) || is_quote(c)) {
+    let mut delimiters = DELIMITERS.into_iter().filter(|&mark| line.contains(mark));
+    delimiters.find_map(|mark| fields(line, mark)).or_else(|| loose_cells(line))
+}
+
+/// A cell for each field between delimiters, if every field holds one cell or none.
+fn fields(line: &str, delimiter: char) -> Option<Vec<u8>> {
+    let cell = |field: &str| match field.trim_matches(|c| is_space(c) || is_quote(c)) {
         "" => Some(EMPTY),
         word => cells(word).filter(|digits| digits.len() == 1).map(|digits| digits[0]),
     };
-    let delimiters = DELIMITERS.into_iter().filter(|&mark| line.contains(mark));
-    let mut tables =
-        delimiters.map(|mark| line.split(mark).take(MOST_CELLS + 1).map(field).collect());
-    tables.find_map(|row| row).or_else(|| {
-        let digits = words(line).filter_map(cells).flatten().copied().take(MOST_CELLS + 1);
-        are_cells(line).then(|| Vec::from_iter(digits)).filter(|row| !row.is_empty())
-    })
+    line.split(delimiter).take(MOST_CELLS + 1).map(cell).collect()
+}
+
+/// The cells of a line whose words are all cells, however they are parted.
+fn loose_cells(line: &str) -> Option<Vec<u8>> {
+    let digits = words(line).filter_map(cells).flatten().copied().take(MOST_CELLS + 1);
+    are_cells(line).then(|| Vec::from_iter(digits)).filter(|row| !row.is_empty())
 }
 
 /// `1,0;0,0` has two cells, since its commas are not what parts them.
@@ -45,13 +68,14 @@ fn with_decimal_points(line: &str) -> Cow<'_, str> {
 /// What a table has beside its cells. pandas, R and MATLAB print a wide one in blocks of columns.
 #[derive(Default)]
 pub struct Margins {
-    /// How many lines of the last table have an index, and how many of those are still to come.
+    /// The count of lines in the last table that have an index, and how many of those lines are still
+    /// to come.
     indexed: usize,
     indexed_left: usize,
     /// The item that the last table began at, and the number that its next column would have.
     first_item: usize,
     next_column: Option<usize>,
-    /// Whether its header ended in `\`, by which pandas promises another block.
+    /// True if the last header ended in `\`, by which pandas promises another block.
     is_cut: bool,
     /// In a later block, the item from which to look for the row that the next line extends.
     joined_to: Option<usize>,
@@ -64,24 +88,18 @@ impl Margins {
         if is_rule(content) || self.indexed_left > 0 {
             return false;
         }
-        let columns = column_numbers(content);
-        let has_names = names(content).skip(1).any(|name| cells(name).is_none());
-        let promises_more = line.trim_end().ends_with(" \\");
-        let is_cut = promises_more && has_names && indices(below).nth(1).is_some();
-        // `0,1` may be a row, unless two rows with an index follow it.
-        let is_tiny = columns == Some(0..2)
-            && row(split_line(below).0).is_some_and(|fields| fields.len() == 3)
-            && indices(below).take(3).count() == 2;
-        let is_no_cell = |name| numbered(name).is_some() && cells(name).is_none();
-        let is_numbered =
-            columns.as_ref().is_some_and(|all| all.len() > 1) && names(content).any(is_no_cell);
+        let (columns, promises_more) = (column_numbers(content), line.trim_end().ends_with(" \\"));
+        let goes_on_counting =
+            columns.as_ref().is_some_and(|all| self.goes_on_with(all.start, sheet));
+        let heads_an_index =
+            promises_more && is_above_an_index(content, below) || is_tiny_header(&columns, below);
 
-        if self.is_cut || columns.as_ref().is_some_and(|all| self.goes_on_with(all.start, sheet)) {
-            (self.joined_to, self.indexed_left) = (Some(self.first_item), self.indexed);
-        } else if is_cut || is_tiny || is_numbered {
-            (self.joined_to, self.first_item) = (None, sheet.items.len());
-            self.indexed = if is_cut || is_tiny { indices(below).count() } else { 0 };
-            self.indexed_left = self.indexed;
+        if self.is_cut || goes_on_counting {
+            self.begin_later_block();
+        } else if heads_an_index {
+            self.begin_table(sheet, indices(below).count());
+        } else if is_numbered_header(content, &columns) {
+            self.begin_table(sheet, 0);
         } else {
             return false;
         }
@@ -90,7 +108,18 @@ impl Margins {
         true
     }
 
-    /// Whether the last table still lacks columns, and this is the next of them.
+    /// `indexed` counts the lines below that are known to have an index.
+    fn begin_table(&mut self, sheet: &Sheet, indexed: usize) {
+        (self.joined_to, self.first_item) = (None, sheet.items.len());
+        (self.indexed, self.indexed_left) = (indexed, indexed);
+    }
+
+    /// The lines that follow extend the last table's rows, and have the same index.
+    fn begin_later_block(&mut self) {
+        (self.joined_to, self.indexed_left) = (Some(self.first_item), self.indexed);
+    }
+
+    /// True if the last table still lacks columns, and `column` is the next one that it lacks.
     fn goes_on_with(&self, column: usize, sheet: &Sheet) -> bool {
         let mut rows = sheet.items[self.first_item..].iter().filter_map(Item::row);
         self.next_column == Some(column)
@@ -102,7 +131,8 @@ impl Margins {
         let Some((_, rest)) = split_index(line).filter(|_| !is_rule(line)) else { return line };
         // Until numbers have passed 1, they could be cells.
         let is_sure = || indices(text).take(3).any(|index| cells(index).is_none());
-        if self.indexed_left == 0 && indices(text).nth(1).is_some() && is_sure() {
+        let begins_an_index = self.indexed_left == 0 && indices(text).nth(1).is_some() && is_sure();
+        if begins_an_index {
             self.indexed = indices(text).count();
             self.indexed_left = self.indexed;
         }
@@ -112,6 +142,7 @@ impl Margins {
         rest.strip_prefix([',', ';', '\t']).unwrap_or(rest)
     }
 
+    /// Adds a line's cells as a new row, or in a later block joins them to the next row of the table.
     pub fn add_row<'a>(
         &mut self,
         cells: Vec<u8>,
@@ -127,6 +158,24 @@ impl Margins {
         }
         sheet.count_cells(cells.len(), text)
     }
+}
+
+/// True if a line names columns, and at least two lines with an index follow it.
+fn is_above_an_index(line: &str, below: &str) -> bool {
+    let has_names = names(line).skip(1).any(|name| cells(name).is_none());
+    has_names && indices(below).nth(1).is_some()
+}
+
+/// True for the header `0,1` of a 2×2 table. It could be a row, unless two rows with an index follow it.
+fn is_tiny_header(columns: &Option<Range<usize>>, below: &str) -> bool {
+    let next_has_three_fields = || row(split_line(below).0).is_some_and(|fields| fields.len() == 3);
+    *columns == Some(0..2) && next_has_three_fields() && indices(below).take(3).count() == 2
+}
+
+/// True if a line numbers several `columns`, and one of its numbers could not be a cell.
+fn is_numbered_header(line: &str, columns: &Option<Range<usize>>) -> bool {
+    let is_no_cell = |name| numbered(name).is_some() && cells(name).is_none();
+    columns.as_ref().is_some_and(|all| all.len() > 1) && names(line).any(is_no_cell)
 }
 
 fn names(header: &str) -> impl Iterator<Item = &str> {
@@ -169,7 +218,8 @@ fn split_index(line: &str) -> Option<(&str, &str)> {
     Some(line.split_at(offset_in(line, rest))).filter(|_| !rest.trim_matches(' ').is_empty())
 }
 
-/// The indices of the lines from here: numbers that count up, or names before rows.
+/// The index of each line from the start of `text`, as long as the indices are numbers that count up,
+/// or names before rows.
 fn indices(mut text: &str) -> impl Iterator<Item = &str> {
     let lines = core::iter::from_fn(move || {
         let line;
@@ -189,7 +239,8 @@ fn indices(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A name with a role is that of a whole board, and a bracket or a colon belongs to another rule.
+/// True if a word can name a row. A role word names a whole board, and a word with a bracket or a colon
+/// belongs to another rule.
 fn is_a_rows_name(word: &str) -> bool {
     word.contains(char::is_alphabetic)
         && cells(word).is_none()

@@ -7,7 +7,7 @@ use crate::text::is_blank;
 
 pub const OPENERS: [char; 3] = ['[', '{', '('];
 pub const CLOSERS: [char; 3] = [']', '}', ')'];
-/// What may part the fields of a table.
+/// The characters that may part the fields of a table.
 pub const DELIMITERS: [char; 4] = [';', ',', '|', '\t'];
 pub const ARROWS: [&str; 4] = ["-->", "->", "=>", "→"];
 
@@ -85,7 +85,7 @@ pub fn is_quote(character: char) -> bool {
     matches!(character, '"' | '\'' | '‘' | '’' | '“' | '”')
 }
 
-/// A blank, or one of the backticks that Markdown puts round code.
+/// True for a blank, or for one of the backticks that Markdown puts round code.
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || character == '`'
 }
@@ -94,7 +94,7 @@ pub fn is_line_end(character: char) -> bool {
     matches!(character, '\n' | '\r')
 }
 
-/// A blank within a line.
+/// True for a blank that does not end a line.
 pub fn is_indent(character: char) -> bool {
     is_space(character) && !is_line_end(character)
 }
@@ -117,7 +117,7 @@ pub fn is_one_name(text: &str) -> bool {
     words(text).take(2).count() == 1
 }
 
-/// Whether a word is one of a list's, in any letter case.
+/// True if a word is among those of `list`, which spaces part, in any letter case.
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
 }
@@ -184,7 +184,7 @@ pub fn typo(row: &str) -> &str {
     wrong.next().filter(|&one| one != "." && wrong.next().is_none()).unwrap_or(word)
 }
 
-/// Where a slice of a text starts in it.
+/// The offset at which `piece`, a slice of the `text`, starts in it.
 pub fn offset_in(text: &str, piece: &str) -> usize {
     piece.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -46,16 +46,19 @@ impl CaseSet<'_> {
 pub struct SolverRow {
     /// The machine, and the set of cases and the overhead if there are several.
     pub title: String,
-    /// `None` for the steps of all machines together, which have no time.
+    /// The overhead in the row's times. It is `None` for a row of the steps on all machines together,
+    /// which has no time.
     pub overhead: Option<Duration>,
     pub name: String,
-    /// The cases that it opened in every round.
+    /// The count of cases that the solver opened in every round.
     cases: usize,
     pub figures: Option<Figures>,
     worst: Option<usize>,
-    /// The score's is over the runs that were interleaved with those of the first solver.
+    /// The differences from the first solver. The difference in score counts only the runs that were
+    /// interleaved with that solver's.
     differences: Differences,
-    /// The runs with each verdict other than `opened`, and the first of them with its case.
+    /// The count of runs with each verdict other than `opened`, and then the first such run with its
+    /// case.
     failures: BTreeMap<Verdict, usize>,
     pub first_failure: Option<(String, Failure)>,
 }
@@ -79,18 +82,18 @@ pub fn compare(runs: &[Run], given: Option<Duration>) -> Comparison {
         None if by_name[&run.case.name][0].case == run.case => CaseSet::Files,
         None => CaseSet::Edited,
     });
-    let overhead = |run: &Run| given.unwrap_or(run.invocation.overhead());
+    let overhead = |run: &Run| given.unwrap_or(run.invocation.setup.overhead());
     let has_one_clock = group_by(&all, overhead).len() == 1;
     for (set, all) in &sets {
         let set = if sets.len() > 1 { format!("; {}", set.name()) } else { String::new() };
         for ((machine, overhead), runs) in
-            group_by(all, |run| (&run.invocation.machine, overhead(run)))
+            group_by(all, |run| (&run.invocation.setup.machine, overhead(run)))
         {
             let clock =
                 if has_one_clock { String::new() } else { format!("; overhead {overhead:?}") };
             table.extend(rows(&runs, &format!("{machine}{set}{clock}"), Some(overhead)));
         }
-        if group_by(all, |run| &run.invocation.machine).len() > 1 {
+        if group_by(all, |run| &run.invocation.setup.machine).len() > 1 {
             table.extend(rows(all, &format!("all machines, steps only{set}"), None));
         }
     }
@@ -98,7 +101,7 @@ pub fn compare(runs: &[Run], given: Option<Duration>) -> Comparison {
 }
 
 fn rows(runs: &[&Run], title: &str, overhead: Option<Duration>) -> Vec<SolverRow> {
-    // A run that does not know its files joins the first entry that it may be of.
+    // A stored run that has no hashes of files joins the first entry that it may belong to.
     let known: Vec<&Fingerprint> = group_by(runs, |run| &*run.entry).into_keys().collect();
     let pooled =
         |entry| known.iter().find(|other| other.files.is_some() && other.may_be(entry)).copied();
@@ -149,7 +152,7 @@ fn summary<'a>(runs: &[&'a Run], clock: Clock) -> Summary<&'a str> {
     Summary::new(group_by(runs, |run| &*run.case.md5).into_iter().map(samples), clock)
 }
 
-/// Those of our runs that were interleaved with theirs.
+/// The runs among `ours` that were interleaved with some of `theirs`.
 fn beside<'a>(ours: &[&'a Run], theirs: &[&Run]) -> Vec<&'a Run> {
     let shared =
         HashSet::<_>::from_iter(theirs.iter().map(|run| (&run.invocation.name, &run.case.md5)));
@@ -209,7 +212,7 @@ impl Report for Comparison {
         )
     }
 
-    /// A table under each title.
+    /// A page has a table under each title.
     fn page(&self, _: Medium) -> Vec<Block> {
         let titled = |rows: &[SolverRow]| {
             Block::Titled(

@@ -6,60 +6,63 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::hashes::{Algorithm, hex_of_folder};
-use crate::run::command::CommandLine;
 use crate::run::entry::{Entry, Role};
+use crate::run::record::Program;
 
-/// An entry as it was run. Runs are pooled only if all of this is the same.
+/// An entry as it was run. Runs are pooled only if all of this is the same. A contest's `About` is
+/// made from the same `Program`s, but is for publishing, and is stored with other keys and hashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub name: String,
     pub arguments: Vec<String>,
-    /// Empty if there is no such program, or if it lies in the entry's folder.
+    /// The MD5 of the solver's program. It is empty if there is no such program, or if the program lies
+    /// in the entry's folder.
     pub program_md5: String,
     /// Every setting, for an entry that was given as a config.
     pub config: Option<BTreeMap<String, i32>>,
-    /// The MD5 of each file that its commands name, of its other programs and of its variables, if they are known.
+    /// The MD5 of each file that the entry's commands name, of its other programs and of its variables.
+    /// The first journals did not record these.
     pub files: Option<BTreeMap<String, String>>,
-    /// Of the folder that an entries file gave it, as it was handed in.
+    /// The SHA-256 of the folder that an entries file gave the entry, as it was handed in.
     pub folder_sha256: Option<String>,
 }
 
 impl Fingerprint {
     pub fn of(entry: &Entry) -> Result<Self> {
         let folder = entry.given_folder();
-        let program_md5 = |command: &CommandLine| {
-            let program = entry.locate(&command.program);
-            let outside = program.filter(|path| folder.is_none_or(|own| !path.starts_with(own)));
-            outside.map_or(Ok(String::new()), |path| Algorithm::Md5.hex_of_file(&path))
-        };
-        let mut files = BTreeMap::new();
+        let (mut program_md5, mut files) = (String::new(), BTreeMap::new());
         for (role, command) in entry.commands() {
-            if role != Role::Solver {
-                files.insert(format!("--{role} {}", command.text), program_md5(command)?);
-            } else if folder.is_some() {
-                files.insert("run".to_owned(), Algorithm::Md5.hex(&command.text));
+            let program = Program::of(entry, command, Algorithm::Md5)?;
+            // A program in the entry's folder counts through that folder, as a build may make it.
+            let path = entry.locate(&command.program);
+            let is_in_the_folder =
+                path.zip(folder).is_some_and(|(path, own)| path.starts_with(own));
+            let hash = program.hash.filter(|_| !is_in_the_folder).unwrap_or_default();
+            if role == Role::Solver {
+                program_md5 = hash;
+                files.extend(folder.map(|_| ("run".to_owned(), Algorithm::Md5.hex(&command.text))));
+            } else {
+                files.insert(format!("--{role} {}", command.text), hash);
             }
             // A config counts by its settings, so its comments may change.
-            for file in entry.files_named_by(command).iter().filter(|_| entry.config.is_none()) {
-                files
-                    .insert(file.to_string_lossy().into_owned(), Algorithm::Md5.hex_of_file(file)?);
+            if entry.config.is_none() {
+                files.extend(program.files);
             }
         }
         for (name, value) in &entry.variables {
             files.insert(format!("${name}"), Algorithm::Md5.hex(value));
         }
-        let solver = &entry.commands[&Role::Solver];
         Ok(Self {
             name: entry.name.clone(),
-            arguments: solver.arguments.clone(),
-            program_md5: program_md5(solver)?,
+            arguments: entry.commands[&Role::Solver].arguments.clone(),
+            program_md5,
             config: entry.config.clone(),
             files: Some(files),
             folder_sha256: folder.map(|folder| hex_of_folder(folder)).transpose()?,
         })
     }
 
-    /// Whether nothing that is known of both tells them apart.
+    /// True if nothing that both fingerprints record tells them apart.
     pub fn may_be(&self, other: &Self) -> bool {
         let files = self.files.as_ref().zip(other.files.as_ref());
         let without_files = |whole: &Self| Self { files: None, ..whole.clone() };

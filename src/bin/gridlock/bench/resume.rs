@@ -20,7 +20,8 @@ pub struct KeptRuns<'a> {
     pub journal: Journal<Run>,
     entries: &'a [Entry],
     fingerprints: Vec<Rc<Fingerprint>>,
-    /// By the place of each entry that has run: the hash of its folder as its build left it.
+    /// The hash of each entry's folder as its build left it, by the entry's place. Only the entries
+    /// that have run are here.
     built: HashMap<usize, Option<String>>,
     invocation: Rc<Invocation>,
     limits: Limits,

@@ -14,21 +14,19 @@ use crate::cases::CaseId;
 use crate::journal::{Journal, Record, read, to_line};
 use crate::measure::figures::Sample;
 use crate::run::machine::Machine;
+use crate::run::record::Setup;
 use crate::run::stopwatch::Timing;
 use crate::run::verdict::Verdict;
 
-/// What all the runs of one command share. Only those were interleaved.
+/// What all the runs of one command share. Only the runs of one invocation were interleaved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Invocation {
     #[serde(rename = "sitting")]
     pub name: String,
-    /// The release that made the runs.
-    pub gridlock: String,
-    pub machine: Machine,
-    /// That of drawn cases, or `file`.
+    #[serde(flatten)]
+    pub setup: Setup<Machine>,
+    /// The family of the drawn cases, or `file` for cases from files.
     pub family: String,
-    /// What the judge's clock adds to each run.
-    pub overhead_seconds: f64,
 }
 
 impl Invocation {
@@ -36,15 +34,9 @@ impl Invocation {
         let now = humantime::format_rfc3339_micros(SystemTime::now());
         Self {
             name: format!("{now}-{}", std::process::id()),
-            gridlock: env!("CARGO_PKG_VERSION").to_owned(),
-            machine: Machine::this(),
+            setup: Setup::new(None, Machine::this(), overhead),
             family,
-            overhead_seconds: overhead.as_secs_f64(),
         }
-    }
-
-    pub fn overhead(&self) -> Duration {
-        Duration::try_from_secs_f64(self.overhead_seconds).unwrap_or_default()
     }
 }
 
@@ -57,13 +49,15 @@ pub struct Run {
     pub place: usize,
     #[serde(rename = "entrant")]
     pub entry: Rc<Fingerprint>,
-    /// Of the entry's folder as its build left it, which is how a resumed bench finds it.
+    /// The SHA-256 of the entry's folder after its build. A trusted build changes the folder, and a
+    /// resumed bench finds it so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub built_sha256: Option<String>,
     #[serde(flatten)]
     pub case: Rc<CaseId>,
     pub round: u32,
-    /// The invocation in which this run did not start, or failed under a tighter limit.
+    /// The earlier invocation whose run this one replaces, because that run did not start or failed
+    /// under a tighter limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
     #[serde(flatten)]
@@ -87,7 +81,7 @@ impl Run {
         (self.entry.name.clone(), self.case.clone(), self.round)
     }
 
-    /// `None` if it failed.
+    /// The run's steps and time, or `None` if it failed.
     pub fn sample(&self) -> Option<Sample> {
         Some(Sample { steps: self.timing.outcome.steps()?, seconds: self.timing.wall_seconds })
     }

@@ -1,4 +1,4 @@
-//! Turns the runs of version 1 into today's. No other code knows of them.
+//! Turns the runs of version 1 into today's.
 
 use std::collections::HashSet;
 
@@ -40,7 +40,8 @@ fn text<'a>(run: &'a Run, key: &str) -> &'a str {
     run.get(key).and_then(Value::as_str).unwrap_or_default()
 }
 
-/// The first runs did not say which of them were interleaved. Those were written together for each case, by rounds.
+/// The first release did not record which runs were interleaved. It wrote those together for each case,
+/// round by round, so their order tells.
 fn name_the_invocations(runs: &mut [Run]) {
     let same = |one: &Run, other: &Run, keys: &[&str]| {
         keys.iter().all(|&key| one.get(key) == other.get(key))
@@ -57,7 +58,7 @@ fn name_the_invocations(runs: &mut [Run]) {
             named.push(run.clone());
         }
     }
-    // A run that replaced one of them knew it by a name that was made in another way.
+    // A later run may replace one of those runs, and names its invocation in another way.
     let known = HashSet::<_>::from_iter(runs.iter().map(|run| text(run, "sitting").to_owned()));
     for run in runs
         .iter_mut()

@@ -22,7 +22,7 @@ pub struct CaseId {
     pub name: String,
     #[serde(rename = "case_md5")]
     pub md5: String,
-    /// How it was drawn, but for the seed. A file has none.
+    /// How the case was drawn, except for the seed. A case from a file has no recipe.
     pub recipe: Option<String>,
 }
 
@@ -31,7 +31,7 @@ pub struct NamedCase {
     pub name: String,
     pub case: Case,
     pub text: Vec<u8>,
-    /// Its file, if it has one that can be read again.
+    /// The case's file, if it has one that can be read again.
     pub path: Option<PathBuf>,
 }
 
@@ -52,7 +52,7 @@ impl NamedCase {
     }
 }
 
-/// The start is random, and the target is:
+/// How the target of a drawn case is made. The start is always random.
 #[derive(Clone)]
 pub enum Target {
     Family(Family),
@@ -88,7 +88,7 @@ impl Recipe {
         }
     }
 
-    /// The flags that `gridlock gen` takes for it.
+    /// The flags that `gridlock gen` takes for this recipe, without their dashes.
     fn name(&self) -> String {
         let family = match self.target {
             Target::Family(Family::Random) => String::new(),
@@ -99,7 +99,7 @@ impl Recipe {
     }
 }
 
-/// 256 bits from the system, so that no search of seeds can find its case.
+/// A seed of 256 bits from the system, so that no search of seeds can find its case.
 pub fn fresh_seed() -> Result<Seed> {
     let mut key = [0; 32];
     getrandom::fill(&mut key).ok().context("cannot get entropy from the system")?;
@@ -116,7 +116,7 @@ pub fn listed(given: &Path) -> Result<(PathBuf, Vec<PathBuf>)> {
     Ok((given.to_owned(), paths))
 }
 
-/// Cases by their numbers, from 0. There is at least one.
+/// A list of at least one case. The cases are numbered from 0.
 #[derive(Clone)]
 pub enum Cases {
     Seeds(Recipe, RangeInclusive<u64>),

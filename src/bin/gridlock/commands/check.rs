@@ -68,7 +68,7 @@ impl Check {
         let mut stopwatch = self.scoring.run.stopwatch(&entries, Secrets(secrets.collect()))?;
         let contest =
             tally::hold(&mut stopwatch, abouts, &cases, self.scoring.conditions(), listing)?;
-        // The copies go first, as a full disk may then have room for the result.
+        // The entries' copies are removed first, as a full disk may then have room for the result.
         let logged = stopwatch.finish();
 
         let ranking = Ranking::of(&contest);
@@ -97,7 +97,7 @@ impl Check {
         Ok(if is_sound { Exit::Answered } else { Exit::SaidNo })
     }
 
-    /// Those of the file and of the flags, or else our own solver.
+    /// The entries of the file and of the flags. If there are none, the one entry is our own solver.
     fn entries(&self) -> Result<Vec<Entry>> {
         let (solvers, overhead) = (&self.scoring.run.solvers, self.scoring.judge.overhead);
         let mut entries = self.contest.read(solvers, overhead)?;

@@ -50,7 +50,7 @@ pub struct Eval {
 struct RowFlags {
     cases: CasesFlags,
     search: SearchFlags,
-    /// What its config holds.
+    /// The settings that the row's config holds.
     config: Heuristics,
     heuristics: HeuristicFlags,
 }

@@ -1,4 +1,4 @@
-//! One file a command.
+//! The commands, each in a file of its own.
 
 mod answer;
 mod bench;
@@ -82,7 +82,7 @@ fn refuse(error: &anyhow::Error) -> u8 {
     if error.is::<MalformedPlan>() { Exit::SaidNo as u8 } else { REFUSED }
 }
 
-// Inlined, its large frame would cost a plain `solve` page faults.
+// This is kept out of line, since its large frame would cost a plain `solve` page faults.
 #[inline(never)]
 fn dispatch(arguments: &[OsString], began: Instant) -> Ending {
     match Command::parse_from(arguments) {

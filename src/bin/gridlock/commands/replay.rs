@@ -3,12 +3,13 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use gridlock::Effort;
+use gridlock::playback::Playback;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
 use gridlock_kernel::text::characters;
 
 use super::{Ending, Exit};
 use crate::flags::CaseFlags;
-use crate::picture::{self, page, strip, terminal};
+use crate::picture::{page, strip, terminal};
 use crate::system::output::Output;
 use crate::system::streams::{note, print};
 use crate::system::{files, plans};
@@ -52,7 +53,7 @@ impl Replay {
             }
         };
         let plan = characters(&plan);
-        let replay = picture::replay::Playback::new(&case, &plan);
+        let replay = Playback::new(&case, &plan);
         let path = &self.case.case;
         let title = if files::is_stdin(path) { files::name(path) } else { files::file_name(path) };
         // Both are drawn before either is written, as one may be too large.

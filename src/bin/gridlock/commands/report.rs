@@ -88,7 +88,7 @@ impl Presentation {
         Output::beside_stdout(self.plot.as_deref(), inputs)
     }
 
-    /// Says no if any run failed.
+    /// Prints the comparison of the runs. The exit code is 1 if any run failed.
     pub fn show(&self, plot: Option<Output>, records: &[Run]) -> Ending {
         let comparison = compare(records, self.judge.overhead);
         let rows = &comparison.rows;

@@ -50,7 +50,7 @@ impl Scoring {
 }
 
 impl Score {
-    /// A contest of one entry on one case.
+    /// Holds a contest of one entry on one case.
     pub fn run(self) -> Ending {
         let (scoring, mut entries) = (&self.scoring, Vec::new());
         scoring.run.solvers.add_to(&mut entries, scoring.judge.overhead)?;

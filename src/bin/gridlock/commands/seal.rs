@@ -66,7 +66,7 @@ impl Seal {
         const MOST_CELLS: usize = 1 << 28;
         ensure!(
             self.count as usize * shape.size * shape.size <= MOST_CELLS,
-            "so many cases of that size would take over 512 MiB; seal fewer"
+            "that many cases of that size would take over 512 MiB; seal fewer"
         );
         let digits = self.count.to_string().len().max(3);
         let draw = |number| {

@@ -56,8 +56,8 @@ struct Flags {
 }
 
 impl Solve {
-    /// The process's arguments, if they are a good `solve` that names no heuristic. Its start is
-    /// timed, and this builds at most a tenth of the flags that the full parser does.
+    /// Parses the process's arguments if they are a valid `solve` that names no heuristic. The start of
+    /// `solve` is timed, and this builds at most a tenth of the flags that the full parser does.
     pub fn parse_quickly(arguments: &[OsString]) -> Option<Self> {
         let words =
             arguments.get(1..).filter(|words| words.first().is_some_and(|word| word == "solve"))?;
@@ -73,8 +73,8 @@ impl Solve {
 }
 
 impl Flags {
-    /// A case, `--quiet` and `--overhead`, each at most once, as a judge would give them. Building
-    /// any parser would add about 0.2 ms to such a run.
+    /// Parses a case, `--quiet` and `--overhead`, each at most once, as a judge would give them.
+    /// Building any parser would add about 0.2 ms to such a run.
     fn of_a_timed_run(words: &[OsString]) -> Option<Self> {
         let (mut flags, mut case) = (Self::default(), None);
         let mut words = words.iter().map(|word| word.to_str());
@@ -184,7 +184,7 @@ fn board(step: &TracedStep) -> &'static str {
     if step.is_on_target { "target" } else { "start" }
 }
 
-/// Top, left, bottom and right, as a plan gives a block.
+/// The top, left, bottom and right of the box after a step, in the order in which a plan gives a block.
 fn sides(step: &TracedStep) -> Option<[usize; 4]> {
     let [rows, columns] = step.wrong_box.as_ref()?;
     Some([*rows.start(), *columns.start(), *rows.end(), *columns.end()])

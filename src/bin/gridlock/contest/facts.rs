@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::hashes::{Algorithm, hex_of_folder};
 use crate::measure::figures::Sample;
-use crate::run::command::CommandLine;
 use crate::run::entry::{Entry, Role};
 use crate::run::limits::Limits;
 use crate::run::machine::Machine;
+use crate::run::record::{Program, Setup};
 use crate::run::verdict::Failure;
 use crate::seal::audit::Listing;
 
@@ -31,34 +31,26 @@ pub struct Contest {
     pub entries: Vec<EntryRuns>,
 }
 
+/// The setup of a contest, with its limits. A bench records no limits, since it may be resumed under others.
 #[derive(Serialize, Deserialize)]
 pub struct Conditions {
-    /// The release, and when it ran.
-    pub gridlock: String,
-    pub date: String,
-    pub machine: String,
-    pub overhead_seconds: f64,
+    #[serde(flatten)]
+    pub setup: Setup<String>,
     pub timeout_seconds: f64,
     pub memory_bytes: Option<u64>,
-    /// The value of `--runs`. Without one, the time decides.
+    /// The value of `--runs`. If none was given, the time that the runs took decided their count.
     pub rounds_asked: Option<u32>,
 }
 
 impl Conditions {
     pub fn now(overhead: Duration, limits: Limits, rounds_asked: Option<u32>) -> Self {
+        let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
         Self {
-            gridlock: env!("CARGO_PKG_VERSION").to_owned(),
-            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
-            machine: Machine::this().to_string(),
-            overhead_seconds: overhead.as_secs_f64(),
+            setup: Setup::new(Some(date), Machine::this().to_string(), overhead),
             timeout_seconds: limits.timeout.as_secs_f64(),
             memory_bytes: limits.memory,
             rounds_asked,
         }
-    }
-
-    pub fn overhead(&self) -> Duration {
-        Duration::try_from_secs_f64(self.overhead_seconds).unwrap_or_default()
     }
 }
 
@@ -66,24 +58,25 @@ impl Conditions {
 pub struct EntryRuns {
     #[serde(flatten)]
     pub about: About,
-    /// The highest of its runs that opened a lock.
+    /// The highest peak of memory among the entry's runs that opened a lock.
     pub peak_bytes: Option<u64>,
     pub peak_is_a_bound: bool,
-    /// The cases that it opened in every round.
+    /// The cases that the entry opened in every round.
     pub cases: Vec<CaseRuns>,
     pub failures: Vec<FailedRun>,
 }
 
-/// An entry as it was handed in, with its rights.
+/// An entry as it was handed in, with its rights. This is published for people to check, whereas a
+/// bench's `Fingerprint` only tells whether runs may be pooled, and so has no rights and does have settings.
 #[derive(Default, Serialize, Deserialize)]
 pub struct About {
     pub solver: String,
     pub confined: bool,
-    /// What it could read beyond the rule, as that was typed.
+    /// The paths that the entry was allowed to read beyond the rule, as they were typed.
     pub allowed: Vec<String>,
-    /// The names in its `env`. Their values may be secrets.
+    /// The names in the entry's `env`. Their values are left out, since they may be secrets.
     pub variables: Vec<String>,
-    /// Of each of its own folders, before any build.
+    /// The SHA-256 of each of the entry's own folders, before any build.
     pub folders_sha256: BTreeMap<String, String>,
     pub commands: BTreeMap<Role, Program>,
 }
@@ -92,8 +85,9 @@ impl About {
     pub fn of(entry: &Entry) -> Result<Self> {
         let folders =
             entry.own_folders().into_iter().map(|(name, path)| Ok((name, hex_of_folder(&path)?)));
-        let commands =
-            entry.commands().map(|(role, command)| Ok((role, Program::of(entry, command)?)));
+        let commands = entry
+            .commands()
+            .map(|(role, command)| Ok((role, Program::of(entry, command, Algorithm::Sha256)?)));
         Ok(Self {
             solver: entry.name.clone(),
             confined: !entry.is_trusted,
@@ -105,35 +99,14 @@ impl About {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Program {
-    command: String,
-    /// `None` if there is no such program before the build.
-    program_sha256: Option<String>,
-    /// Of each file that a `--solver`'s command names, such as a script.
-    files_sha256: BTreeMap<String, String>,
-}
-
-impl Program {
-    fn of(entry: &Entry, command: &CommandLine) -> Result<Self> {
-        let hash = |path: &std::path::Path| Algorithm::Sha256.hex_of_file(path);
-        let files = entry.files_named_by(command).into_iter();
-        let files = files.map(|file| Ok((file.to_string_lossy().into_owned(), hash(&file)?)));
-        Ok(Self {
-            command: command.text.clone(),
-            program_sha256: entry.locate(&command.program).as_deref().map(hash).transpose()?,
-            files_sha256: files.collect::<Result<_>>()?,
-        })
-    }
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct CaseRuns {
     pub name: String,
-    /// That of the first run, and one for each other count of steps.
+    /// The plan of the first run. `other_plans` has one plan for each other count of steps.
     pub plan: Vec<String>,
     pub other_plans: Vec<Vec<String>>,
-    /// Of each run, without the overhead.
+    /// The count of steps in each run. `run_seconds` has the wall time of each run, without the
+    /// overhead.
     pub run_steps: Vec<usize>,
     pub run_seconds: Vec<f64>,
 }
@@ -153,6 +126,6 @@ pub struct FailedRun {
     #[serde(flatten)]
     pub failure: Failure,
     pub wall_seconds: f64,
-    /// The start of its standard output.
+    /// The start of the standard output of the command that failed.
     pub output: String,
 }

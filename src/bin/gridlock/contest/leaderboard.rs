@@ -11,12 +11,13 @@ use crate::measure::figures::Figures;
 use crate::report::Text::{Ours, Users};
 use crate::report::table::{Audience, Columns, Figure, Table};
 use crate::report::{Block, Line, Medium, Report};
+use crate::run::record::Setup;
 use crate::seal::audit::{Scope, matched};
 
 const MEBIBYTE: f64 = (1 << 20) as f64;
 
-/// In a terminal, the table of cases has a block for so many entries, each headed by at most so many
-/// characters. With a case's name, that makes about 80.
+/// In a terminal, the table of cases is split into blocks of this many entries. If a name is longer than
+/// `LONGEST_HEADING`, the ranks head the columns. With a case's name, a line has about 80 characters.
 const ENTRIES_IN_A_BLOCK: usize = 6;
 const LONGEST_HEADING: usize = 9;
 
@@ -43,7 +44,8 @@ impl RankedEntry<'_> {
         self.rank.and(case).map(|case| case.figures.score)
     }
 
-    /// Without a failure's detail, which may hold a traceback and local paths.
+    /// The entry's note in the ranking. It leaves out a failure's detail, which may hold a traceback
+    /// and local paths.
     fn note(&self, cases: usize) -> String {
         match (&self.reason, self.within_noise_of, self.rank) {
             (Some(reason), ..) => {
@@ -61,7 +63,7 @@ impl RankedEntry<'_> {
         }
     }
 
-    /// Its rights and its folders.
+    /// A line that gives the entry's rights and the hashes of its folders.
     fn terms(&self) -> Line {
         let About { solver, confined, allowed, folders_sha256, .. } = self.about;
         let rights = if *confined { "confined" } else { "trusted, and not confined" };
@@ -98,7 +100,7 @@ impl Report for Ranking<'_> {
             .number("cases_missing", |_| Some(self.cases_missing))
             .users_text("manifest_sha256", |_| self.listing.manifest_sha256.join(" "))
             .our_text("clock", |_| self.clock.clone())
-            .users_text("machine", |_| self.conditions.machine.clone())
+            .users_text("machine", |_| self.conditions.setup.machine.clone())
             .number("cases_passed", |row| Some(row.cases.len()))
             .number("confined", |row| Some(row.about.confined));
         for name in self.scored_cases() {
@@ -258,11 +260,12 @@ impl<'a> Ranking<'a> {
     }
 
     fn timing_in_words(&self) -> Vec<Line> {
-        let conditions = self.conditions;
+        let Setup { gridlock, date, machine, .. } = &self.conditions.setup;
+        let date = date.as_deref().unwrap_or_default();
         vec![
             vec![Ours(format!("clock: {}", self.clock))],
-            vec![Ours("machine: ".into()), Users(conditions.machine.clone())],
-            vec![Ours(format!("run by gridlock {} at {}", conditions.gridlock, conditions.date))],
+            vec![Ours("machine: ".into()), Users(machine.clone())],
+            vec![Ours(format!("run by gridlock {gridlock} at {date}"))],
         ]
     }
 }

@@ -17,7 +17,8 @@ use crate::seal::audit::Listing;
 
 pub const VERSION: u32 = 2;
 
-/// The noise is told from so many groups of rounds, each of which gives a mean score of its own.
+/// To judge the noise, the rounds are dealt into between `FEWEST_GROUPS` and `MOST_GROUPS` groups. Each
+/// group gives an entry a mean score of its own.
 const FEWEST_GROUPS: usize = 3;
 const MOST_GROUPS: usize = 6;
 
@@ -27,18 +28,19 @@ pub struct Ranking<'a> {
     #[serde(flatten)]
     pub conditions: &'a Conditions,
     pub cut_short: bool,
-    /// Whether no case is missing.
+    /// True if no case is missing.
     pub matches: bool,
-    /// The cases that matched, and those that were missing, changed or on a damaged line.
+    /// The count of cases that matched. `cases_missing` counts those that were missing, changed or on a
+    /// damaged line.
     pub cases: usize,
     pub cases_missing: usize,
     #[serde(flatten)]
     pub listing: &'a Listing,
     rounds: &'a BTreeMap<String, u32>,
     pub clock: String,
-    /// Whether every entry was.
+    /// True if every entry ran confined.
     pub confined: bool,
-    /// Best first.
+    /// The entries, best first.
     pub ranking: Vec<RankedEntry<'a>>,
 }
 
@@ -56,9 +58,9 @@ pub struct RankedEntry<'a> {
     pub within_noise_of: Option<usize>,
     pub too_few_runs: bool,
     pub verdict: EntryVerdict,
-    /// The first case that it failed, and the verdict.
+    /// The first case that the entry failed, with the verdict on it.
     pub reason: Option<String>,
-    /// The fewest on any case.
+    /// The fewest runs that the entry had on any case.
     pub runs: Option<usize>,
     pub cases: Vec<CaseScore<'a>>,
     pub failures: &'a [FailedRun],
@@ -68,9 +70,9 @@ pub struct RankedEntry<'a> {
 #[serde(rename_all = "kebab-case")]
 pub enum EntryVerdict {
     Opened,
-    /// It had not failed when a signal ended the contest.
+    /// The entry had not failed when a signal ended the contest.
     CutShort,
-    /// That of its first failure.
+    /// The verdict on the first case that the entry failed.
     #[serde(untagged)]
     Failed(Verdict),
 }
@@ -94,10 +96,10 @@ pub struct CaseScore<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    /// Each of an entry's cases must have a run.
+    /// Ranks a contest, in which each of an entry's cases must have at least one run.
     pub fn of(contest: &'a Contest) -> Self {
         let Contest { conditions, listing, rounds, cut_short, entries } = contest;
-        let clock = Clock::Process { overhead: conditions.overhead() };
+        let clock = Clock::Process { overhead: conditions.setup.overhead() };
         let mut ranking =
             Vec::from_iter(entries.iter().map(|entry| RankedEntry::of(entry, *cut_short, clock)));
         rank(&mut ranking, clock);
@@ -110,7 +112,7 @@ impl<'a> Ranking<'a> {
             cases_missing: listing.missing(),
             listing,
             rounds,
-            clock: clock_in_words(conditions.overhead()),
+            clock: clock_in_words(conditions.setup.overhead()),
             confined: !entries.is_empty() && entries.iter().all(|entry| entry.about.confined),
             ranking,
         }
@@ -146,7 +148,7 @@ fn summary<'a>(cases: &[CaseScore<'a>]) -> Summary<&'a str> {
 }
 
 impl<'a> RankedEntry<'a> {
-    /// Without its rank.
+    /// The entry's figures and verdict. Its rank and its note on noise are added later.
     fn of(entry: &'a EntryRuns, cut_short: bool, clock: Clock) -> Self {
         let first_failure = entry.failures.first();
         let verdict = match first_failure {
@@ -178,7 +180,8 @@ impl<'a> RankedEntry<'a> {
         Some(Figures { steps: self.steps?, seconds: self.wall_seconds?, score: self.score? })
     }
 
-    /// Its mean score in each of some groups, to which the rounds are dealt in turn.
+    /// The entry's mean score in each of this number of `groups`, to which the rounds are dealt in
+    /// turn.
     fn scores_in_groups(&self, groups: usize, clock: Clock) -> Vec<f64> {
         let score = |group: usize| {
             let dealt =
@@ -188,7 +191,12 @@ impl<'a> RankedEntry<'a> {
         (0..groups).filter_map(score).collect()
     }
 
-    /// Notes whether the runs tell this entry from the one before it. With too few runs, only the cases can.
+    /// Notes whether the runs tell this entry from the one `ahead` of it. With too few runs for groups,
+    /// the entries are compared case by case instead.
+    ///
+    /// `bench` makes the same test, [`Estimate::is_noise`], on other samples. It asks whether a solver is
+    /// better on cases like these, and so pairs the cases. A contest asks only about these very cases,
+    /// whose noise is that of the times, and so pairs groups of rounds.
     fn note_noise(&mut self, ahead: &Self, clock: Clock) {
         let groups = ahead.runs.min(self.runs).unwrap_or_default().min(MOST_GROUPS);
         let is_clear = |lead: Option<Estimate>| lead.is_some_and(Estimate::is_clearly_negative);

@@ -17,11 +17,12 @@ type Object = Map<String, Value>;
 
 pub struct Stored {
     pub contest: Contest,
-    /// The whole result, with its figures and ranks. There is none if they do not rest on runs.
+    /// The whole result, with its figures and ranks. It is `None` for a result that holds no runs.
     pub stated: Option<Value>,
 }
 
-/// `files` are the paths within the folder of cases.
+/// Reads a result. `files` are the paths within the folder of cases, by which the first results' names
+/// are completed.
 pub fn read(bytes: &[u8], files: &[String]) -> Result<Stored> {
     let mut result: Object = json::parse(&decode(bytes)?)?;
     let version = result.get("version").and_then(Value::as_u64).context("it has no version")?;
@@ -73,7 +74,7 @@ fn add(holder: &mut Object, keys: Value) -> Result<()> {
 /// Version 1 said neither what was checked nor how many rounds were asked for, and gave all entries
 /// the same rights. A failure's verdict began its detail.
 fn from_version_1(result: &mut Object) -> Result<()> {
-    /// More are not listed one by one, and the count then shows as false.
+    /// At most this many missing cases are listed one by one. A higher count then shows as false.
     const MOST_MISSING: u64 = 1 << 20;
     let confined = result.get("confined").cloned();
     let mut opened = BTreeMap::new();

@@ -20,7 +20,7 @@ use crate::run::verdict::Outcome;
 use crate::seal::audit::Listing;
 use crate::system::progress;
 
-/// Of what a failing entry printed.
+/// A result keeps this many bytes of what a failing entry printed.
 const KEPT_BYTES: usize = 4096;
 
 const CANNOT_KEEP: &str = "cannot keep the runs in the temporary folder";
@@ -67,7 +67,8 @@ struct WaitingRun {
     case: String,
     round: u32,
     timing: Timing,
-    /// The plan, unless an earlier run has one as long; or the start of what a failing command printed.
+    /// The plan, unless an earlier run has one of the same length. For a run that failed, it is the
+    /// start of what the command printed.
     output: Option<String>,
 }
 
@@ -76,7 +77,7 @@ struct Tally<'a> {
     file: &'a File,
     case: &'a str,
     rounds: u32,
-    /// Each entry's place with each count of steps for which its plan is kept.
+    /// The pairs of an entry's place and a count of steps for which a plan is kept already.
     has_plan: HashSet<(usize, usize)>,
 }
 
@@ -101,7 +102,7 @@ impl Ledger for Tally<'_> {
 }
 
 impl EntryRuns {
-    /// Adds its next run. A failure takes the place of its earlier runs on that case.
+    /// Adds the entry's next run. A failure takes the place of the entry's earlier runs on that case.
     fn add(&mut self, WaitingRun { case, timing, output, .. }: WaitingRun) {
         let Timing { wall_seconds, peak_bytes, peak_is_a_bound, outcome } = timing;
         let earlier = self.cases.pop_if(|runs| runs.name == case);

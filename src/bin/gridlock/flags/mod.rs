@@ -32,22 +32,15 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a duration such as 500us, 2ms or 1.5s, of at most a year")
 }
 
-/// Bytes, or a number with a unit. `K`, `KB` and `KiB` are all 1,024, and so on.
+/// Parses a count of bytes, or a number with a unit. `K`, `KB` and `KiB` are all 1,024, and so on.
 pub fn bytes(text: &str) -> Result<usize, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g", "t"]
-        .iter()
-        .position(|prefix| matches!(unit.strip_prefix(prefix), Some("" | "b" | "ib")));
-    let size = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024f64.powi(power as i32));
-    size.filter(|&size| size >= 1.0)
-        .map(|size| size as usize)
-        .ok_or("give a size such as 512MiB or 2GiB".to_owned())
+    // The parser takes no sign and no tab, and needs a digit before a point, as in `0.5G`.
+    let text = text.trim().trim_start_matches('+').replace(char::is_whitespace, " ");
+    match parse_size::Config::new().with_binary().parse_size(format!("0{text}")) {
+        Ok(size @ 1..) => Ok(size.try_into().unwrap_or(usize::MAX)),
+        Err(parse_size::Error::PosOverflow) => Ok(usize::MAX),
+        _ => Err("give a size such as 512MiB or 2GiB".to_owned()),
+    }
 }
 
 pub fn positive<T: std::str::FromStr + PartialOrd + From<u8>>(text: &str) -> Result<T, String> {
@@ -236,5 +229,22 @@ impl ResourceFlags {
 
     pub fn trials(&self) -> Result<Trials> {
         Trials::new(self.threads.map_or(usize::MAX, usize::from), self.memory())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_size_has_many_spellings() {
+        let spellings =
+            "1536|1536b|+1536|1.5k|1.5KB|1.5KiB| 1.5 kib |1.5\tK|1536.|.00146484375M|1536.2 B";
+        for text in spellings.split('|') {
+            assert_eq!(super::bytes(text), Ok(1536), "{text}");
+        }
+        assert_eq!(super::bytes("2T"), Ok(2 << 40));
+        assert_eq!(super::bytes("99999999999999T"), Ok(usize::MAX));
+        for text in ["", "0", "-1", "k", "1 parsec"] {
+            assert!(super::bytes(text).is_err(), "{text}");
+        }
     }
 }

@@ -37,7 +37,7 @@ impl RunFlags {
         Limits { timeout: self.timeout, memory: self.memory.map(|bytes| bytes as u64) }
     }
 
-    /// For a command that has nothing to do without runs.
+    /// The value of `--runs`, for a command that has nothing to do without runs and so refuses 0.
     pub fn some_runs(&self) -> Result<Option<u32>> {
         ensure!(self.runs != Some(0), "--runs must be 1 or more; only `check` takes 0");
         Ok(self.runs)
@@ -73,7 +73,7 @@ fn existing(typed: &str) -> std::io::Result<GivenPath> {
 }
 
 impl EntryFlags {
-    /// Those of the file, if there is one.
+    /// The entries of the `--entries` file, or none if there is no such file.
     pub fn read(&self, solvers: &SolverFlags, overhead: Option<Duration>) -> Result<Vec<Entry>> {
         let Some(path) = &self.entries else { return Ok(Vec::new()) };
         ensure!(

@@ -11,7 +11,8 @@ use crate::run::entry::{Entry, Role};
 
 const DEFAULT: &str = "gridlock-judge";
 
-/// Each flag, with the name of its value and its help. The others belong to the `--solver` before them.
+/// Each flag, with the name of its value and its help. A flag other than `--solver` belongs to the
+/// `--solver` before it.
 const FLAGS: [(&str, &str, &str); 4] = [
     (
         "solver",
@@ -38,7 +39,7 @@ struct Placed {
 }
 
 impl Placed {
-    /// The one value at these places, if there is any.
+    /// The one value that the flag has within these `places`, if it has any. Two values are refused.
     fn within(&self, places: Range<usize>) -> Result<Option<&String>> {
         let mut found = self.values.iter().filter(|(place, _)| places.contains(place));
         let first = found.next();
@@ -68,8 +69,8 @@ impl SolverFlags {
         [&self.name, &self.prepare, &self.translate].iter().any(|flag| !flag.values.is_empty())
     }
 
-    /// Adds each solver under a name of its own, or else the default one. The same one twice is a
-    /// fair way to see the noise.
+    /// Adds each `--solver` under a name of its own, or our own solver if none is given. The same
+    /// solver may be given twice, which is a fair way to see the noise.
     pub fn add_to(&self, entries: &mut Vec<Entry>, overhead: Option<Duration>) -> Result<()> {
         let default = [(0, DEFAULT.to_owned())];
         let solvers = if self.is_empty() { &default } else { &self.solver.values[..] };

@@ -6,7 +6,8 @@ use gridlock_kernel::effort::SHELL;
 
 use super::statistics::{mean, median};
 
-/// What was timed. Each has the *overhead*: what the judge's clock adds to the time of a process.
+/// What was timed. Each kind has an *overhead*, which is what the judge's clock adds to the time of a
+/// process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
     Process {
@@ -18,7 +19,7 @@ pub enum Clock {
     },
 }
 
-/// What a measured time covers.
+/// Words that say what a measured time covers.
 pub fn clock_in_words(overhead: Duration) -> String {
     let covers =
         "from starting the process to its exit, with the case on standard input and no shell";
@@ -38,7 +39,7 @@ pub struct Sample {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Figures {
     pub steps: f64,
-    /// A process's time with the overhead, or the planning time.
+    /// The time of a whole process with the overhead, or the time of the planning alone.
     #[serde(rename = "wall_seconds")]
     pub seconds: f64,
     pub score: f64,

@@ -9,7 +9,7 @@ pub const TAIL: f64 = 0.025;
 pub struct Estimate {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
-    /// The count of samples, if there are several and all are the same. They give no interval.
+    /// The count of samples, if there are several and all are equal. Such samples give no interval.
     alike: Option<usize>,
 }
 
@@ -39,7 +39,7 @@ fn student(freedom: f64, tail: f64) -> Option<f64> {
     Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(1.0 - tail))
 }
 
-/// That of a sample, so it takes two values.
+/// The sample variance, which needs at least two values.
 fn variance(samples: &[f64]) -> f64 {
     let middle = mean(samples.iter().copied()).unwrap_or_default();
     samples.iter().map(|sample| (sample - middle).powi(2)).sum::<f64>()
@@ -47,7 +47,8 @@ fn variance(samples: &[f64]) -> f64 {
 }
 
 impl Estimate {
-    /// Student's interval, which takes two samples that differ, with this chance beyond each end.
+    /// The mean with Student's interval, which has the chance `tail` beyond each end. The interval
+    /// needs two samples that differ.
     pub fn mean(samples: &[f64], tail: f64) -> Option<Self> {
         let (value, count) = (mean(samples.iter().copied())?, samples.len());
         let alike =
@@ -60,8 +61,8 @@ impl Estimate {
         Some(Self { value, interval, alike })
     }
 
-    /// The interval runs between two of the samples, so it assumes nothing of their distribution.
-    /// It takes six samples.
+    /// The median with an interval that runs between two of the samples, and so assumes nothing of
+    /// their distribution. The interval needs six samples.
     pub fn median(samples: &[f64]) -> Option<Self> {
         let mut sorted = samples.to_vec();
         sorted.sort_by(f64::total_cmp);
@@ -77,7 +78,7 @@ impl Estimate {
         Self::mean(&differences(ours, theirs), TAIL)
     }
 
-    /// The same, in per cent of their mean, unless that is 0.
+    /// The mean of `ours - theirs`, in per cent of the mean of `theirs`, unless that mean is 0.
     pub fn paired_percent(ours: &[f64], theirs: &[f64]) -> Option<Self> {
         let factor = 100.0 / mean(theirs.iter().copied()).filter(|&base| base > 0.0)?;
         let Self { value, interval, alike } = Self::paired(ours, theirs)?;
@@ -85,7 +86,8 @@ impl Estimate {
         Some(Self { value: value * factor, interval, alike })
     }
 
-    /// Whether a difference could well be 0. Six samples of one sign are too many for chance.
+    /// True if a difference could well be 0. This is the one test of noise, for `check`, `bench`,
+    /// `eval` and `tune`. Without an interval, six equal samples are too many for chance.
     pub fn is_noise(self) -> bool {
         let (low, high) = self.interval.unwrap_or((self.value, self.value));
         self.interval.is_none() && self.alike < Some(6) || low <= 0.0 && 0.0 <= high
@@ -102,7 +104,7 @@ impl Estimate {
     }
 }
 
-/// As a difference: its sign, its margin, and a word if it is within the noise.
+/// An estimate prints as a difference: its sign, its margin, and a word if it is within the noise.
 impl std::fmt::Display for Estimate {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let noise = if self.is_noise() { " (within the noise)" } else { "" };

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::figures::{Clock, Figures, Sample};
 use super::statistics::{Estimate, mean};
 
-/// `K` tells the cases apart.
+/// The figures on each case, under a key `K` that tells the cases apart.
 pub struct Summary<K>(pub IndexMap<K, Figures>);
 
 impl<K: Hash + Eq> Summary<K> {
@@ -32,7 +32,7 @@ impl<K: Hash + Eq> Summary<K> {
         })
     }
 
-    /// A figure of ours and the same of theirs, on each case that we share.
+    /// One figure from this summary and from `theirs`, on each case that the two share.
     fn paired(&self, theirs: &Self, figure: fn(&Figures) -> f64) -> (Vec<f64>, Vec<f64>) {
         self.0
             .iter()
@@ -55,7 +55,7 @@ impl<K: Hash + Eq> Summary<K> {
     }
 }
 
-/// From the row that a row is compared with.
+/// How a row differs from the row that it is compared with.
 #[derive(Clone, Copy, Default)]
 pub struct Differences {
     pub steps: Option<Estimate>,
@@ -63,7 +63,7 @@ pub struct Differences {
 }
 
 impl Differences {
-    /// Adds its keys to a row's object.
+    /// Adds the keys of both differences to a row's object.
     pub fn add_to(self, mut row: Value) -> Value {
         for (key, difference) in
             [("steps_difference", self.steps), ("score_percent", self.score_percent)]

@@ -2,6 +2,5 @@
 
 pub mod page;
 pub mod plot;
-pub mod replay;
 pub mod strip;
 pub mod terminal;

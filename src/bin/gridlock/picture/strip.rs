@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::replay::{Capacity, PAGE, Playback, TooLarge};
+use gridlock::playback::{Capacity, PAGE, Playback, TooLarge};
 
 const BOARD: f64 = 112.0;
 const MARGIN: f64 = 12.0;

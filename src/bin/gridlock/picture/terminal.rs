@@ -1,10 +1,9 @@
 //! A plan in a terminal. Colour only repeats what the characters already say.
 
+use gridlock::playback::{PAGE, Playback, TooLarge, in_words};
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::Block;
 use gridlock_kernel::text::printable;
-
-use super::replay::{PAGE, Playback, TooLarge, in_words};
 
 const RED: &str = "\x1b[1;31m";
 const CYAN: &str = "\x1b[36m";

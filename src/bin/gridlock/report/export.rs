@@ -5,7 +5,7 @@ use gridlock_kernel::text::printable;
 use super::table::Table;
 use super::{Block, Line, Medium, Report, Text};
 
-/// The first two are for people. The others are for programs, and round nothing.
+/// A table and Markdown are for people. CSV and JSON are for programs, and round nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
@@ -114,8 +114,8 @@ fn markdown_text(text: &str) -> String {
     escaped
 }
 
-/// A spreadsheet would run a cell that starts like a formula, or make a number of it. In many
-/// countries, `;` starts a cell too.
+/// Escapes users' text for a spreadsheet, which would run a cell that starts like a formula, or make a
+/// number of it. In many countries, `;` starts a cell too.
 fn spreadsheet_text(text: &str) -> String {
     let is_numeric =
         |character: char| character.is_ascii_digit() || " .,:/%$()+-eE".contains(character);

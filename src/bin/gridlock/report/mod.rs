@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use table::Table;
 
-/// A piece of text, by whose it is. Users' text is escaped, so that it stays text in every format.
+/// A piece of text that is either ours or a user's. A user's text is escaped, so that it stays text in
+/// every format.
 #[derive(Clone)]
 pub enum Text {
     Ours(String),
@@ -16,7 +17,7 @@ pub enum Text {
 
 pub type Line = Vec<Text>;
 
-/// A part of a page. A blank line stands between two.
+/// A part of a page. A blank line stands between each two parts.
 pub enum Block {
     Lines(Vec<Line>),
     Bullets(Vec<Line>),
@@ -32,12 +33,12 @@ pub enum Medium {
 }
 
 pub trait Report {
-    /// All that it holds, for JSON.
+    /// All that the report holds, for JSON.
     fn data(&self) -> impl Serialize;
 
-    /// One table for programs, which rounds nothing.
+    /// The report as one table for programs, which rounds nothing.
     fn sheet(&self) -> Table;
 
-    /// What people read.
+    /// The report as people read it.
     fn page(&self, medium: Medium) -> Vec<Block>;
 }

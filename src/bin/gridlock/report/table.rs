@@ -11,7 +11,7 @@ pub struct Table {
 
 pub(super) struct Column {
     pub is_numbers: bool,
-    /// The heading is the first.
+    /// The column's cells, of which the first is its heading.
     pub cells: Vec<Text>,
 }
 
@@ -35,7 +35,7 @@ pub fn or_blank(value: Option<impl ToString>) -> String {
     value.map_or_else(String::new, |value| value.to_string())
 }
 
-/// Each column comes from its heading and what it shows of a row.
+/// Builds a table from rows of type `R`. Each column is given as a heading and a function of a row.
 pub struct Columns<'a, R> {
     rows: &'a [R],
     audience: Audience,
@@ -84,8 +84,8 @@ impl<'a, R> Columns<'a, R> {
         }
     }
 
-    /// The differences from the row that each is compared with, in steps and in per cent of the
-    /// score. `missing` says why a row has none in the score.
+    /// Adds the differences from the row that each row is compared with, in steps and in per cent of
+    /// the score. `missing` says why a row has no difference in the score.
     pub fn differences(
         self,
         of: impl Fn(&R) -> Differences,

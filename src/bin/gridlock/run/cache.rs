@@ -8,9 +8,10 @@ use super::copy::copy_folder;
 use crate::system::private;
 
 pub struct Cache {
-    /// Where the entry finds it. Tools keep this path in what they cache, so it never changes.
+    /// The folder where the entry finds its cache. Tools keep this path in what they cache, so it never
+    /// changes.
     live: PathBuf,
-    /// What the build and the warm-up left, once it is frozen.
+    /// The folder with what the build and the warm-up left, once the cache is frozen.
     frozen: Option<PathBuf>,
 }
 

@@ -9,7 +9,7 @@ use gridlock_kernel::read::MAX_INPUT;
 /// We write this to both pipes when the clock stops. What follows it came too late.
 pub const STOP_MARK: &[u8] = b"\0the clock has stopped\0";
 
-/// As much as a pipe holds.
+/// A stream is read in pieces of this size, which is as much as a pipe holds.
 const PIECE: usize = 1 << 16;
 /// A log has this many bytes from each end of a stream.
 const LOGGED: usize = 1 << 20;
@@ -17,9 +17,9 @@ const LOGGED: usize = 1 << 20;
 #[derive(Clone, Copy)]
 pub struct Stream {
     pub name: &'static str,
-    /// The bytes that it may carry.
+    /// The most bytes that the stream may carry.
     most: usize,
-    /// At least this many bytes from each of its ends stay in memory.
+    /// At least this many bytes from each end of the stream stay in memory.
     kept: usize,
 }
 

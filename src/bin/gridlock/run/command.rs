@@ -32,7 +32,7 @@ pub enum StartError {
 /// A program and its arguments.
 #[derive(Clone, Debug)]
 pub struct CommandLine {
-    /// As the user gave it.
+    /// The command as the user gave it.
     pub text: String,
     /// The first word, which [`locate`] finds.
     pub program: PathBuf,
@@ -63,7 +63,7 @@ impl CommandLine {
         self
     }
 
-    /// What is added to the case's name, at each place where the command has it.
+    /// The text that follows each `{case}` in the command, such as `.ans`.
     pub fn suffixes(&self) -> impl Iterator<Item = &str> {
         let after = self.arguments.iter().flat_map(|argument| argument.split(CASE).skip(1));
         after.filter_map(|text| text.split(|character| !is_plain(character)).next())
@@ -81,8 +81,9 @@ impl CommandLine {
         Ok(command)
     }
 
-    /// The files and folders that its arguments name from the working folder: whole, after `=`, in a
-    /// list such as `lib:classes`, or as words of a command within them.
+    /// The files and folders that the arguments name from the working folder. A path may be a whole
+    /// argument, follow `=`, stand in a list such as `lib:classes`, or be a word of a command within an
+    /// argument.
     pub fn named_paths(&self) -> Vec<PathBuf> {
         let mut words = self.arguments.clone();
         words.extend(self.arguments.iter().filter_map(|argument| shlex::split(argument)).flatten());
@@ -149,7 +150,8 @@ pub fn interpreter(script: &Path) -> Option<PathBuf> {
 /// programs are looked for beside this one first.
 pub fn locate(name: &Path, search_path: &[PathBuf], folder: &Path) -> Option<PathBuf> {
     if name.components().count() > 1 {
-        // Starting a file that is not executable names that cause.
+        // A file that is not executable is returned too, since starting it gives an error that names
+        // that cause.
         let path = std::path::absolute(folder.join(name)).ok()?;
         return which::which(&path).ok().or(path.is_file().then_some(path));
     }

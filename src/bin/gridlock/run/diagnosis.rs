@@ -9,7 +9,7 @@ use super::limits::Limits;
 use super::process::Finished;
 use super::verdict::{Failure, Verdict};
 
-/// So much of the end of a stream is shown, which is enough for a short traceback.
+/// A failure shows the end of a stream within these two limits, which is enough for a short traceback.
 const SHOWN_LINES: usize = 10;
 const SHOWN_BYTES: usize = 1200;
 
@@ -94,7 +94,7 @@ pub fn failure(
     let (helper, entrys_verdict) = match (role, verdict) {
         (Role::Solver, _) => return Failure { verdict, detail },
         (Role::Build, _) => ("build", Verdict::BuildFailed),
-        // These stay what they are, so that a resumed bench tries again.
+        // These verdicts stay as they are, so that a resumed bench tries the run again.
         (Role::Prepare, Verdict::TimedOut | Verdict::NotStarted) => ("preparer", verdict),
         (Role::Translate, Verdict::TimedOut | Verdict::NotStarted) => ("translator", verdict),
         (Role::Prepare, _) => ("preparer", Verdict::Crashed),

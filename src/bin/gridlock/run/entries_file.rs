@@ -17,6 +17,9 @@ use crate::system::streams::note;
 
 const VERSION: i64 = 1;
 
+/// A file may have this many bytes, which holds thousands of entries. Parsing takes many times as much.
+const LARGEST: usize = 1 << 20;
+
 #[derive(Deserialize)]
 struct Stamp {
     version: Option<i64>,
@@ -49,7 +52,7 @@ struct Keys {
 
 /// The entries in the file's order. Our own solvers are told the overhead.
 pub fn read(path: &Path, overhead: Option<Duration>) -> Result<Vec<Entry>> {
-    let bytes = files::read_toml(path, "the entries")?;
+    let bytes = files::read_up_to(path, "the entries", LARGEST)?;
     parse(&bytes, path.parent().unwrap_or(path), overhead).with_context(|| files::name(path))
 }
 

@@ -22,7 +22,7 @@ pub enum Role {
     Build,
     /// Converts the case to the solver's input.
     Prepare,
-    /// The only one on the clock.
+    /// Plans the lock. It is the only command that is timed.
     Solver,
     /// Converts the solver's output to a plan.
     Translate,
@@ -37,7 +37,7 @@ impl std::fmt::Display for Role {
 /// A path that the organiser gave.
 #[derive(Clone, Debug)]
 pub struct GivenPath {
-    /// A result shows this.
+    /// The path as it was typed, which a result shows.
     pub typed: String,
     /// The full path with its links, by which an entry may look for it.
     pub named: PathBuf,
@@ -68,12 +68,12 @@ pub enum Folder {
 pub struct Entry {
     pub name: String,
     pub folder: Folder,
-    /// There is always one for [`Role::Solver`].
+    /// The entry's commands, among which there is always one for [`Role::Solver`].
     pub commands: BTreeMap<Role, CommandLine>,
     pub allowed: Vec<GivenPath>,
     pub variables: BTreeMap<String, String>,
     pub is_trusted: bool,
-    /// Its settings, if it was given as a config.
+    /// The entry's settings, if it was given as a config.
     pub config: Option<BTreeMap<String, i32>>,
 }
 
@@ -106,7 +106,7 @@ impl Entry {
         }
     }
 
-    /// The folder that its commands' paths start from.
+    /// The folder that the paths in the entry's commands start from.
     pub fn working_folder(&self) -> PathBuf {
         match &self.folder {
             Folder::Working => env::current_dir().unwrap_or_default(),
@@ -114,7 +114,7 @@ impl Entry {
         }
     }
 
-    /// The folders of its `PATH`.
+    /// The folders of the entry's `PATH`.
     pub fn search_path(&self) -> Vec<PathBuf> {
         let list = self.variables.get("PATH").map(OsString::from).or(env::var_os("PATH"));
         let start = self.working_folder();
@@ -125,7 +125,7 @@ impl Entry {
         command::locate(program, &self.search_path(), &self.working_folder())
     }
 
-    /// One of its commands, ready to start on the case at this path.
+    /// One of the entry's commands, ready to start on the case at this path.
     pub fn to_command(&self, line: &CommandLine, case: &Path) -> Result<Command, StartError> {
         let program =
             self.locate(&line.program).ok_or(StartError::NoProgram(line.program.clone()))?;
@@ -134,7 +134,8 @@ impl Entry {
         missing.map_or(Ok(command), |name| Err(StartError::NoInterpreter(program, name)))
     }
 
-    /// The files that a `--solver`'s commands name in their arguments. A given folder covers the rest.
+    /// The files that a `--solver`'s command names in its arguments. An entry with a folder of its own
+    /// has none, since that folder covers them.
     pub fn files_named_by(&self, command: &CommandLine) -> Vec<PathBuf> {
         let Folder::Working = self.folder else { return Vec::new() };
         command.named_paths().into_iter().filter(|path| path.is_file()).collect()
@@ -144,14 +145,14 @@ impl Entry {
         self.commands.values().flat_map(|command| self.files_named_by(command)).collect()
     }
 
-    /// Its programs and named files, which no output may replace.
+    /// The entry's programs and named files, which no output may replace.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let programs = self.commands.values().filter_map(|command| self.locate(&command.program));
         programs.chain(self.named_files()).collect()
     }
 
-    /// Its own folders, by their names as they were typed. Those of a `--solver` are each folder that
-    /// its commands name, and the folder of each file that they name.
+    /// The entry's own folders, by their names as they were typed. For a `--solver`, these are each
+    /// folder that its commands name, and the folder of each file that they name.
     pub fn own_folders(&self) -> BTreeMap<String, PathBuf> {
         match &self.folder {
             Folder::Given(given) => return [(given.typed.clone(), given.path.clone())].into(),

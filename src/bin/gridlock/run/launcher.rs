@@ -19,7 +19,7 @@ use crate::cases::NamedCase;
 use crate::system::private::{self, Scratch};
 use crate::system::signals;
 
-/// How the name of the folder begins that holds all the private folders of one command of ours.
+/// One scratch folder holds all the private folders of a contest, and its name begins with this.
 pub const SCRATCH_PREFIX: &str = ".gridlock-run-";
 
 /// A run during which we were suspended has no true time, so it is made again, up to this many times.
@@ -110,7 +110,8 @@ impl Launcher {
     }
 }
 
-/// `temporary` is a new folder. A `confined` entry has its confinement and its cache's folder.
+/// Runs a command with the new folder `temporary`. For a confined entry, `confined` has its confinement
+/// and the folder of its cache.
 fn launch_in(
     temporary: &Path,
     confined: Option<(&Confinement, &Path)>,

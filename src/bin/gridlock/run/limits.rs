@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// A build may take so many times as long as a run, since it is made only once.
+/// A build may take this many times as long as a run, since it is made only once.
 const RUNS_IN_A_BUILD: u32 = 10;
 /// However strict a contest is with runs, a compiler needs about this long on a busy machine.
 const SHORTEST_BUILD: Duration = Duration::from_secs(60);

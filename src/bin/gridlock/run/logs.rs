@@ -53,7 +53,8 @@ impl Logs {
     }
 }
 
-/// A user's name as part of a file's, which leaves no folder and is not hidden.
+/// Makes a user's name fit to be part of a file's name, which then leads out of no folder and is not
+/// hidden.
 fn file_name(name: &str) -> String {
     let plain = name.trim_start_matches(['.', '/', '-']).chars().take(LONGEST_NAME);
     plain.map(|character| if is_plain(character) { character } else { '_' }).collect()

@@ -20,6 +20,7 @@ pub mod machine;
 mod memory;
 mod offspring;
 mod process;
+pub mod record;
 pub mod schedule;
 pub mod secrets;
 pub mod stopwatch;

@@ -42,7 +42,8 @@ pub fn wait_for(solver: &mut Child) -> io::Result<ResUse> {
     solver.wait4()
 }
 
-/// Kills a solver that is running, whatever its group is by now. It fails only if that is gone.
+/// Kills a solver that is running, whatever its process group is by now. A solver that has ended
+/// already is no matter.
 pub fn kill(solver: u32) {
     #[cfg(unix)]
     let _ = Pid::from_raw(solver as i32).map(|solver| process::kill_process(solver, Signal::KILL));
@@ -119,7 +120,7 @@ mod orphans {
         }
     }
 
-    /// Whether there were any. Their own children are ours next.
+    /// Kills our orphans, and tells whether there were any. Their own children then become ours.
     pub fn kill_some() -> bool {
         let mut orphans = children();
         orphans.retain(|id| {

@@ -18,7 +18,8 @@ use super::memory::{self, Gauge};
 use super::offspring;
 use crate::system::signals;
 
-/// Nothing of ours wakes until a process has run so long. Meanwhile its pipes hold what it prints.
+/// No thread of ours wakes until a process has run for this long. Meanwhile its pipes hold what it
+/// prints.
 const UNDISTURBED: Duration = Duration::from_millis(1);
 /// How often a running process is looked at.
 const GLANCE: Duration = Duration::from_millis(20);
@@ -26,7 +27,8 @@ const GLANCE: Duration = Duration::from_millis(20);
 pub struct Finished {
     pub wall: Duration,
     pub status: ExitStatus,
-    /// The most memory that its largest process held, in bytes, or all that it held if that was too much.
+    /// The most memory that its largest process held, in bytes. If the memory was found to be over the
+    /// limit, it is all that the processes held then.
     pub peak: u64,
     /// Whether the peak is no more than our own memory, which is as low as the system reports.
     pub peak_is_a_bound: bool,
@@ -66,7 +68,8 @@ pub fn run(
     confine: impl FnOnce() -> Result<Option<Supervisor>> + Send,
     watch: &Watch,
 ) -> Result<Finished> {
-    // Pipes, since a solver that opens `/dev/stdout` for each line would empty a file each time.
+    // The streams are pipes, since a solver that opens `/dev/stdout` for each line would empty a file
+    // each time.
     let ((output, to_output), (errors, to_errors)) = (io::pipe()?, io::pipe()?);
     command.stdout(to_output.try_clone()?).stderr(to_errors.try_clone()?);
     let lifeline = &offspring::adopt(&mut command)?;

@@ -9,14 +9,15 @@ use gridlock::generate::Generator;
 use super::stopwatch::{Stopwatch, Timing};
 use crate::cases::NamedCase;
 
-/// When no count of rounds is given, they go on for about this long an entry, within these counts.
+/// When no count of rounds is given, the rounds go on for about this long for each entry, within the
+/// counts of `USUAL_ROUNDS`.
 const USUAL_TIME: Duration = Duration::from_secs(2);
 pub const USUAL_ROUNDS: RangeInclusive<u32> = 3..=200;
 
 /// One entry's run in one round.
 #[derive(Clone, Copy)]
 pub struct Turn {
-    /// The entry's place among all.
+    /// The entry's place in the list of entries.
     pub place: usize,
     pub round: u32,
 }
@@ -28,7 +29,7 @@ pub trait Ledger {
         None
     }
 
-    /// `output` is the plan, or what the command that failed printed.
+    /// Takes a finished run. `output` is the plan, or what the command that failed printed.
     fn add(&mut self, turn: Turn, timing: Timing, output: &[u8]) -> Result<()>;
 
     /// Hears that another round is finished.

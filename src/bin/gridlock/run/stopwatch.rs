@@ -52,7 +52,8 @@ pub struct Stopwatch<'a> {
     logs: Option<Logs>,
     /// Why the first log that was lost could not be written. The runs go on without it.
     logging: Result<()>,
-    /// By the place of each entry that has been built and warmed up: how its build failed, if it did.
+    /// Each entry that has been built and warmed up, by its place, with the failure of its build if
+    /// that failed.
     readied: HashMap<usize, Option<Failure>>,
 }
 
@@ -72,7 +73,8 @@ impl<'a> Stopwatch<'a> {
         self.logging
     }
 
-    /// One run of the entry at this place. The bytes are its plan, or what its last command printed.
+    /// Makes one run of the entry at this place. The bytes that it returns are the plan, or what the
+    /// last command printed.
     pub fn time(&mut self, place: usize, case: &NamedCase) -> Result<(Timing, Vec<u8>)> {
         let entry = &self.entries[place];
         self.make_ready(place, case)?;
@@ -100,7 +102,8 @@ impl<'a> Stopwatch<'a> {
         Ok((timing, attempt.finished.pop().map(|(_, last)| last.output.bytes).unwrap_or_default()))
     }
 
-    /// Builds an entry, and warms it up on a new case of this one's shape, unless that has been done.
+    /// Builds an entry, and warms it up on a new case with the shape of `case`, unless that has been
+    /// done.
     pub fn make_ready(&mut self, place: usize, case: &NamedCase) -> Result<()> {
         if self.readied.contains_key(&place) {
             return Ok(());

@@ -20,7 +20,7 @@ use crate::system::streams::note;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
-    /// All that a manifest lists.
+    /// Every file that a manifest lists was checked.
     #[default]
     Folder,
     File,
@@ -36,7 +36,7 @@ pub enum OtherFile {
     },
     /// A manifest's line, whose file is not known.
     DamagedLine,
-    /// It has its hashes, but is no case.
+    /// The file has its hashes, but is no case.
     PassedOver {
         matches: BTreeSet<Algorithm>,
         why: String,
@@ -45,7 +45,7 @@ pub enum OtherFile {
 }
 
 impl OtherFile {
-    /// Whether it makes the set incomplete.
+    /// True if this file makes the set of cases incomplete.
     pub fn is_missing(&self) -> bool {
         matches!(self, Self::Missing | Self::Changed { .. } | Self::DamagedLine)
     }
@@ -74,7 +74,7 @@ pub struct Listing {
     pub manifest_sha256: Vec<String>,
     /// Whether the manifest lay in the folder, so that it shows damage but not a swap.
     pub manifest_is_own: bool,
-    /// What each case matched.
+    /// The hashes that each case matched.
     pub hashes: BTreeMap<String, Hashes>,
     pub other_files: BTreeMap<String, OtherFile>,
 }
@@ -87,7 +87,7 @@ impl Listing {
 
 pub struct Findings {
     pub listing: Listing,
-    /// In the order of their names.
+    /// The cases that matched, in the order of their names.
     pub cases: Vec<NamedCase>,
 }
 
@@ -103,7 +103,7 @@ pub fn matched<'a>(algorithms: impl Iterator<Item = &'a Algorithm>) -> String {
     )
 }
 
-/// Those that `seal` writes, where the folder has them.
+/// The manifests that `seal` writes, as far as the folder has them.
 pub fn own_manifests(folder: &Path) -> Vec<PathBuf> {
     let paths = Algorithm::ALL.iter().map(|algorithm| folder.join(algorithm.manifest_name()));
     paths.filter(|path| path.exists()).collect()
@@ -120,12 +120,14 @@ pub struct Audit {
     pub listed: IndexMap<PathBuf, Vec<Hash>>,
     /// The folder's cases that no manifest has.
     pub unlisted: Vec<PathBuf>,
-    /// Where a manifest has a damaged line.
+    /// Words such as `line 3 of SHA256SUMS` for each damaged line of a manifest.
     damaged: Vec<String>,
 }
 
 impl Audit {
-    /// Of a file with its hashes; or with none, of a folder or a file by a manifest, or of a manifest's own folder.
+    /// Prepares to check a `file` against its `hashes`. Without hashes, `file` is a folder or a file
+    /// that is checked by the `manifest`, or else it is a sealed folder or one of that folder's own
+    /// manifests.
     pub fn new(file: &Path, hashes: Vec<Hash>, manifest: Option<&Path>) -> Result<Self> {
         let folder = if file.is_dir() { file } else { file.parent().unwrap_or(Path::new("")) };
         let mut audit = Self { folder: folder.to_owned(), ..Self::default() };

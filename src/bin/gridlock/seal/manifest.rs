@@ -18,23 +18,25 @@ use crate::system::paths::normal;
 /// The bytes that a name cannot hold as they are, each with the letter that follows `\` for it.
 const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
 
-/// A run of this many hexadecimal digits is what is left of a hash.
+/// A line with a run of this many hexadecimal digits is taken to hold what is left of a hash.
 const HASH_LIKE: usize = 12;
 
-/// Ten times the cases that can be sealed at once.
+/// A manifest may have this many lines, which is ten times the cases that can be sealed at once.
 const MOST_LINES: usize = 1_000_000;
 
 #[derive(Default)]
 pub struct Manifest {
     listed: Vec<(String, Hash)>,
-    /// The lines, from 1, that list no file and are no comments, and those that are not signed.
+    /// The numbers, from 1, of the lines that list no file and are no comments, and of the lines that
+    /// are not signed.
     pub passed_over: Vec<usize>,
-    /// Those of them that were meant for a file which no line names.
+    /// The numbers of the lines that were passed over, but were meant for a file which no other line
+    /// names.
     pub damaged: Vec<usize>,
     pub is_signed: bool,
 }
 
-/// By its name or by what it holds.
+/// True if a file is a manifest, by its name or by what it holds.
 pub fn is_a_manifest(path: &Path) -> bool {
     let holds_one =
         || files::read(path, "a manifest").is_ok_and(|text| Manifest::read(&text).is_ok());
@@ -183,7 +185,8 @@ fn signed_text(lines: &[&str]) -> Result<Option<Range<usize>>> {
     text.context("its signed message has no signature after it").map(Some)
 }
 
-/// `HASH  NAME`, `HASH *NAME` or `MD5 (NAME) = HASH`. After a `\`, the name is escaped.
+/// Reads a line of the form `HASH  NAME`, `HASH *NAME` or `MD5 (NAME) = HASH`. If the line starts with
+/// `\`, the name is escaped.
 fn listed_file(line: &str) -> Option<(String, Hash)> {
     let (line, is_escaped) = line.strip_prefix('\\').map_or((line, false), |rest| (rest, true));
     let (name, hash) = Algorithm::ALL.into_iter().find_map(|algorithm| {

@@ -16,7 +16,8 @@ use statrs::function::factorial::ln_binomial;
 use crate::hashes::Algorithm;
 use crate::system::private::{self, Scratch};
 
-/// If a rival who knows the target could try every start against the hash, the logarithm of their count.
+/// The logarithm of the count of possible starts, if that is small enough for a rival who knows the
+/// target to try each against the hash.
 pub fn guessable_bits(case: &Case) -> Option<u32> {
     const WITHIN_REACH: f64 = 80.0;
     let Shape { size, ones } = Shape::of(&case.start());

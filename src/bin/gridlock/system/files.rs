@@ -23,7 +23,8 @@ fn buffer_for(length: usize) -> io::Result<Vec<u8>> {
     const MAPPED: usize = 1 << 17;
     let mut bytes = Vec::<u8>::new();
     if length >= MAPPED {
-        // So the buffer comes from the heap, and the plan later takes its pages over.
+        // Freeing a larger block first makes the buffer come from the heap, where the plan later takes
+        // its pages over.
         bytes.try_reserve_exact(length + MAPPED)?;
         drop(std::hint::black_box(std::mem::take(&mut bytes)));
     }
@@ -128,18 +129,13 @@ pub fn read_lone_target(path: &Path) -> Result<LoneBoard> {
     LoneBoard::read_target(&read(path, "the target")?).with_context(|| name(path))
 }
 
-/// A TOML file, such as a config. Parsing one takes many times its size in memory, so its limit is low.
-pub fn read_toml(path: &Path, what: &str) -> Result<Vec<u8>> {
-    read_up_to(path, what, 1 << 20)
-}
-
-/// The config in a file, or without one no changes.
+/// The config in a file. Without a file, it is a config that changes nothing.
 pub fn read_config(path: Option<&Path>) -> Result<Heuristics> {
-    let read = |path| Heuristics::read(read_toml(path, "a config")?).with_context(|| name(path));
+    let read = |path| Heuristics::read(read(path, "a config")?).with_context(|| name(path));
     path.map_or(Ok(Heuristics::default()), read)
 }
 
-/// Whether a file is not named as an answer, a backup, a note or a file of ours is.
+/// True unless a file is named as an answer, a backup, a note or a file of ours would be.
 pub fn may_be_a_case(path: &Path) -> bool {
     const STEMS: &str = "readme license licence notes makefile md5sums sha256sums";
     const NAMES: &str = "desktop.ini thumbs.db testdata.yaml test_group.yaml problem.yaml";

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 const VALUE_BYTES: usize = 160;
 const OBJECT_BYTES: usize = 2048;
 
-/// Ten times the cases that can be sealed at once.
+/// An object may have this many keys, which is ten times the cases that can be sealed at once.
 const MOST_KEYS: usize = 1_000_000;
 
 /// Refuses a key that an object has twice, since readers differ on which of the two counts. A first

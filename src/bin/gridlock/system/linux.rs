@@ -29,8 +29,8 @@ pub fn release_free_memory() {
     }
 }
 
-/// Has the system back a large buffer that is about to be filled in one call, and not with a fault
-/// for each page. A system that cannot leaves it as it is.
+/// Has the system supply the pages of a large buffer in one call, and not with a fault for each page as
+/// it is filled. On a system that cannot, the buffer stays as it is.
 pub fn populate(buffer: &mut [MaybeUninit<u8>]) {
     /// The largest page of any processor that we run on.
     const PAGE: usize = 1 << 16;

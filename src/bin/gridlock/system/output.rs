@@ -11,18 +11,19 @@ use super::files::{is_stdin, name};
 use super::signals;
 use super::streams::Stream;
 
-/// As many as Linux follows.
+/// Linux follows at most this many links, and so do we.
 const MOST_LINKS: usize = 40;
 
 pub struct Output {
-    /// As the user gave it.
+    /// The path as the user gave it.
     path: PathBuf,
     place: Place,
 }
 
 #[derive(PartialEq, Eq)]
 enum Place {
-    /// `-`, or a name of a file that is one of our streams already. It goes on where the stream is.
+    /// `-`, or the name of a file that is one of our streams already. The text is written to that
+    /// stream.
     Standard(Stream),
     /// A device, a pipe or another descriptor, which is appended to and never replaced.
     Appended,
@@ -31,7 +32,8 @@ enum Place {
 }
 
 impl Output {
-    /// `None` is standard output. A file must be none of the `inputs`, where `-` is standard input.
+    /// The output at a `path`, or without one standard output. A file must be none of the `inputs`,
+    /// among which `-` is standard input.
     pub fn new<'a>(
         path: Option<&Path>,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
@@ -55,7 +57,7 @@ impl Output {
         path.map(|path| Self::new(Some(path), inputs)).transpose()
     }
 
-    /// Whether it is a file of its own, and no stream or device.
+    /// True if the output is a file of its own, and no stream or device.
     pub fn is_a_file(&self) -> bool {
         matches!(self.place, Place::File(_))
     }
@@ -191,7 +193,8 @@ fn temporary_for(real: &Path) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-/// The full path at the end of any links, though nothing is there yet. `None` for a descriptor.
+/// The full path at the end of any links, even if nothing is there yet. It is `None` if the path names
+/// a descriptor.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
@@ -212,7 +215,8 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("its links run in a circle"))
 }
 
-/// In a sticky folder, such as `/tmp`, only the owners and root may replace a file.
+/// True if a file may not be replaced because it lies in a sticky folder, such as `/tmp`, where only
+/// the owners and root may do that.
 #[cfg(unix)]
 fn is_held(real: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
@@ -229,13 +233,14 @@ fn is_held(_: &Path) -> bool {
     false
 }
 
+/// The crate `same-file` would open both files, which waits for ever on a named pipe and fails on a socket.
 #[cfg(unix)]
 fn is_same(one: &Metadata, other: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     (one.dev(), one.ino()) == (other.dev(), other.ino())
 }
 
-/// Elsewhere, only the paths are compared.
+/// On other systems, only the paths are compared.
 #[cfg(not(unix))]
 fn is_same(_: &Metadata, _: &Metadata) -> bool {
     false

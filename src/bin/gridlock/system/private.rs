@@ -68,15 +68,15 @@ pub fn remove(folder: &Path) {
     }
 }
 
-/// A folder for one command's work. It is locked while that lives, so the next command can tell
-/// one that a kill left behind.
+/// A folder for one command's work. It is locked while the command lives, so the next command can tell
+/// a folder that a kill left behind.
 pub struct Scratch {
     path: PathBuf,
     _lock: Option<File>,
 }
 
 impl Scratch {
-    /// It removes those with this prefix that were left behind.
+    /// Makes a scratch folder in `parent`, and removes any with this `prefix` that were left behind.
     pub fn new(parent: &Path, prefix: &str) -> io::Result<Self> {
         for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -87,7 +87,7 @@ impl Scratch {
                 remove(&entry.path());
             }
         }
-        // It gets the prefix only once it is locked.
+        // The folder gets its prefix only once it is locked.
         let folder = folder_in(parent)?;
         let name =
             folder.path().file_name().unwrap_or_default().to_string_lossy().replace('.', prefix);

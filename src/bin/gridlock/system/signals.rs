@@ -43,7 +43,7 @@ pub fn prepare_for_solvers() {
     {
         catch(consts::SIGQUIT);
         let _ = flag::register(consts::SIGCONT, CONTINUED.clone());
-        // While it is ignored, no child can be waited for.
+        // While SIGCHLD is ignored, no child can be waited for.
         if is_ignored(consts::SIGCHLD) {
             let _ = flag::register(consts::SIGCHLD, Arc::default());
         }

@@ -20,7 +20,7 @@ macro_rules! c_main {
             count: std::ffi::c_int,
             words: *const *const std::ffi::c_char,
         ) -> std::ffi::c_int {
-            // SAFETY: the C library passes so many strings.
+            // SAFETY: the C library passes `count` strings.
             $run(&unsafe { $crate::system::start::begin(count, words) }).into()
         }
     };

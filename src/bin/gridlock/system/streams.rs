@@ -43,7 +43,7 @@ impl Stream {
         self.write_with(|file| file.write_all(text))
     }
 
-    /// A reader that has gone away is no fault.
+    /// Lets `fill` write to the stream. A reader that has gone away is no fault.
     pub fn write_with(self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let write = || fill(&mut BlockingFile(self.file()?));
         // `timeout` sends its signal twice, and the second must not cut off the best plan.

@@ -13,21 +13,21 @@ use super::job::Aim;
 use crate::measure::figures::{Clock, Figures, Sample};
 use crate::trials::Trials;
 
-/// The cases of one step.
+/// One step of the descent is measured on this many cases.
 pub const BATCH: usize = 256;
-/// The strides that a setting moves at first, for each unit of relative difference on a case.
+/// At first, a setting moves this many strides for each unit of relative difference on a case.
 const RATE: f64 = 0.06;
-/// At a fixed width, one case in so many also times the settings against the start.
+/// At a fixed width, one case in this many also times the settings against the start.
 const TIMED_ONE_IN: usize = 8;
-/// The share by which they are kept quicker than the start, since that measure is noisy.
+/// The settings are kept quicker than the start by this share, since the measure of time is noisy.
 const TIME_MARGIN: f64 = 0.02;
 /// The share of an excess of time that one step takes back.
 const CORRECTION: f64 = 0.25;
 
 /// How far a setting may drift beyond its range. Under half a unit, it is still tried inside now and then.
 const OVERHANG: f64 = 0.4;
-/// A nudge shrinks from a whole stride to this share of one. A long nudge finds the best place for a
-/// blurred setting, which may not be that for the sharp one.
+/// A nudge shrinks from a whole stride to this share of one. A long nudge finds the best value on
+/// average over its reach, which may not be the best single value.
 const LAST_REACH: f64 = 0.5;
 
 pub struct Descent<'a> {
@@ -37,13 +37,13 @@ pub struct Descent<'a> {
     centre: Vec<(usize, f64)>,
 }
 
-/// A switch is nudged by half of its range, and so can settle on one side.
+/// How far a key is nudged. A switch is nudged by half of its range, and so can settle on one side.
 fn stride(key: &Key) -> f64 {
     let is_a_switch = key.max - key.min < 4;
     if is_a_switch { 0.5 } else { key.stride.into() }
 }
 
-/// Their difference over their mean.
+/// The difference of two values, divided by their mean.
 fn relative([one, other]: [f64; 2]) -> f64 {
     if one == other { 0.0 } else { 2.0 * (one - other) / (one + other) }
 }
@@ -53,7 +53,8 @@ fn dot(one: &[f64], other: &[f64]) -> f64 {
 }
 
 impl<'a> Descent<'a> {
-    /// The keys that are not open keep the start's values.
+    /// A descent that begins at the values `from`. The keys that are not open keep the values of
+    /// `start`.
     pub fn new(aim: &'a Aim, start: Values, from: Values) -> Self {
         let centre = aim.open().into_iter().map(|place| (place, from[place].into())).collect();
         Self { aim, start, centre }
@@ -73,15 +74,17 @@ impl<'a> Descent<'a> {
         values
     }
 
-    /// For each open key: 1 or -1, and a fraction that rounds its value up with the right chance.
+    /// For each open key, a direction of 1 or -1, and a fraction that rounds its value up with the
+    /// right chance.
     fn nudge(&self, seed: u64) -> Vec<[f64; 2]> {
         let mut random = Generator::from_seed(!seed);
         let mut draw = |_| [[1.0, -1.0][random.below(2)], random.below(1024) as f64 / 1024.0];
         self.centre.iter().map(&mut draw).collect()
     }
 
-    /// One step, on the cases with a batch of seeds from this one. `pace` falls from 1 to 0 over a
-    /// tuning, so that the noise dies down. If `is_due` cuts the batch short, the step is shorter.
+    /// Takes one step, on a batch of cases whose seeds count up from the given one. `pace` falls from 1
+    /// to 0 over a tuning, so that the noise dies down. If `is_due` cuts the batch short, the step is
+    /// shorter.
     pub fn step(
         &mut self,
         trials: &Trials,
@@ -106,7 +109,8 @@ impl<'a> Descent<'a> {
         };
         let tried = trials.run(BATCH, heat, |_| is_due())?;
         let clock = Clock::Planning { overhead: self.aim.overhead };
-        // For each open key, the sum of a figure's relative rises from one side of it to the other.
+        // For each open key, this sums how much a figure rises, relatively, from the key's lower nudge
+        // to its higher one.
         let slopes = |figure: fn(Figures) -> f64| {
             let mut sums = vec![0.0; self.centre.len()];
             for (number, runs) in &tried {
@@ -137,8 +141,9 @@ impl<'a> Descent<'a> {
     }
 }
 
-/// Takes out of a step what would leave the settings slower than the start. `slowing` is the share
-/// of time that a stride of each key adds, and `excess` the share that they are slower by now.
+/// Removes from a step's `moves` whatever would leave the settings slower than the start. `slowing` is
+/// the share of time that a stride of each key adds, and `excess` is the share by which the settings
+/// are slower now.
 fn keep_within_time(moves: &mut [f64], slowing: &[f64], excess: f64) {
     /// Slopes of time that are smaller than this are mostly noise, and are not followed far.
     const FLAT: f64 = 0.02;

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::journal::Record;
 
-/// The cases of a tuning. A journal resumes only with the same.
+/// The cases of a tuning. A journal resumes only a job with the same cases.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     /// The shape of the drawn cases, or of a folder's largest.
@@ -28,7 +28,7 @@ pub struct Job {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aim {
     pub overhead: Duration,
-    /// With a width, it is fewer steps in no more time. Without, it is a lower score.
+    /// With a width, the aim is fewer steps in no more time. Without one, the aim is a lower score.
     pub beam: Option<NonZero<usize>>,
     /// The keys that may change.
     pub keys: Vec<String>,
@@ -40,7 +40,8 @@ pub struct Aim {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Round {
     pub job: Job,
-    /// Any aim may go on from the champion of a round that has none.
+    /// The round's aim. A round of version 1 has none, and a tuning with any aim may go on from its
+    /// champion.
     pub aim: Option<Aim>,
     /// The config that the round ended with.
     pub champion: String,
@@ -74,7 +75,7 @@ impl Aim {
         self.beam.map_or(Effort::Score(self.overhead), |width| Effort::Beam(width.get()))
     }
 
-    /// Whether its trials on boards of this size read the key at this place of the table.
+    /// True if this aim's trials, on boards of this `size`, read the key at this `place` of the table.
     pub fn reads(&self, place: usize, size: usize) -> bool {
         match KEYS[place].read_by {
             ReadBy::Every => true,

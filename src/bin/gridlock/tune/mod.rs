@@ -21,22 +21,23 @@ use descent::{BATCH, Descent};
 use job::{Aim, Job, Round};
 use verdict::Comparison;
 
-/// The shares of the time that are kept to try the winner on unseen cases: of the job's own kind,
-/// and of each other family.
+/// This share of the time is kept to try the winner on unseen cases of the job's own kind, and
+/// `OTHER_FAMILY` is kept for each other family.
 const CONFIRMING: f64 = 0.12;
 const OTHER_FAMILY: f64 = 0.02;
 const MOST_UNSEEN: usize = 50_000;
-/// A tuning has about so many rounds, and a kill loses at most one.
+/// A tuning has about this many rounds, and a kill loses at most one.
 const ROUNDS: u32 = 50;
 const LONGEST_ROUND_SECONDS: f64 = 10.0;
-/// Each round has so many seeds of its own, and the unseen cases have those from `UNSEEN` on.
+/// Each round has this many seeds of its own, and the unseen cases have the seeds from `UNSEEN` on.
 const SEEDS_A_ROUND: u64 = 1 << 24;
 const UNSEEN: u64 = SEEDS_A_JOB / 2;
-/// Each `--seed` has so many, and none has the small seeds that reports use.
+/// Each value of `--seed` has this many seeds of cases, which never include the small seeds that
+/// reports use.
 const SEEDS_A_JOB: u64 = 1 << 40;
-/// Of a folder's cases, one in so many is kept unseen.
+/// One in this many of a folder's cases is kept unseen.
 const UNSEEN_ONE_IN: usize = 4;
-/// With fewer, those could give no interval.
+/// With fewer cases than this, the unseen ones would be too few for an interval.
 pub const FEWEST_CASES: usize = 2 * UNSEEN_ONE_IN;
 
 pub struct Tuner<'a> {
@@ -44,7 +45,7 @@ pub struct Tuner<'a> {
     pub aim: Aim,
     pub trials: Trials,
     pub recipe: &'a Recipe,
-    /// Without any, the cases are drawn.
+    /// The cases of `--cases`. If there are none, the cases are drawn by the recipe.
     pub folder: &'a [Case],
 }
 

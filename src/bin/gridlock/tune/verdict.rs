@@ -28,7 +28,7 @@ impl Comparison {
         Some(Self { kind, cases: tried.len(), means, percents })
     }
 
-    /// `Err` says why the winner is no gain.
+    /// Says why the winner is a gain, or as an error why it is not.
     pub fn gain(&self, aim: &Aim) -> Result<&'static str, &'static str> {
         let [steps, time, score] = self.percents;
         let is_lower =
@@ -76,7 +76,7 @@ mod tests {
     use super::*;
     use crate::measure::figures::Sample;
 
-    /// The start takes 20 steps in 0.2 ms.
+    /// A comparison with a start that takes 20 steps in 0.2 ms.
     fn against_the_start(kind: &str, steps: usize, seconds: f64) -> Comparison {
         let heat =
             |number| (number, vec![Sample { steps, seconds }, Sample { steps: 20, seconds: 2e-4 }]);

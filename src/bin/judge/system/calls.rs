@@ -78,7 +78,7 @@ pub fn exit(code: u8) -> ! {
 pub const READ: usize = 0x1;
 pub const WRITE: usize = 0x2;
 pub const ANONYMOUS: usize = 0x20;
-/// Brings all the pages in at once, which is cheaper than a fault for each.
+/// With this flag, `mmap` brings all the pages in at once, which is cheaper than a fault for each.
 pub const POPULATE: usize = 0x8000;
 
 /// A private mapping, or null.

@@ -7,14 +7,15 @@ use core::ptr;
 use super::calls::{ANONYMOUS, READ, WRITE, call, map};
 use super::machine::Call;
 
-/// Small blocks are aligned to this. They are multiples of it up to `FINEST`, and then powers of two.
+/// Small blocks are aligned to this. Their sizes are multiples of it up to `FINEST`, and then powers of
+/// two.
 const GRAIN: usize = 64;
 const FINEST: usize = 4096;
 const LARGEST_SMALL: usize = 1 << 15;
 const CLASSES: usize = FINEST / GRAIN + (LARGEST_SMALL / FINEST).ilog2() as usize;
 const ARENA_SIZE: usize = 1 << 20;
 
-/// More than a 16×16 case allocates without a flag.
+/// The first arena, which holds more than a 16×16 case allocates unless a flag is given.
 #[repr(align(64))]
 pub struct FirstArena {
     _bytes: [u8; 16 << 10],
@@ -27,7 +28,8 @@ pub struct FirstArena {
 /// the stack, and are found through the register by which a C library finds a thread's data.
 #[repr(C)]
 pub struct Heap {
-    /// x86-64 can read through that register, but cannot read the register.
+    /// The heap's own address. x86-64 can read memory through the heap's register, but cannot read the
+    /// register itself.
     own_address: *mut Heap,
     free: [*mut u8; CLASSES],
     /// The part of the arena that is left.
@@ -47,7 +49,7 @@ impl Heap {
         }
     }
 
-    /// A block for this layout, whose size is not 0; or null.
+    /// A block for this layout, whose size must not be 0. It is null if there is no memory.
     #[inline(always)]
     pub fn take(&mut self, layout: Layout) -> *mut u8 {
         let Some((class, size)) = size_class(layout) else { return map_for(layout, 0) };
@@ -100,7 +102,8 @@ pub fn size_class(layout: Layout) -> Option<(usize, usize)> {
     }
 }
 
-/// Zeros for a block that is not small; or null, as it is if a page's alignment is too little.
+/// Maps a block of zeros for a layout that is not small. It is null if that fails, or if a page's
+/// alignment is too little for the layout.
 pub fn map_for(layout: Layout, flags: usize) -> *mut u8 {
     if layout.align() > FINEST { ptr::null_mut() } else { map_zeros(layout.size(), flags) }
 }

@@ -1,7 +1,7 @@
-//! Functions that the compiler calls, with C's contracts. They are in assembly, since it would
-//! make of a loop that copies bytes a call to the very function being defined.
+//! Functions that the compiler calls, with C's contracts. They are in assembly, since the compiler
+//! would turn a loop that copies bytes into a call to the very function being defined.
 
-/// A name, any function that it jumps to, and its instructions.
+/// Defines functions, each from its name, any function that it jumps to, and its instructions.
 macro_rules! runtime {
     ($($name:ident $(($other:ident))?: $($line:literal)*;)*) => {$(
         #[unsafe(naked)]
@@ -24,12 +24,12 @@ runtime! {
     memcmp: "xor eax, eax" "mov rcx, rdx" "repe cmpsb" "je 2f" "sbb eax, eax" "or eax, 1" "neg eax" "2:" "ret";
     bcmp(memcmp): "jmp {0}";
     strlen: "mov rax, -1" "2:" "inc rax" "cmp byte ptr [rdi + rax], 0" "jne 2b" "ret";
-    // Named by the precompiled `alloc`, and never reached, as nothing unwinds.
+    // The precompiled `alloc` names these, but they are never reached, as nothing unwinds.
     rust_eh_personality: "ud2";
     _Unwind_Resume: "ud2";
 }
 
-// Each goes by 16 bytes while it can, and then by single ones.
+// Each function goes by 16 bytes while it can, and then by single bytes.
 #[cfg(target_arch = "aarch64")]
 runtime! {
     memcpy: "mov x3, x0" "b 3f" "2:" "ldr q0, [x1], 16" "str q0, [x3], 16" "3:" "subs x2, x2, 16" "b.hs 2b"
@@ -42,7 +42,7 @@ runtime! {
         "3:" "mov w0, w3" "ret";
     bcmp(memcmp): "b {0}";
     strlen: "mov x1, -1" "2:" "add x1, x1, 1" "ldrb w2, [x0, x1]" "cbnz w2, 2b" "mov x0, x1" "ret";
-    // Named by the precompiled `alloc`, and never reached, as nothing unwinds.
+    // The precompiled `alloc` names these, but they are never reached, as nothing unwinds.
     rust_eh_personality: "brk 0";
     _Unwind_Resume: "brk 0";
 }

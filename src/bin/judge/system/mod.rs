@@ -77,7 +77,7 @@ pub fn read(file: Option<&Argument>) -> Result<Input, Errno> {
         call(Call::Open, [CURRENT_FOLDER, name.as_ptr().expose_provenance()])
     };
     let descriptor = file.map_or(Ok(0), open)?;
-    // Enough for a 16×16 case with spaces and CRLF.
+    // The first read has room for a 16×16 case with spaces and CRLF.
     const FIRST_READ: usize = 1152;
     let mut text = Vec::<u8>::with_capacity(FIRST_READ);
     while text.len() <= MAX_INPUT {
@@ -92,15 +92,15 @@ pub fn read(file: Option<&Argument>) -> Result<Input, Errno> {
         // SAFETY: the spare capacity has that much room.
         match unsafe { transfer(Call::Read, descriptor, spare.as_mut_ptr().cast(), room) }? {
             0 => break,
-            // SAFETY: the kernel has filled so many more bytes.
+            // SAFETY: the kernel has filled this many more bytes.
             count => unsafe { text.set_len(text.len() + count) },
         }
     }
     Ok(Input::Read(text))
 }
 
-/// The rest of a regular file, from the `taken` bytes that were just read. A copy would add 2% to
-/// the score at 256×256, and 9% at 1,024×1,024. `None` leaves the descriptor as it was.
+/// Maps the rest of a regular file, starting with the `taken` bytes that were just read. A copy would
+/// add 2% to the score at 256×256, and 9% at 1,024×1,024. With `None`, the descriptor is as it was.
 #[inline(never)]
 #[unsafe(link_section = ".text.hot")]
 fn map_file(descriptor: usize, taken: usize) -> Option<Input> {
@@ -129,8 +129,8 @@ fn write_all(descriptor: usize, mut text: &[u8]) -> Result<(), Errno> {
     Ok(())
 }
 
-/// If the reader has gone away, SIGPIPE ends the program quietly, as a handler would cost a system
-/// call. Where that signal is ignored, the lost reader is no fault either.
+/// Writes to standard output. If the reader has gone away, SIGPIPE ends the program quietly, as a
+/// handler would cost a system call. Where that signal is ignored, the lost reader is no fault either.
 #[inline(always)]
 pub fn print(text: &[u8]) -> Result<(), Errno> {
     write_all(1, text)

@@ -8,7 +8,8 @@ use super::calls::{POPULATE, exit};
 use super::heap::{FirstArena, Heap, map_for, size_class};
 use super::{complain, machine};
 
-/// It sets the first arena aside itself, since a function would touch every page of its frame.
+/// The program's entry. It sets the first arena aside on the stack itself, since a Rust function would
+/// touch every page of its frame.
 #[unsafe(naked)]
 #[unsafe(no_mangle)]
 #[unsafe(link_section = ".text.hot")]

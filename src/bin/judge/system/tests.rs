@@ -75,7 +75,7 @@ fn the_mem_functions_agree_with_slices() {
             (ours.clone(), [64; 3].map(|bound| random.below(bound)));
         let base = ours.as_mut_ptr().expose_provenance();
         let arguments = [base + to, base + from, count];
-        // SAFETY: every range lies in `ours`, which ends with a NUL. Those of `memcpy` are apart.
+        // SAFETY: every range lies in `ours`, which ends with a NUL. The two ranges of `memcpy` do not overlap.
         unsafe {
             let order = naive[to..to + count].cmp(&naive[from..from + count]);
             assert_eq!((call(mem::memcmp, arguments) as i32).cmp(&0), order);

@@ -12,12 +12,14 @@ use crate::step::End;
 pub struct Balance(i32);
 
 impl Balance {
-    /// A difference that chance gives between two random boards, and which earns nothing.
+    /// Chance gives two random boards a difference of up to this many moves, so such a difference earns
+    /// no bonus.
     const TOLERATED: i32 = 10;
     const LARGEST: i32 = 40;
-    /// What each move beyond that adds to a move on the other board: a quarter of a bit.
+    /// Each move beyond the tolerated difference adds this to the bonus for moving the other board. It
+    /// is a quarter of a bit.
     const WORTH: i32 = SCALE / 4;
-    /// A bonus that a design earns, and a random board seldom does.
+    /// A board with this bonus is far behind, as a designed target often is and a random one seldom is.
     pub const FAR_BEHIND: i32 = 8 * Self::WORTH;
 
     #[inline(always)]
@@ -25,13 +27,13 @@ impl Balance {
         self.0 = (self.0 + 1 - 2 * end as i32).clamp(-Self::LARGEST, Self::LARGEST);
     }
 
-    /// What a move on this board is worth beyond its cells.
+    /// The bonus for a move on the board `end`, beyond the worth of its cells.
     #[inline(always)]
     pub fn bonus(self, end: End) -> i32 {
         (self.0 * (2 * end as i32 - 1) - Self::TOLERATED).max(0) * Self::WORTH
     }
 
-    /// How far a move on this board lowers the debt.
+    /// How far a move on the board `end` lowers the debt.
     #[inline(always)]
     pub fn gain(self, end: End) -> i32 {
         let mut after = self;

@@ -28,9 +28,9 @@ use strips::Strips;
 /// Where the steps of a large board are sought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    /// Its height, from the edge down.
+    /// The window's height in panes, from the edge down.
     pub panes: usize,
-    /// 2 looks on the target too, and 1 only on the start.
+    /// The boards that are searched: 1 for the start alone, and 2 for the target too.
     pub ends: usize,
 }
 
@@ -67,7 +67,7 @@ pub struct Large {
     /// The first row that is not finished, and its first and last wrong column.
     top: usize,
     span: (usize, usize),
-    /// The 1s from that row on, which are equally many on both boards.
+    /// The count of 1s from row `top` on, which is the same on both boards.
     ones: usize,
     balance: Balance,
 }
@@ -96,7 +96,7 @@ impl Large {
         large
     }
 
-    /// The rows that are not finished.
+    /// Counts the rows that are not finished.
     #[inline(always)]
     fn height(&self) -> usize {
         self.strips.height - self.top
@@ -114,7 +114,7 @@ impl Large {
             .saturating_sub(self.strips.width)
     }
 
-    /// What remains, once it fits a tile.
+    /// The cells that remain, once they fit a tile.
     #[inline(always)]
     pub fn tile(&self) -> Position {
         let mut tiles = [Tile::default(); 2];
@@ -183,8 +183,8 @@ impl Large {
         [price(cells - self.ones), price(self.ones)]
     }
 
-    /// The fallback's move. It is made on the board that lacks the rarer value, as that leaves one
-    /// fewer of those to place.
+    /// The fallback's move. It is made on the board that lacks the rarer value at the first wrong cell,
+    /// as that leaves one fewer of the rare cells to place.
     #[inline(always)]
     fn fall_back(&self) -> (End, Move) {
         let (first, region) =
@@ -203,7 +203,8 @@ impl Large {
     }
 }
 
-/// Whether steps whose blocks are on the boards make them equal. Long runs of half turns are made on strips.
+/// True if the steps make the two boards equal. Every block must be on the boards. Long runs of half
+/// turns are made on strips.
 pub fn opens(boards: &[Board; 2], steps: &[Step], backend: Backend) -> bool {
     let mut boards = boards.clone();
     for run in steps.chunk_by(|one, next| one.mv.op == next.mv.op) {

@@ -6,7 +6,8 @@ use crate::lanes::Quad;
 /// The rows of a pane.
 pub const PANE: usize = 16;
 
-/// The four vectors of a pane. A macro, as a closure would be compiled without the back end.
+/// Builds the four vectors of a pane. It is a macro, as a closure would be compiled without the back
+/// end's instructions.
 macro_rules! pane {
     (|$index:ident| $vector:expr) => {
         Pane([
@@ -39,7 +40,7 @@ impl<Q: Quad> Pane<Q> {
         }
     }
 
-    /// All 1s in the first `rows` and `columns`, of which there is at least one each.
+    /// A pane with 1s in its first `rows` and `columns`. Both counts are at least 1.
     #[inline(always)]
     pub fn corner(rows: usize, columns: usize) -> Self {
         const STAIR: [u64; 2 * PANE] = {
@@ -51,7 +52,7 @@ impl<Q: Quad> Pane<Q> {
         pane!(|i| tall.0[i].shr(WORD.saturating_sub(columns) as u32))
     }
 
-    /// The first `columns`, from right to left.
+    /// The pane with its first `columns` in reverse order.
     #[inline(always)]
     pub fn mirrored(self, columns: usize) -> Self {
         pane!(|i| self.0[i].mirrored().shr((WORD - columns) as u32))
@@ -121,7 +122,7 @@ impl<Q: Quad> Pane<Q> {
     }
 }
 
-/// Equally long runs in a pane. It yields the row and column of each one's corner, furthest first.
+/// Runs of one length in a pane. It yields the row and column of each run's corner, furthest first.
 pub struct Runs {
     pub length: usize,
     rows: u16,

@@ -21,7 +21,7 @@ pub struct Strips<W = Vec<u64>> {
 }
 
 impl Strips {
-    /// `bits(end, row, column, count)` gives the cells.
+    /// Strips whose cells `bits(end, row, column, count)` gives.
     #[inline(always)]
     pub fn new(
         height: usize,
@@ -82,7 +82,7 @@ impl Strips {
         transposed
     }
 
-    /// The same boards, with their sizes and their address held by value.
+    /// Borrows the boards, with their sizes and their address held by value.
     #[inline(always)]
     pub fn lend(&mut self) -> Strips<&mut [u64]> {
         Strips { height: self.height, width: self.width, words: &mut self.words }
@@ -95,7 +95,8 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
         (PANE + (2 * (column / WORD) + end as usize) * (self.height + PANE)).wrapping_add(row)
     }
 
-    /// The words that hold a cell and the 63 after it. At the last strip they are one word.
+    /// The places of the two words that hold a cell and the 63 cells after it. In the last strip, both
+    /// places are the same.
     #[inline(always)]
     fn pair(&self, end: End, row: usize, column: usize) -> [usize; 2] {
         let low = self.index(end, row, column);
@@ -128,7 +129,8 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
         None
     }
 
-    /// From 1 to 64 cells of a row, the first in the lowest bit.
+    /// Reads `count` cells of a row from `column` on, with the first in the lowest bit. `count` is from
+    /// 1 to 64.
     #[inline(always)]
     pub fn bits(&self, end: End, row: usize, column: usize, count: usize) -> u64 {
         let [low, high] = self.pair(end, row, column);
@@ -149,7 +151,7 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
         pane!(|i| low.0[i].shr(shift) | high.0[i].shl(WORD as u32 - shift))
     }
 
-    /// A block that fits a pane, flipped, and for a half turn mirrored too.
+    /// The cells of a block that fits a pane, upside down. For a half turn they are mirrored too.
     #[inline(always)]
     fn take<Q: Quad>(&self, end: End, op: Op, block: Block) -> Pane<Q> {
         let [_, left, bottom, _] = block.sides();
@@ -176,14 +178,14 @@ impl<W: DerefMut<Target = [u64]>> Strips<W> {
         pane!(|i| before.0[i] ^ cells.0[i]).store(rows);
     }
 
-    /// As [`Self::apply`], for a block that fits a pane.
+    /// Makes a move as [`Self::apply`] does, for a block that fits a pane.
     #[inline(always)]
     pub fn apply_in_a_pane<Q: Quad>(&mut self, end: End, Move { op, block, .. }: Move) {
         debug_assert!(block.height() <= PANE && block.width() <= WORD);
         self.put(end, block, self.take::<Q>(end, op, block));
     }
 
-    /// Makes a half turn of any block, or a vertical flip of one that is at most 64 large.
+    /// Makes a half turn of any block, or a vertical flip of a block that is at most 64 large.
     #[inline(always)]
     pub fn apply<Q: Quad>(&mut self, end: End, mv @ Move { op, block, .. }: Move) {
         debug_assert!(op == Op::Rotate180 || (op == Op::FlipVertical && block.width() <= WORD));

@@ -19,7 +19,8 @@ pub struct StallCounter {
 }
 
 impl StallCounter {
-    /// A step that finishes fewer cells raises the count, and one that finishes more lowers it.
+    /// A step that finishes fewer than this many cells raises the count of stalls, and one that
+    /// finishes more lowers it.
     const ENOUGH: usize = 7;
     const STALLED: usize = 24;
 
@@ -33,7 +34,7 @@ impl StallCounter {
         self.cells >= Self::STALLED
     }
 
-    /// The board to shuffle now, if any. They alternate.
+    /// The board that must be shuffled now, if the sweep has stalled. The two boards take turns.
     #[inline(always)]
     fn next_to_shuffle(&mut self) -> Option<End> {
         self.is_stalled().then(|| {
@@ -103,7 +104,8 @@ fn follow_window<Q: Quad>(
     stalls: &mut StallCounter,
     sink: &mut impl Sink,
 ) -> Option<usize> {
-    // Copies of these stay in registers, where the originals might be changed by any store.
+    // These copies stay in registers, whereas the compiler must assume that any store may change the
+    // originals.
     let (top, mut first, frame, mut own_stalls) = (large.top, large.span.0, large.frame, *stalls);
     let (mut strips, mut balance) = (large.strips.lend(), large.balance);
     let left = loop {
@@ -133,8 +135,8 @@ fn follow_window<Q: Quad>(
     left
 }
 
-/// The block in the window whose half turn brings a cell the run of most worth. Of equal runs in
-/// a pane the furthest is taken, as shuffling the window breaks up patterns.
+/// The block in the window whose half turn brings the run of most worth to the first wrong cell. Of
+/// equal runs in a pane the furthest is taken, as shuffling the window breaks up patterns.
 #[inline(always)]
 fn best_half_turn<Q: Quad>(
     strips: &Strips<&mut [u64]>,
@@ -144,7 +146,7 @@ fn best_half_turn<Q: Quad>(
     balance: Balance,
 ) -> Option<(End, Block)> {
     let columns = WORD.min(strips.width - first);
-    // The worth of the best run, above its board and its corner.
+    // One number holds the best run: its worth in the high bits, and its board and its corner below.
     let mut best = 0;
     for &end in &End::BOTH[..window.ends] {
         let wanted = strips.bits(end.other(), top, first, columns);
@@ -179,15 +181,16 @@ fn best_half_turn<Q: Quad>(
 }
 
 impl Large {
-    /// With less than one rare cell to a tile, a window would only push such cells along. The
-    /// fallback places one with each step.
+    /// True if there is less than one rare cell to a tile. A window would then only push such cells
+    /// along, whereas the fallback places one with each step.
     #[inline(always)]
     pub fn is_sparse(&self) -> bool {
         let (height, width) = (self.height(), self.strips.width);
         self.ones.min(height * width - self.ones) < height.div_ceil(TILE) * width.div_ceil(TILE)
     }
 
-    /// A half turn from just below the first wrong cell to a far cell that the place picks.
+    /// A half turn that breaks up a pattern. Its block runs from just below the first wrong cell to a
+    /// far cell, which depends on that place.
     ///
     /// It refills the window at once. And as each cuts the board anew, about as many as there are
     /// rows leave any pattern as easy as a random board.

@@ -21,11 +21,12 @@ use crate::moves::Block;
 use crate::settings::Settings;
 use crate::symmetry::Symmetry;
 
-/// Eight views, each with four slacks.
+/// There are eight views, and each has an anchor for each of four slacks.
 const MOST_ANCHORS: usize = 32;
 
 pub struct Anchors<L> {
-    /// How likely each anchor is, above its number: 8 × its slack + its view.
+    /// Each anchor's key has its likelihood in the high bits, and its number in the low ones. The
+    /// number is 8 × its slack + its view.
     queue: Queue<L, 2>,
     /// For each view: the box, and the wrong cells of its edge from the box's side.
     boxes: [Block; 8],

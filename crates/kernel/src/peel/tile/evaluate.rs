@@ -17,10 +17,10 @@
 use crate::lanes::Lanes;
 use crate::settings::Settings;
 
-/// Entropies and roots are kept in units of one over this.
+/// Entropies and roots are kept as whole numbers, multiplied by this scale.
 pub const SCALE: i32 = 32;
 
-/// So many cells are added to a hull, so that the squared gap of a small one does not soar.
+/// This many cells are added to a hull's count, so that the squared gap of a small hull does not soar.
 const SMALL_HULL: i32 = 16;
 
 /// The cost of a pair that is already equal.
@@ -90,14 +90,15 @@ pub fn roughness_gap<L: Lanes>(one: L, other: L, region: L) -> [i32; 2] {
 
 /// A feature of a position, with its weight.
 pub struct Term {
-    /// The key of its weight.
+    /// The key of the term's weight in a config.
     pub setting: &'static str,
     pub weight: i32,
-    /// Scaled.
+    /// The feature's value, multiplied by [`SCALE`].
     pub value: i32,
 }
 
-/// `None` if the tiles are equal. The roughness counts as 0 unless it is weighed.
+/// The terms of the evaluation, or `None` if the tiles are equal. The roughness counts as 0 unless it
+/// is weighed.
 #[inline(always)]
 pub fn terms<L: Lanes>(
     tile: L,
@@ -165,7 +166,7 @@ pub fn terms<L: Lanes>(
     ])
 }
 
-/// Lower is nearer. With the fitted weights, a step is about 20,000.
+/// How far a tile is from its goal. With the fitted weights, a step is about 20,000.
 #[inline(always)]
 pub fn cost<L: Lanes>(tile: L, goal: L, settings: &Settings, weighs_roughness: bool) -> i32 {
     let Some(terms) = terms(tile, goal, settings, weighs_roughness) else { return OPEN };

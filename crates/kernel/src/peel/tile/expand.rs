@@ -17,7 +17,8 @@ use crate::settings::Settings;
 use crate::step::{End, Step};
 use crate::symmetry::Symmetry;
 
-/// Below this, a candidate does not shorten its span, or loses too much behind it.
+/// A candidate with a lower score than this does not shorten its span, or loses too much on the line
+/// behind it.
 const LEAST_SCORE: i32 = -(PROGRESS as i32) / 2;
 const LEAST_KEY: u16 = (PROGRESS / 2) << Candidate::TAG_BITS;
 
@@ -67,20 +68,20 @@ impl Breadth {
         }
     }
 
-    /// Whether a move of this score is likely to take a cost under the ceiling.
+    /// True if a move with this `score` is likely to take a position's `cost` under the `ceiling`.
     #[inline(always)]
     fn is_enough(self, score: i32, cost: i32, ceiling: i32) -> bool {
         cost - (score - self.futility_margin) * self.cost_per_score <= ceiling
     }
 
-    /// Whether a position of this cost is worth even one scan.
+    /// True if a position of this `cost` is worth even one scan.
     #[inline(always)]
     pub fn may_reach(self, cost: i32, ceiling: i32) -> bool {
         self.is_enough(self.scan_cutoff, cost, ceiling)
     }
 }
 
-/// `count × 2^(power / SCALE)`, straight between whole powers, and at least 1.
+/// About `count × 2^(power / SCALE)`, and at least 1. Between whole powers it follows a straight line.
 #[inline(always)]
 fn times_two_to(count: i32, power: i32) -> usize {
     let scaled =
@@ -88,8 +89,8 @@ fn times_two_to(count: i32, power: i32) -> usize {
     (scaled >> (8 + SCALE.ilog2())).max(1) as usize
 }
 
-/// What a move is worth for cutting up a board that is so much smoother than the other. Later lanes
-/// mostly hold taller blocks, which cut more and do more to the other edges.
+/// The bonus in each lane for cutting up a board that is `smoother_by` smoother than the other. Later
+/// lanes mostly hold taller blocks, which cut more and do more to the other edges.
 #[inline(always)]
 fn cut_bonus<L: Lanes>(smoother_by: i32, settings: &Settings) -> L {
     let gap = smoother_by.max(0);
@@ -102,7 +103,7 @@ fn cut_bonus<L: Lanes>(smoother_by: i32, settings: &Settings) -> L {
 /// An anchor, and for each end the candidates from it that have not been applied.
 struct Scanned<L> {
     found: [Queue<L, 2>; 2],
-    /// The greatest key of each.
+    /// The greatest key among each end's candidates.
     best: [u16; 2],
     anchor: Anchor,
 }
@@ -110,13 +111,16 @@ struct Scanned<L> {
 /// Expands positions, keeping its memory from one to the next.
 pub struct Expander<L> {
     scans: Vec<Scanned<L>>,
-    /// The best score left in each scan, tagged with its number: 2 × its anchor's + its end's.
+    /// The best score left in each scan, tagged with the scan's number, which is 2 × its anchor's
+    /// number + its end's.
     leaders: Queue<L, 4>,
     /// For each end, what the candidate in each lane gains beyond its two lines.
     bonuses: [L; 2],
-    /// The greatest of the leaders, which is thus known before their queue is up to date.
+    /// The greatest of the leaders. It is kept apart so that it is known before their queue is up to
+    /// date.
     leader: u16,
-    /// The child that was evaluated last, and its cost; or `i32::MAX` for none.
+    /// The cost of the child that was evaluated last, and that child. The cost is `i32::MAX` if there
+    /// is none.
     pending: (i32, Child),
     weighs_roughness: bool,
 }

@@ -12,7 +12,7 @@ use crate::symmetry::Symmetry;
 pub struct Position(pub [Tile; 2]);
 
 impl Position {
-    /// The boards, if they are tiles.
+    /// The position of two boards, if they are small enough to be tiles.
     #[inline]
     pub fn of([start, target]: &[Board; 2]) -> Option<Self> {
         Some(Self([start.as_tile()?, target.as_tile()?]))
@@ -32,7 +32,8 @@ impl Position {
     /// Whether the boards are so unlike in roughness that one may be a pattern.
     #[inline(always)]
     pub fn has_pattern<L: Lanes>(&self) -> bool {
-        /// Seven random locks in ten are within this gap, and one drawn picture in seventeen.
+        /// The roughness of two boards is within this gap in seven random locks out of ten, and for one
+        /// drawn picture in seventeen.
         const BY_CHANCE: i32 = 16;
         let [start, target] = self.lanes::<L>();
         let [across, down] = roughness_gap(start, target, L::splat(u16::MAX));

@@ -2,7 +2,8 @@
 
 use crate::lanes::{LANES, Lanes};
 
-/// All 1s in the middle, between fifteen 0s on each side.
+/// One lane of 1s between fifteen lanes of 0s on each side, from which a mask for any lane can be
+/// loaded.
 const ONE_LANE: [u16; 31] = {
     let mut lanes = [0; 31];
     lanes[15] = u16::MAX;

@@ -46,14 +46,14 @@ enum Batch {
 /// What sets a side of a candidate's block.
 #[derive(Clone, Copy)]
 enum Extent {
-    /// In lane `i`, `i + 2`.
+    /// The side is `i + 2` cells in lane `i`.
     Lane,
     PastLane,
-    /// The edge and the line behind it.
+    /// The side covers the edge and the line behind it.
     Flat,
-    /// The width in the tag.
+    /// The side is the width that the candidate's tag holds.
     Tagged,
-    /// The run of cells that the source row gets right.
+    /// The side is the run of cells that the source row gets right.
     Matched,
 }
 
@@ -74,7 +74,8 @@ impl Batch {
         shapes
     };
 
-    /// The batch's tag, or for one with widths that of width 1. Each width has the next.
+    /// The batch's tag. A kind with a batch for each width has this tag for width 1, and the following
+    /// tags for the wider ones.
     #[inline(always)]
     const fn tag(self) -> u16 {
         match self {
@@ -90,7 +91,8 @@ impl Batch {
     }
 }
 
-/// A lane of a scan's result: a move's score above the tag of its batch.
+/// One lane of a scan's result. It has a move's score in its high bits, and the tag of the move's batch
+/// in its low bits.
 #[derive(Clone, Copy)]
 pub struct Candidate(pub u16);
 
@@ -133,7 +135,8 @@ impl Candidate {
     }
 }
 
-/// 1 up to `2^15`, then 0s. A product with these is a shift that differs by lane.
+/// The powers of two from 1 to `2^15`, and then 0s. A product with sixteen of these is a shift that
+/// differs by lane.
 const DOUBLING: [u16; 32] = {
     let mut powers = [0; 32];
     let mut i = 0;
@@ -144,10 +147,12 @@ const DOUBLING: [u16; 32] = {
     powers
 };
 
-/// The factor that would reverse a whole line does not fit a lane, so only so many lanes reverse.
+/// Only this many lanes can reverse their cells, since the factor that would reverse a whole line does
+/// not fit a lane.
 const REVERSED_LANES: usize = 14;
 
-/// The two lines of a batch. A macro, as a closure would be compiled without the back end.
+/// Works out both lines of a batch. It is a macro, as a closure would be compiled without the back
+/// end's instructions.
 macro_rules! both {
     (|$line:ident| $piece:expr) => {
         [both!(0, $line, $piece), both!(1, $line, $piece)]
@@ -158,7 +163,8 @@ macro_rules! both {
     }};
 }
 
-/// The best candidate for each lane: among the moves of one height, and among those that stretch.
+/// The best candidate in each lane. The first vector has the moves of one height, and the second has
+/// those that can stretch.
 #[inline(always)]
 pub fn scan<L: Lanes>(
     views: &Views,
@@ -204,15 +210,16 @@ const STRETCHING: usize = 1;
 
 struct Scan<'a, L> {
     scorer: &'a MoveScorer<L>,
-    /// The room.
+    /// The place and the size of the largest block that is allowed.
     top: usize,
     left: usize,
     height: usize,
     width: usize,
-    /// The rows from the edge down, and the same from right to left.
+    /// The rows from the edge down, and then the same rows from right to left.
     plain: Below<'a>,
     mirrored: Below<'a>,
-    /// What is added to the tags of half turns and the moves of a square, and to those of cycles.
+    /// The bonus that is added to the tags of half turns and of the moves of a square, and then the
+    /// bonus for cycles.
     turn_worth: u16,
     cycle_worth: u16,
     /// The best candidates so far in each lane.
@@ -255,7 +262,8 @@ impl<L: Lanes> Scan<'_, L> {
         best & L::first_lanes(self.height - 1)
     }
 
-    /// Flips, and cycles across the edge. A row that is brought up is as wide as it matches.
+    /// Offers the flips, and the cycles across the edge. A row that is brought up is as wide as it
+    /// matches.
     ///
     /// ```text
     ///   lane   horizontal   vertical, or cycled up
@@ -287,7 +295,8 @@ impl<L: Lanes> Scan<'_, L> {
         );
     }
 
-    /// The moves of a square, which bring a column to the edge: a row of the `transposed` view.
+    /// Offers the moves of a square. They bring a column to the edge, which is a row of the
+    /// `transposed` view.
     ///
     /// ```text
     ///   lane   right      left       antidiagonal   diagonal
@@ -313,8 +322,8 @@ impl<L: Lanes> Scan<'_, L> {
         }
     }
 
-    /// Cycles along the edge, at so many widths. The low half of a product moves the cells on, and
-    /// the high half brings those that wrap:
+    /// Offers the cycles along the edge, at `widths` widths from the `narrowest`. The low half of a
+    /// product moves the cells on, and the high half brings those that wrap:
     ///
     /// ```text
     ///   lane   low        high       both

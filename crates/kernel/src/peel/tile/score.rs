@@ -36,7 +36,7 @@ const RUN_CELLS: [u16; 16] = {
     cells
 };
 
-/// What a move that shortens the span starts with. It outweighs what the line behind can lose.
+/// A move that shortens the span starts with this score. It outweighs what the line behind can lose.
 pub const PROGRESS: u16 = 64;
 
 /// The worth of a matched 0 and of a matched 1, on the edge and on the line behind it.

@@ -19,7 +19,7 @@ pub struct Tiles<H> {
     pub backend: Backend,
     #[cfg(not(short))]
     pub noise: Option<u64>,
-    /// What [`Position::has_pattern`] says of the root.
+    /// True if [`Position::has_pattern`] holds for the root.
     pub has_pattern: bool,
 }
 
@@ -92,11 +92,13 @@ impl<H: Borrow<Settings>> WithLanes for Cost<'_, H> {
 /// their costs say less about the steps that remain.
 const ENDGAME: usize = 128;
 
-/// Between boards that start equally rough, the roughness takes a tenth more time for a few hundredths
-/// of a step. That pays only in a beam so wide that its time counts for little.
+/// From this width on, the roughness is weighed even between boards that start equally rough. It takes
+/// a tenth more time and saves a few hundredths of a step, which pays only when the time counts for
+/// little.
 const CAREFUL_WIDTH: usize = 16;
 
-/// Width 0 looks at its one position as briefly as a beam looks at one that ranks far behind.
+/// The merit at width 0, which looks at its one position as briefly as a beam looks at one that ranks
+/// far behind.
 const HURRIED: i32 = -5 * SCALE;
 
 #[inline(always)]
@@ -150,7 +152,7 @@ impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
         }
         drop(expander);
         let best = shortlist.best();
-        // Blocks of one size take each other's places.
+        // Lists of one capacity can reuse each other's memory from depth to depth.
         let mut nodes = Vec::with_capacity(best.len().max(group.width.min(8)));
         for &(cost, fingerprint, (parent, child)) in best {
             let (mut position, step) = (group.node(parent as usize).position, child.step());
@@ -161,7 +163,8 @@ impl<H: Borrow<Settings>> WithLanes for Select<'_, H> {
     }
 }
 
-/// That of a parent's child, or 0 if the beam is too narrow to take any.
+/// The fingerprint of a child of the parent at `rank`, or 0 if the beam is too narrow to take
+/// fingerprints.
 #[inline(always)]
 fn fingerprint<L: Lanes>(group: &Group<Position>, rank: usize, child: Child) -> u32 {
     if !group.is_one_of_many() {

@@ -49,7 +49,7 @@ impl AtHand {
             self.paths.iter().partition(|path| files::file_name(path) == name);
         others.retain(|_| stated.manifest_sha256.is_empty() && !hashes.is_empty());
         let has_the_hashes = |path: &&&PathBuf| matches!(read_case(path, hashes), Ok(Ok(_)));
-        // A file that differs is still given, so that the fault says how.
+        // A file whose hashes differ is still returned, so that the fault can say how it differs.
         let likeliest = named.first().or(others.first().filter(|_| self.paths.len() == 1));
         named.iter().chain(&others).find(has_the_hashes).or(likeliest).map(|path| path.as_path())
     }

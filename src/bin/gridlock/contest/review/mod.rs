@@ -19,17 +19,18 @@ const ROUNDING: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Review {
-    /// What is not true.
+    /// Each claim of the result that is not true.
     pub faults: IndexSet<String>,
-    /// What could not be checked.
+    /// Each part of the result that could not be checked.
     pub gaps: IndexSet<String>,
-    /// The cases that have their hashes, and the plans that open them.
+    /// The count of cases that have their hashes. `plans` counts the plans that open them.
     pub cases: usize,
     pub plans: usize,
 }
 
 impl Review {
-    /// A `manifest` that is given is the one that counts.
+    /// Checks a stored result against the files at hand. If a `manifest` is given, it is the one that
+    /// counts.
     pub fn new(at_hand: &AtHand, stored: &Stored, manifest: Option<&Path>) -> Result<Self> {
         let (mut review, contest) = (Self::default(), &stored.contest);
         let cases = review.hold_to_files(at_hand, &contest.listing, manifest)?;

@@ -14,15 +14,15 @@ use crate::run::schedule::USUAL_ROUNDS;
 
 impl Review {
     pub(super) fn check_schedule(&mut self, contest: &Contest) {
-        let Conditions { overhead_seconds, timeout_seconds, rounds_asked, .. } = contest.conditions;
+        let Conditions { ref setup, timeout_seconds, rounds_asked, .. } = contest.conditions;
         let is_a_duration = |seconds: f64| (0.0..=LONGEST_TIME.as_secs_f64()).contains(&seconds);
-        if !is_a_duration(overhead_seconds) || !is_a_duration(timeout_seconds) {
+        if !is_a_duration(setup.overhead_seconds) || !is_a_duration(timeout_seconds) {
             self.fault("its overhead or its time limit is negative, or over a year");
         }
-        // A page shows these as our own text.
+        // A page shows these values unescaped, as our own text, so they must be plain.
         let is_plain =
             |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || ".:-+".contains(c));
-        if !is_plain(&contest.conditions.gridlock) || !is_plain(&contest.conditions.date) {
+        if !is_plain(&setup.gridlock) || !setup.date.as_ref().is_some_and(|date| is_plain(date)) {
             self.fault("its release or its date is none");
         }
         let names =
@@ -104,7 +104,8 @@ fn check_times(runs: &CaseRuns, rounds: usize, timeout_seconds: f64) -> Result<(
     Ok(())
 }
 
-/// There must be a plan that opens the lock for each count of steps, and no other. Gives their number.
+/// Checks that there is a plan that opens the lock for each count of steps in the runs, and no other
+/// plan. It returns the count of plans.
 fn replay(runs: &CaseRuns, case: &Case) -> Result<usize> {
     let mut lengths = Vec::new();
     for plan in [&runs.plan].into_iter().chain(&runs.other_plans) {

@@ -34,7 +34,7 @@ const DENIED: &[i64] = &[
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_pidfd_getfd, SYS_setpriority, SYS_ioprio_set,
 ];
 
-/// These are denied when their first argument is our own process.
+/// These calls are denied when their first argument is our own process.
 #[rustfmt::skip]
 const AIMED: &[i64] = &[
     SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_open,
@@ -96,7 +96,8 @@ pub fn filter() -> Result<Option<Listener>> {
     Ok(listener)
 }
 
-/// A filter by which calls return this error, or 0, if they meet one of their rules or have none.
+/// A filter that makes these `calls` return `error`, which may be 0 for success. A call that has rules
+/// is answered only if it meets one of them.
 fn answer(
     error: c_int,
     calls: impl Iterator<Item = (i64, Vec<SeccompRule>)>,

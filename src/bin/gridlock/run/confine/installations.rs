@@ -59,18 +59,19 @@ pub const TOOLS: [Tool; 9] = [
 ];
 
 impl Tool {
-    /// The folders that its variable names, if that is set.
+    /// The folders that the tool's variable names, if that is set.
     fn named_folders(&self) -> Vec<PathBuf> {
         let list = env::var_os(self.variable).unwrap_or_default();
         env::split_paths(&list).filter(|folder| folder.is_absolute()).collect()
     }
 
-    /// The named folders that hold more than its versions and packages.
+    /// The named folders, if they hold more than the tool's versions and packages.
     pub fn private_folders(&self) -> Vec<PathBuf> {
         if self.parts == WHOLE { Vec::new() } else { self.named_folders() }
     }
 
-    /// Its versions and packages, if its variable is set or its program is on this `PATH`.
+    /// The paths of the tool's versions and packages, if its variable is set or its program is on this
+    /// `PATH`.
     pub fn installed(&self, search_path: &[PathBuf]) -> Vec<PathBuf> {
         let mut folders = self.named_folders();
         let is_on_the_path = search_path.iter().any(|folder| folder.join(self.program).exists());
@@ -94,7 +95,8 @@ fn parts<'a>(root: &'a Path, names: &'a str) -> impl Iterator<Item = PathBuf> + 
     names.split_whitespace().map(|name| root.join(name))
 }
 
-/// The installation that a folder of programs belongs to, if it is one's.
+/// The installation that a folder of programs belongs to, if the folder is named as an installation's
+/// is.
 fn root_of(programs: &Path) -> Option<&Path> {
     programs.parent().filter(|_| PROGRAM_FOLDERS.iter().any(|name| programs.ends_with(name)))
 }
@@ -103,7 +105,7 @@ fn root_of(programs: &Path) -> Option<&Path> {
 pub fn beside(programs: &Path) -> Vec<PathBuf> {
     let Some(root) = root_of(programs) else { return Vec::new() };
     let mut found = Vec::from_iter(parts(root, USUAL_PARTS));
-    // There, `share` and `src` are the user's own data.
+    // In the organiser's own folders and in `~/.local`, `share` and `src` hold the user's data.
     if !is_the_organisers(root) && !root.ends_with(".local") {
         let runtimes = RUNTIMES.iter().filter(|(marker, _)| root.join(marker).exists());
         found
@@ -122,7 +124,8 @@ pub fn of_program(program: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// The same, if the program is a runtime's. An entry can name any file in a link or a `#!` line.
+/// The same paths as [`of_program`] gives, but only for a known runtime's program, since an entry can
+/// name any file in a link or a `#!` line.
 pub fn of_runtime(program: &Path) -> Vec<PathBuf> {
     let file = real(program).unwrap_or_default();
     let root = file.parent().and_then(root_of).filter(|root| !is_the_organisers(root));

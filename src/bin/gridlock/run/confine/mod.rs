@@ -32,9 +32,9 @@ use root::Root;
 pub use supervisor::Supervisor;
 use view::{Rules, View};
 
-/// That of Linux 6.2, the first that keeps an entry from emptying a file.
+/// The Landlock interface of Linux 6.2, which is the first that keeps an entry from emptying a file.
 const NEEDED: ABI = ABI::V3;
-/// That of Linux 6.12, which keeps signals inside too.
+/// The Landlock interface of Linux 6.12, which keeps signals inside too.
 const WANTED: ABI = ABI::V6;
 
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -132,7 +132,7 @@ fn ruleset() -> Result<RulesetCreated> {
 
 fn restrict(ruleset: RulesetCreated) -> Result<Option<Listener>> {
     ruleset.restrict_self()?;
-    // Of root's powers, an entry keeps only that to read other users' files within its view.
+    // Of root's powers, an entry keeps only the power to read other users' files within its view.
     let mut powers = capabilities(None)?;
     for set in [&mut powers.effective, &mut powers.permitted, &mut powers.inheritable] {
         *set &= CapabilitySet::DAC_OVERRIDE;

@@ -33,7 +33,7 @@ const PERMISSION_BITS: u32 = 0o777;
 
 enum Change {
     Mode(u32),
-    /// The address of the two times, or 0 for the present.
+    /// The address of the two times in the caller's memory, or 0 for the present time.
     Times(u64),
 }
 
@@ -68,7 +68,7 @@ impl Request {
 struct Caller(PathBuf);
 
 impl Caller {
-    /// Its memory from an address on, as far as it is mapped.
+    /// Reads `length` bytes of the caller's memory from an address on, as far as that memory is mapped.
     fn read(&self, address: u64, length: usize) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length];
         let count = File::open(self.0.join("mem"))?.read_at(&mut bytes, address)?;
@@ -118,7 +118,7 @@ impl Caller {
 
 pub struct Supervisor {
     pub(super) listener: Listener,
-    /// Where the entry may write, without links.
+    /// The real paths of the folders where the entry may write.
     pub(super) folders: Vec<PathBuf>,
 }
 
@@ -130,7 +130,8 @@ impl Supervisor {
         }
     }
 
-    /// On a file outside the folders, the call succeeds and does nothing.
+    /// Makes a call for the entry. On a file outside the entry's folders, the call succeeds and does
+    /// nothing.
     fn make(&self, call: &seccomp_notif) -> io::Result<()> {
         let (request, caller) = (Request::of(call)?, Caller(format!("/proc/{}", call.pid).into()));
         let file = caller.open(&request)?;

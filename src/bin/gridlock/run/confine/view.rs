@@ -16,7 +16,7 @@ use crate::system::paths::real;
 const SYSTEM: &str =
     "/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /proc /sys /nix/store /gnu/store /snap";
 
-/// What is left out of any grant that covers it.
+/// The paths that are left out of any grant that covers them.
 #[derive(Clone, Default)]
 struct Fence {
     fenced: HashSet<PathBuf>,
@@ -40,7 +40,8 @@ pub struct View {
     pub readable: BTreeSet<PathBuf>,
     /// Folders that are granted only in part. Python must list a script's folder to import from it.
     pub listable: BTreeSet<PathBuf>,
-    /// The names by which the entry looks for some of these, which may lead through links.
+    /// The names by which the entry looks for some of the readable paths. A name may lead through
+    /// links.
     pub named: Vec<PathBuf>,
 }
 
@@ -74,7 +75,8 @@ pub struct Rules {
     /// The folders that an entries file gave.
     given: HashSet<PathBuf>,
     handed_in: HandedIn,
-    /// What is left out of what an entry is allowed, of its own folder, and of what it reads by rule.
+    /// The three fences: for what an entry is allowed, for its own folder, and for what it reads by
+    /// rule.
     for_allowed: Fence,
     for_own: Fence,
     for_inferred: Fence,
@@ -160,7 +162,8 @@ impl Rules {
     }
 }
 
-/// The entries' folders. Whoever handed one in chose where its links lead, so those grant next to nothing.
+/// The entries' folders. Whoever handed one in chose where its links lead, so such a link grants next
+/// to nothing.
 struct HandedIn(HashSet<PathBuf>);
 
 impl HandedIn {
@@ -190,7 +193,7 @@ fn on_the_path(programs: &Path, handed_in: &HandedIn) -> Vec<PathBuf> {
     paths
 }
 
-/// What a program that one of an entry's commands starts needs, with the interpreter that it names.
+/// The paths that a command's `program` needs, with those of the interpreter that it names.
 fn for_a_program(program: &Path, entry: &Entry, handed_in: &HandedIn) -> Vec<PathBuf> {
     // A virtualenv's Python is a link, so the installation beside the link counts too.
     let folder_of = |file: &Path| real(file.parent()?);

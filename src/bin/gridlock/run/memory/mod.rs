@@ -16,15 +16,16 @@ use walkdir::WalkDir;
 use super::offspring;
 use crate::system::linux;
 
-/// Room for the threads that start and watch a process, and for the lag in the system's count.
+/// Our own peak may grow by this much unnoticed. It allows for the threads that start and watch a
+/// process, and for the lag in the system's count.
 const SLACK: u64 = 1 << 20;
 /// The unit of a file's `blocks`.
 const BLOCK: u64 = 512;
 
-/// Only root can open this once entries are confined, so it stays open.
+/// Only root can open this file once entries are confined, so it stays open.
 static CLEAR_REFS: LazyLock<Option<File>> =
     LazyLock::new(|| File::options().write(true).open("/proc/self/clear_refs").ok());
-/// Written there, this makes our present memory our peak.
+/// Writing this to `clear_refs` makes our present memory our peak.
 const RESET_PEAK: &[u8] = b"5";
 
 /// The bytes on a line such as `VmHWM:  4200 kB`.
@@ -43,8 +44,9 @@ fn status(process: impl Display, key: &str) -> u64 {
     text.lines().find_map(|line| figure(line, key)).unwrap_or(0)
 }
 
-/// A process starts with its parent's peak, so whatever we once held would hide an entry's own.
-/// Gives the peak up to which the next process's may be only ours.
+/// Resets our own peak of memory, since a process starts with its parent's peak, and what we once held
+/// would hide an entry's own. It returns a bound: a peak of the next process that is no higher may be
+/// only ours.
 pub fn forget_own_peak() -> u64 {
     static SETTLED: AtomicU64 = AtomicU64::new(0);
     // Doing this before every run would put page faults of ours on the entry's clock.
@@ -62,7 +64,7 @@ fn is_in_memory(path: &Path) -> bool {
     rustix::fs::statfs(path).is_ok_and(|system| system.f_type == libc::TMPFS_MAGIC)
 }
 
-/// The bytes of each of some files, by its device and inode.
+/// The size of each of some files in bytes, by the file's device and inode.
 type Files = HashMap<(u64, u64), u64>;
 
 fn sized(about: Metadata) -> ((u64, u64), u64) {
@@ -72,9 +74,10 @@ fn sized(about: Metadata) -> ((u64, u64), u64) {
 /// Holds the solver that is running to a limit, with all its processes and its files in memory.
 pub struct Gauge {
     pub limit: u64,
-    /// Those that it may write in, and that are on a tmpfs.
+    /// The folders that the solver may write in, and that are on a tmpfs.
     folders: Vec<PathBuf>,
-    /// What we put there or on its standard input, which is not its doing.
+    /// The files that we put in those folders or on its standard input, which do not count against the
+    /// solver.
     ours: Files,
 }
 
@@ -87,7 +90,7 @@ impl Gauge {
         gauge
     }
 
-    /// What it holds now, if that is over the limit.
+    /// The bytes that the solver holds now, if that is over the limit.
     pub fn excess(&self) -> Option<u64> {
         let family = offspring::descendants();
         let processes = Vec::from_iter(family.iter().map(|&(id, _)| id));
@@ -102,8 +105,8 @@ impl Gauge {
         over(with_own_memory.map(|&(id, _)| share_beside(&files, id)).sum())
     }
 
-    /// The files in its folders, and those in memory that it has open: a `memfd`, or one on a tmpfs
-    /// that is deleted or open for writing.
+    /// The files in the solver's folders, and the files in memory that it has open: a `memfd`, or a
+    /// file on a tmpfs that is deleted or open for writing.
     fn files(&self, processes: &[Pid]) -> Files {
         let listed = self.folders.iter().flat_map(WalkDir::new).flatten();
         let descriptors = processes.iter().flat_map(|id| fs::read_dir(format!("/proc/{id}/fd")));
@@ -125,7 +128,8 @@ fn borrows_memory(child: Pid, parent: Pid) -> bool {
     linux::share_memory(child, parent).unwrap_or_else(have_equal_counts)
 }
 
-/// A process's share of the pages that it has mapped, but for those of files that are counted already.
+/// A process's share of the pages that it has mapped, except the pages of `files`, which are counted
+/// already.
 fn share_beside(files: &Files, process: Pid) -> u64 {
     let Some(maps) = about(process, "smaps") else {
         return status(process, "VmRSS:");

@@ -1,10 +1,12 @@
 //! A plan as every picture needs it: its steps in plain words, and how it ends.
 
-use gridlock::Case;
 use gridlock_kernel::board::Board;
 use gridlock_kernel::moves::{Move, Op};
 use gridlock_kernel::plan::read_plan;
 use gridlock_kernel::text::counted;
+use serde_json::{Value, json};
+
+use crate::{Case, referee};
 
 pub struct Playback<'a> {
     pub case: &'a Case,
@@ -23,7 +25,7 @@ pub struct Capacity {
     pub steps: usize,
 }
 
-/// That of the page and of the terminal, which is the largest.
+/// The capacity of a page and of the terminal, which is the largest.
 pub const PAGE: Capacity = Capacity { size: 64, steps: 2000 };
 
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +77,22 @@ impl<'a> Playback<'a> {
         self.failure.clone().unwrap_or_else(opened)
     }
 
+    /// All that the viewer's scripts need. The type `PlaybackData` in its `playback.js` describes it.
+    pub fn to_json(&self) -> Value {
+        let step = |&(mv, comment): &(Move, &str)| {
+            json!({
+                "block": mv.block.sides(), "sources": sources(mv),
+                "words": in_words(mv), "line": mv.to_string(), "comment": comment,
+            })
+        };
+        let [start, target] = self.case.boards().each_ref().map(digits);
+        json!({
+            "size": self.case.size(), "start": start, "target": target,
+            "steps": Value::from_iter(self.steps.iter().map(step)),
+            "opens": self.failure.is_none(), "badLine": self.bad_line, "ending": self.ending(),
+        })
+    }
+
     pub fn fits(&self, capacity: Capacity) -> Result<(), TooLarge> {
         let (steps, size) = (self.steps.len(), self.case.size());
         let is_within = |most: Capacity| size <= most.size && steps <= most.steps;
@@ -85,6 +103,23 @@ impl<'a> Playback<'a> {
         };
         if is_within(capacity) { Ok(()) } else { Err(TooLarge { steps, size, capacity, remedy }) }
     }
+}
+
+/// A board's cells as one string, in reading order.
+pub fn digits(board: &Board) -> String {
+    board.to_string().replace('\n', "")
+}
+
+/// The row and column within a move's block from which three of its cells come: the top left one, the
+/// one below that, and the one to its right. Every move is linear, wrapping round the block's sides, so a
+/// viewer can follow all the cells from these three and need not know the moves.
+fn sources(mv: Move) -> [[usize; 2]; 3] {
+    let (height, width) = (mv.block.height(), mv.block.width());
+    let mut places =
+        Vec::from_iter((0..height * width).map(|place| [place / width, place % width]));
+    let mut rows = Vec::from_iter(places.chunks_mut(width));
+    referee::rearrange(mv, &mut rows);
+    [rows[0][0], rows[1 % height][0], rows[0][1 % width]]
 }
 
 pub fn in_words(mv: Move) -> String {
