@@ -78,6 +78,9 @@ TEXT
     section 'Designed targets, for few steps' --family designed --seeds 5001..5060 --runs 1 \
         --solver gridlock-judge --solver "$solve --time 100ms"
 
+    printf '\n## In a browser\n\nThe planning alone, with the SIMD128 back end of the playground under Node, and with the same code on this machine.\n\n'
+    "$root/scripts/playground.sh" bench
+
     printf '\n## Nearly open locks\n\nThe median steps on 21 locks of "gen --scramble K".\n\n' | tr '"' '`'
     printf '| size | flags of solve | K = 2 | K = 4 | K = 6 |\n|--:|---|--:|--:|--:|\n'
     for row in {16,32,64,200}' '{,'--time 1s'} '1024 --time 5s'; do

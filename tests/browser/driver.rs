@@ -75,6 +75,20 @@ impl Page {
         page
     }
 
+    /// Opens a page from disk in the whole window, with this text after its `#`.
+    pub fn visit(&self, path: &str, fragment: &str) {
+        for url in ["about:blank".to_owned(), format!("file://{path}{fragment}")] {
+            self.send("url", json!({ "url": url }));
+        }
+    }
+
+    /// Gives a file of the scratch folder to an `input` that takes files.
+    pub fn upload(&self, input: &str, name: &str) {
+        let element = self.evaluate(input);
+        let id = element.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.send(&format!("element/{id}/value"), json!({ "text": self.folder.path().join(name) }));
+    }
+
     pub fn run(&self, script: &str) -> String {
         let path = format!(
             "{}/../../target/release:{}",
@@ -130,25 +144,32 @@ impl Page {
         assert_eq!(self.ask(script), answer, "{script}");
     }
 
-    /// Presses the mouse in the middle of an element, moves it so far to the right, and lets go.
+    /// Presses the mouse in the middle of an element, and keeps it down.
+    pub fn hold(&self, element: &str) {
+        self.point(vec![self.move_to(element, 0), json!({ "type": "pointerDown", "button": 0 })]);
+    }
+
+    /// Presses the mouse in the middle of an element, moves it `by` pixels to the right, and lets go.
     pub fn drag(&self, element: &str, by: i32) {
-        let to =
-            |x| json!({ "type": "pointerMove", "origin": self.evaluate(element), "x": x, "y": -2 });
         let button = |kind| json!({ "type": kind, "button": 0 });
-        let actions = [
-            Some(to(0)),
-            Some(button("pointerDown")),
-            (by != 0).then(|| to(by)),
-            Some(button("pointerUp")),
-        ];
-        let actions = Vec::from_iter(actions.into_iter().flatten());
+        let mut actions = vec![self.move_to(element, 0), button("pointerDown")];
+        actions.extend((by != 0).then(|| self.move_to(element, by)));
+        actions.push(button("pointerUp"));
+        self.point(actions);
+    }
+
+    fn move_to(&self, element: &str, across: i32) -> Value {
+        json!({ "type": "pointerMove", "origin": self.evaluate(element), "x": across, "y": -2 })
+    }
+
+    fn point(&self, actions: Vec<Value>) {
         self.send(
             "actions",
             json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": actions }] }),
         );
     }
 
-    /// Puts a finger down at a point, and draws it so far. Only Chromium can.
+    /// Puts a finger down at a point, and draws it across and down. Only Chromium can.
     pub fn swipe(&self, [x, y]: [i32; 2], [across, down]: [i32; 2]) {
         let touch = |kind: &str, points: Value| {
             self.tell_chromium(

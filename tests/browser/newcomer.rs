@@ -19,7 +19,7 @@ fn of_size(size: usize) -> Page {
 
 impl Page {
     fn expect_board_and_step_in_view(&self) {
-        self.expect(&on_screen("byId('board'), entries[made]"), "true,true");
+        self.expect(&on_screen("byId('board'), viewer.list.entries[viewer.made]"), "true,true");
         self.expect(crate::IS_REVEALED, "true");
     }
 }
@@ -35,9 +35,9 @@ fn space_plays_and_pauses_unless_a_button_has_the_focus() {
             page.expect("[byId('play').textContent, scrollY]", &format!("{label},0"));
         }
     }
-    page.ask("(goTo(3), byId('back').focus())");
+    page.ask("(viewer.goTo(3), byId('back').focus())");
     page.press(' ');
-    page.expect("[byId('play').textContent, made]", "Play,2");
+    page.expect("[byId('play').textContent, viewer.made]", "Play,2");
 }
 
 #[test]
@@ -55,14 +55,20 @@ fn any_step_brings_back_the_view_that_had_the_board() {
     page.resize(390, 844);
     for (button, view) in [(0, "board-only"), (2, "both")] {
         page.click(&format!("byId('views').children[{button}]"));
-        for control in
-            ["byId('next')", "chart", "entries[made + 1]", "byId('back')", "byId('play')"]
-        {
-            page.ask("(goTo(1), entries[2].scrollIntoView({ block: 'nearest' }))");
+        for control in [
+            "byId('next')",
+            "chart",
+            "viewer.list.entries[viewer.made + 1]",
+            "byId('back')",
+            "byId('play')",
+        ] {
+            page.ask(
+                "(viewer.goTo(1), viewer.list.entries[2].scrollIntoView({ block: 'nearest' }))",
+            );
             page.click("byId('views').children[1]");
-            page.expect("byId('boards').className", "target-only");
+            page.expect("byId('boards').classList[1]", "target-only");
             page.click(control);
-            page.expect("byId('boards').className", view);
+            page.expect("byId('boards').classList[1]", view);
         }
     }
 }
@@ -92,14 +98,53 @@ fn the_current_step_stays_in_view_with_the_board() {
 fn paper_gets_even_lines_or_none() {
     // The widths of the stretches of the page's own colour along a line through the target's first row.
     let lines = "(({ width }, context) => [...new Set(
-        [...context.getImageData(0, Math.round(width / size / 5), width, 1).data].filter((_, at) => at % 4 === 0)
+        [...context.getImageData(0, Math.round(width / pageData.size / 5), width, 1).data].filter((_, at) => at % 4 === 0)
             .map((red) => +(red === 255)).join('').slice(1, -1).match(/1+/g)?.map((line) => line.length))]
-    )(targetCanvas, targetCanvas.getContext('2d'))";
-    let colours = "new Set(targetCanvas.getContext('2d').getImageData(0, 3, targetCanvas.width, 1).data.filter((_, at) => at % 4 === 0)).size";
+    )(viewer.target.canvas, viewer.target.canvas.getContext('2d'))";
+    let colours = "new Set(viewer.target.canvas.getContext('2d').getImageData(0, 3, viewer.target.canvas.width, 1).data.filter((_, at) => at % 4 === 0)).size";
     for (size, widths, count) in [(16, "2", "3"), (64, "", "2")] {
         let page = of_size(size);
         page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "print" }));
         page.expect(lines, widths);
         page.expect(colours, count);
     }
+}
+
+#[test]
+fn a_phone_shows_the_current_step_of_a_large_board_under_a_long_name() {
+    let page = Page::new(
+        "name=$(printf 'long-%.0s' {1..40}); gridlock gen --size 64 --seed 1 > $name; gridlock replay $name --html page.html",
+    );
+    page.resize(360, 640);
+    page.expect("byId('title').offsetHeight < 30", "true");
+    for _ in 0..5 {
+        page.click("byId('next')");
+        page.expect_board_and_step_in_view();
+    }
+    page.screenshot("64-on-360x640");
+}
+
+#[test]
+fn the_pointer_does_only_what_it_seems_to() {
+    let page = of_size(16);
+    let state = "[byId('play').textContent, viewer.made]";
+    page.click("byId('scale')");
+    page.expect(state, "Play,0");
+    page.click("byId('next')");
+    page.ask("(speed.value = 0.5)");
+    page.press(' ');
+    page.expect("[byId('play').textContent, viewer.made > 1]", "Pause,true");
+    page.hold("chart");
+    page.expect("[byId('play').textContent, viewer.timer]", "Play,0");
+}
+
+#[test]
+fn a_malformed_plan_is_told_in_plain_words() {
+    let page = Page::new(
+        "(gridlock-judge case.txt; echo spin) > plan; gridlock replay case.txt plan --html page.html || test $? = 1",
+    );
+    page.press(END);
+    page.expect("[...document.querySelectorAll('code')].map((it) => it.textContent)", "spin,spin");
+    page.expect("document.body.innerText.includes('`')", "false");
+    page.expect("[byId('status').textContent, byId('board').ariaLabel].map((text) => text.endsWith('The lock is open.'))", "true,true");
 }

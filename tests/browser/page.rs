@@ -1,16 +1,17 @@
-//! The replay page of the release build, in a real browser.
+//! The replay page of the release build and the committed playground, in a real browser.
 //!
 //!     cargo build --release && cargo test --manifest-path tests/browser/Cargo.toml
 
 mod driver;
 mod newcomer;
+mod playground;
 
 use driver::Page;
 use serde_json::json;
 
 /// The digits of a board, from the pixels of its canvas: a 1 is dark, in the light scheme.
 const READ_BOARD: &str = "(id) => {
-    const canvas = document.querySelector(`#${id} canvas`), cell = canvas.width / size;
+    const canvas = document.querySelector(`#${id} canvas`), size = +byId(id).style.getPropertyValue('--size'), cell = canvas.width / size;
     const pixels = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
     const at = (line) => Math.floor((line + 0.25) * cell);
     return Array.from({ length: size * size }, (_, place) =>
@@ -31,7 +32,7 @@ const CUT_OFF: &str = "[...document.querySelectorAll('h1, p, #scale, .row button
 
 const IS_REVEALED: &str =
     "((entry, frame) => entry.top >= frame.top - 1 && entry.bottom <= frame.bottom + 1)
-    (entries[made].getBoundingClientRect(), list.getBoundingClientRect())";
+    (viewer.list.entries[viewer.made].getBoundingClientRect(), viewer.list.element.getBoundingClientRect())";
 
 impl Page {
     fn of_the_stand_in() -> Self {
@@ -74,26 +75,26 @@ fn every_operation_steps_to_the_target_and_markup_stays_text() {
 fn the_controls_do_what_they_say() {
     let page = Page::of_the_stand_in();
     // Stepping back outlines the block that moves, and choosing an entry describes that entry.
-    let outline = |action: &str| page.ask(&format!("({action}, byId('outline').style.inset)"));
-    let (second, third) = (outline("goTo(2)"), outline("byId('next').click()"));
+    let outline = |action: &str| page.ask(&format!("({action}, viewer.board.frame.style.inset)"));
+    let (second, third) = (outline("viewer.goTo(2)"), outline("byId('next').click()"));
     assert!(second != third && outline("byId('back').click()") == third);
-    [5, 4].into_iter().for_each(|entry| page.click(&format!("entries[{entry}]")));
+    [5, 4].into_iter().for_each(|entry| page.click(&format!("viewer.list.entries[{entry}]")));
     page.expect("byId('status').innerText.slice(0, 9)", "Step 4 of");
     page.screenshot("desktop");
 
     page.click("chart");
     page.expect("Math.abs(slider.value - slider.max / 2) <= 1", "true");
     page.drag("chart", -250);
-    page.expect("[made, slider.offsetHeight >= 44]", "0,true");
+    page.expect("[viewer.made, slider.offsetHeight >= 44]", "0,true");
 
     page.ask("(speed.value = 10, speed.focus())");
     [RIGHT, RIGHT, LEFT].into_iter().for_each(|key| page.press(key));
-    page.expect("[made, speed.value]", "1,10");
+    page.expect("[viewer.made, speed.value]", "1,10");
     page.ask("byId('back').focus()");
     page.press(LEFT);
-    page.expect("[made, document.activeElement.id, byId('back').disabled]", "0,back,false");
+    page.expect("[viewer.made, document.activeElement.id, byId('back').disabled]", "0,back,false");
 
-    page.ask("(window.waits = [], ((wait) => window.setTimeout = (then, ms) => (then === play && waits.push(ms), wait(then, ms)))(setTimeout))");
+    page.ask("(window.waits = [], ((wait) => window.setTimeout = (then, ms) => (ms > 100 && ms < 5000 && waits.push(ms), wait(then, ms)))(setTimeout))");
     page.click("byId('play')");
     page.expect_board("board", &page.boards()[1]);
     page.expect("[[...new Set(waits)], byId('play').textContent]", "110,Play");
@@ -109,22 +110,27 @@ fn every_screen_shows_the_board_the_controls_and_the_chosen_entry() {
         page.expect(IS_REVEALED, "true");
         // The list stays under the pointer.
         for step in [7, 12] {
-            page.ask(&format!("entries[{step}].scrollIntoView({{ block: 'nearest' }})"));
+            page.ask(&format!(
+                "viewer.list.entries[{step}].scrollIntoView({{ block: 'nearest' }})"
+            ));
             let place = || {
-                page.ask(&format!("entries[{step}].getBoundingClientRect().y"))
+                page.ask(&format!("viewer.list.entries[{step}].getBoundingClientRect().y"))
                     .parse::<f64>()
                     .unwrap()
             };
             let before = place();
-            page.click(&format!("entries[{step}]"));
+            page.click(&format!("viewer.list.entries[{step}]"));
             page.expect("slider.value", &step.to_string());
             assert!((place() - before).abs() <= 1.0, "{width}x{height}");
         }
         page.screenshot(&format!("{width}x{height}"));
-        page.ask("(list.scrollTop += 20, entries[12].click())");
+        page.ask("(viewer.list.element.scrollTop += 20, viewer.list.entries[12].click())");
         page.expect(IS_REVEALED, "true");
         page.expect(CUT_OFF, "");
-        page.expect("list.clientHeight >= 2 * entries[1].offsetHeight", "true");
+        page.expect(
+            "viewer.list.element.clientHeight >= 2 * viewer.list.entries[1].offsetHeight",
+            "true",
+        );
         page.expect(
             "parseFloat(getComputedStyle(document.querySelector('.number')).fontSize) >= 11",
             "true",
@@ -174,14 +180,14 @@ fn the_boards_show_in_print_and_in_forced_colours() {
         );
         page.expect_board("board", &page.boards()[0]);
         let shown = page.screenshot(&format!("{media}-{colours}"));
-        page.ask("boardCanvas.style.visibility = 'hidden'");
+        page.ask("viewer.board.canvas.style.visibility = 'hidden'");
         assert_ne!(page.screenshot("blank"), shown);
-        page.ask("boardCanvas.style.visibility = ''");
+        page.ask("viewer.board.canvas.style.visibility = ''");
     }
     // A printer drops backgrounds, so a board that is one would add nothing to the file.
     let printed = || page.send("print", json!({})).as_str().unwrap().len();
     let with_board = printed();
-    page.ask("boardCanvas.style.visibility = 'hidden'");
+    page.ask("viewer.board.canvas.style.visibility = 'hidden'");
     assert!(with_board > printed() + 500);
 }
 
@@ -192,11 +198,11 @@ fn a_small_board_numbers_every_line_and_its_slider_survives_going_back() {
     );
     page.resize(390, 720);
     page.expect("[...document.querySelectorAll('#board .of-column')].filter((it) => it.offsetWidth).map((it) => it.textContent)", "0,1,2,3");
-    page.ask("(goTo(2), slider.dispatchEvent(new Event('change')), window.onunload = () => {}, location.assign('other.html'))");
+    page.ask("(viewer.goTo(2), slider.dispatchEvent(new Event('change')), window.onunload = () => {}, location.assign('other.html'))");
     page.expect("document.body.textContent.trim()", "elsewhere");
     page.ask("history.back()");
-    page.expect("[document.readyState, slider.value == made]", "complete,true");
-    page.expect_board("board", &page.ask("frames[slider.value]"));
+    page.expect("[document.readyState, slider.value == viewer.made]", "complete,true");
+    page.expect_board("board", &page.ask("viewer.playback.boards[slider.value]"));
 }
 
 #[test]
@@ -204,15 +210,15 @@ fn a_large_board_fills_a_phone_and_the_other_is_a_tap_away() {
     let page = Page::new("gridlock gen --size 64 --seed 1 | gridlock replay --html page.html");
     for (width, height) in PHONES {
         page.resize(width, height);
-        page.ask("goTo(1)");
-        page.expect_board("board", &page.ask("frames[1]"));
+        page.ask("viewer.goTo(1)");
+        page.expect_board("board", &page.ask("viewer.playback.boards[1]"));
         page.screenshot(&format!("large-{width}x{height}"));
         let widths = "['board', 'target'].map((id) => byId(id).offsetWidth >= 280)";
         page.expect(widths, "true,false");
-        page.expect("parseFloat(getComputedStyle(byId('outline')).outlineWidth) < 2", "true");
+        page.expect("parseFloat(getComputedStyle(viewer.board.frame).outlineWidth) < 2", "true");
         page.click("byId('views').children[1]");
         page.expect(widths, "false,true");
-        page.expect_board("target", &page.ask("target"));
+        page.expect_board("target", &page.ask("pageData.target"));
         page.click("byId('views').children[0]");
     }
     // A step is smooth because a frame is one drawing, however many cells move.
@@ -225,12 +231,12 @@ fn a_small_phone_has_a_large_board_and_several_steps_with_their_whole_numbers() 
         (yes 'rotate-180 0 0 1 1' | head -1000; gridlock-judge case.txt) | gridlock replay case.txt - --html page.html");
     page.resize(375, 553);
     page.expect(
-        "[byId('board').offsetWidth >= 315, list.clientHeight >= 3 * entries[1].offsetHeight]",
+        "[byId('board').offsetWidth >= 315, viewer.list.element.clientHeight >= 3 * viewer.list.entries[1].offsetHeight]",
         "true,true",
     );
     page.screenshot("small-phone");
-    let number = "Object.assign(document.createElement('canvas').getContext('2d'), { font: getComputedStyle(list).font }).measureText(`${steps.length}. `)";
-    page.expect(&format!("[steps.length > 1000, {number}.width <= parseFloat(getComputedStyle(list).paddingLeft)]"), "true,true");
+    let number = "Object.assign(document.createElement('canvas').getContext('2d'), { font: getComputedStyle(viewer.list.element).font }).measureText(`${pageData.steps.length}. `)";
+    page.expect(&format!("[pageData.steps.length > 1000, {number}.width <= parseFloat(getComputedStyle(viewer.list.element).paddingLeft)]"), "true,true");
 }
 
 #[test]
@@ -241,11 +247,11 @@ fn paper_gets_both_boards_whatever_their_size_and_the_view() {
     page.click("byId('views').children[0]");
     page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "print" }));
     page.expect("['board', 'target'].map((id) => byId(id).offsetWidth >= 280)", "true,true");
-    page.expect_board("target", &page.ask("target"));
+    page.expect_board("target", &page.ask("pageData.target"));
     page.tell_chromium("Emulation.setEmulatedMedia", json!({ "media": "" }));
     let printed = || page.send("print", json!({})).as_str().unwrap().len();
     let with_target = printed();
-    page.ask("targetCanvas.style.visibility = 'hidden'");
+    page.ask("viewer.target.canvas.style.visibility = 'hidden'");
     assert!(with_target > printed() + 500);
 }
 
@@ -266,25 +272,25 @@ fn a_swipe_over_the_chart_scrolls_and_one_along_it_seeks() {
                 .unwrap()
         };
         page.swipe([side("left") + 100, side("top") + below_top], by);
-        page.expect("[Math.sign(made), scrollY > 20]", answer);
+        page.expect("[Math.sign(viewer.made), scrollY > 20]", answer);
     }
 }
 
 #[test]
 fn space_plays_on_from_the_current_step_and_play_shows_the_board() {
     let page = Page::of_the_stand_in();
-    page.click("entries[3]");
+    page.click("viewer.list.entries[3]");
     [RIGHT, RIGHT].into_iter().for_each(|key| page.press(key));
     page.click("byId('views').children[1]");
-    page.ask("entries[made].focus()");
+    page.ask("viewer.list.entries[viewer.made].focus()");
     page.press(' ');
     page.expect(
-        "[made > 5, byId('play').textContent, byId('board').offsetWidth > 0]",
+        "[viewer.made > 5, byId('play').textContent, byId('board').offsetWidth > 0]",
         "true,Pause,true",
     );
     page.press(' ');
     page.expect(
-        "[made > 5, byId('play').textContent, document.activeElement === entries[made]]",
+        "[viewer.made > 5, byId('play').textContent, document.activeElement === viewer.list.entries[viewer.made]]",
         "true,Play,true",
     );
 }
