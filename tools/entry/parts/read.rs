@@ -7,17 +7,24 @@ use alloc::{format, string::String, vec::Vec};
 pub type Boards = (usize, [Vec<u8>; 2]);
 
 pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
+    // The text is copied only once, as each page of memory that is touched costs time.
+    let whole = String::from_utf8_lossy(bytes);
+    let (mut text, mut last) = (String::with_capacity(bytes.len()), ' ');
     // UTF-16 has a NUL with each digit, and starts with a byte of 254 or more.
-    let whole = String::from_utf8_lossy(bytes).replace(|c| c == '\0' && bytes[0] > 253, "");
-    let text: String = whole.replace("\r\n", "\n").chars().map(kind_of).collect();
+    for character in whole.chars().filter(|&c| c > '\0' || bytes[0] < 254) {
+        if last != '\r' || character != '\n' {
+            text.push(kind_of(character));
+        }
+        last = character;
+    }
     let has_lists = text.contains('[');
     // Letters are refused, and so are the signs of a transposed list, a negation and a list of columns.
-    let is_code = |line: &str| {
-        ["?", "]'", "-1", "-["].iter().any(|sign| line.contains(sign))
-            || line.contains(',') && line.replace('1', "0").contains("0] [")
+    let is_code = |part: &str| {
+        ["?", "]'", "-1", "-["].iter().any(|sign| part.contains(sign))
+            || part.contains(',') && part.replace('1', "0").contains("0] [")
     };
-    if let Some(line) = text.lines().position(is_code) {
-        return Err(refusal(line));
+    if is_code(&text) {
+        return Err(refusal(text.lines().position(is_code).unwrap_or(0)));
     }
 
     // It takes the nearest size, so that a damaged row is the one that is blamed.
@@ -48,7 +55,7 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
             if seen == 0 && (is_beside || [size, area, 2 * area].contains(&cells)) {
                 length = cells;
             }
-            let has_other_digits = piece.contains(|c| matches!(c, '2'..='9'));
+            let has_other_digits = piece.contains(|c| c > '1' && c <= '9');
             if cells != length || seen + cells > 2 * area || has_other_digits || is_unclear {
                 return Err(refusal(line));
             }
