@@ -1,16 +1,16 @@
 //! The system layer of the short hand-in, for x86-64 Linux. `tools/entry` joins it to the planner.
 
 // The whole hand-in is compiled for AVX2, BMI1, BMI2 and POPCNT, so no Rust runs until the processor
-// has been asked. The rest are the functions that the compiler calls.
+// has been asked. The rest are the functions that the compiler calls. `memcpy` copies backwards by
+// words, which is quicker than `rep movsb` for a few bytes, and also serves an overlap upwards.
 global_asm!(
     "\
 .globl _start,memcpy,memmove,memset,memcmp,bcmp,rust_eh_personality,_Unwind_Resume
 _start:mov eax,1;cpuid;not ecx;and ecx,0x18800000;jnz 2f;xgetbv;not eax;test al,6;jnz 2f
 mov eax,7;cpuid;not ebx;test ebx,296;jnz 2f;mov rdi,rsp;call {}
 2:mov eax,1;mov edi,2;lea rsi,3f;mov edx,16;syscall;mov eax,60;syscall;3:.ascii \"this needs AVX2\\n\"
-memmove:cmp rdi,rsi;ja 4f
-memcpy:mov rax,rdi;mov rcx,rdx;rep movsb;ret
-4:mov rax,rdi;5:sub rdx,8;jb 7f;mov rcx,[rsi+rdx];mov [rdi+rdx],rcx;jmp 5b
+memmove:cmp rdi,rsi;ja memcpy;mov rax,rdi;mov rcx,rdx;rep movsb;ret
+memcpy:mov rax,rdi;5:sub rdx,8;jb 7f;mov rcx,[rsi+rdx];mov [rdi+rdx],rcx;jmp 5b
 7:add rdx,8;8:sub rdx,1;jb 6f;mov cl,[rsi+rdx];mov [rdi+rdx],cl;jmp 8b
 memset:mov eax,esi;mov rcx,rdx;push rdi;rep stosb;pop rax;ret
 memcmp:bcmp:xor eax,eax;mov rcx,rdx;repe cmpsb;seta dl;setb al;sub al,dl;movsx eax,al
