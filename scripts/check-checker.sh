@@ -24,7 +24,7 @@ for seed in {1..12}; do
     gridlock solve --quiet --beam 1 lock | tee -a all >plan
     agree lock plan
     sed '$d' plan >short && agree lock short
-    sed '1{h;d}; $G' plan >reordered && agree lock reordered
+    { tail -n +2 plan && head -1 plan; } >reordered && agree lock reordered
 done
 
 # One step is added to a right plan. Some of these steps change nothing, and others cannot be made.

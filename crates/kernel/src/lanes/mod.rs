@@ -6,6 +6,8 @@
 mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod pairs;
 mod portable;
 #[cfg(target_feature = "simd128")]
 mod simd128;

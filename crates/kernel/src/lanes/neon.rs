@@ -7,6 +7,7 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
 
+use super::pairs::{bitwise, lanewise};
 use super::{Lanes, Quad, TRANSPOSE_8X8, WithLanes};
 use crate::outline;
 
@@ -48,23 +49,6 @@ macro_rules! halves {
     };
 }
 
-macro_rules! lanewise {
-    ($($method:ident => $intrinsic:ident),*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            halves!(a = self, b = other => $intrinsic(a, b))
-        }
-    )*};
-}
-
-macro_rules! bitwise {
-    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $operator for $vector {
-            type Output = Self;
-            lanewise!($method => $intrinsic);
-        }
-    )*};
-}
 bitwise!(Neon: BitAnd bitand vandq_u16, BitOr bitor vorrq_u16, BitXor bitxor veorq_u16);
 bitwise!(NeonQuad: BitAnd bitand vandq_u64, BitOr bitor vorrq_u64, BitXor bitxor veorq_u64);
 

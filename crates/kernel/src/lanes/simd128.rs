@@ -11,6 +11,7 @@ use core::arch::wasm32::*;
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor};
 
+use super::pairs::{bitwise, lanewise};
 use super::{Lanes, Quad, TRANSPOSE_8X8, WithLanes};
 use crate::outline;
 
@@ -35,23 +36,6 @@ macro_rules! halves {
     };
 }
 
-macro_rules! lanewise {
-    ($($method:ident => $intrinsic:ident),*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            halves!(a = self, b = other => $intrinsic(a, b))
-        }
-    )*};
-}
-
-macro_rules! bitwise {
-    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $operator for $vector {
-            type Output = Self;
-            lanewise!($method => $intrinsic);
-        }
-    )*};
-}
 bitwise!(Simd128: BitAnd bitand v128_and, BitOr bitor v128_or, BitXor bitxor v128_xor);
 bitwise!(Simd128Quad: BitAnd bitand v128_and, BitOr bitor v128_or, BitXor bitxor v128_xor);
 
