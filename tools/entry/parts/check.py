@@ -1,4 +1,5 @@
 import sys
+
 case, plan = ([line.split("#")[0] for line in open(path)] for path in sys.argv[1:])
 rows = [row for line in case if (row := [c for c in line if c.isalnum()])]
 n = min(len(rows), len(rows[0]))

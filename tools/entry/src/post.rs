@@ -18,7 +18,7 @@ const LONGEST_LINK: usize = 100;
 const LONGEST_PROCESSOR: usize = 40;
 
 /// What the post's text leaves for the code, with a link and a name of those lengths.
-pub const ROOM: usize = LONGEST - 2655;
+pub const ROOM: usize = LONGEST - 2657;
 
 const TIMED_RUNS: usize = 501;
 
