@@ -48,7 +48,7 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
         character == ']' || character == '\n' && depth == 0
     };
     let mut boards = [0; 2].map(|_| Vec::with_capacity(area));
-    let (mut seen, mut length, mut line) = (0, 0, 0);
+    let (mut seen, mut length, mut line, mut ones) = (0, 0, 0, [0; 2]);
     for piece in text.split_inclusive(ends_a_piece) {
         if has_cells(&piece) {
             let cells = cells_in(piece);
@@ -60,7 +60,9 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
                 return Err(refusal(line));
             }
             for digit in piece.bytes().filter(u8::is_ascii_digit) {
-                boards[if is_beside { seen / size % 2 } else { seen / area }].push(digit & 1);
+                let board = if is_beside { seen / size % 2 } else { seen / area };
+                boards[board].push(digit & 1);
+                ones[board] += digit as u32 & 1;
                 seen += 1;
             }
         }
@@ -71,8 +73,7 @@ pub fn read_boards(bytes: &[u8]) -> Result<Boards, String> {
     if seen != 2 * area || has_only_ones {
         return Err(refusal(line));
     }
-    let ones = |cells: &[u8]| cells.iter().filter(|&&cell| cell > 0).count();
-    if ones(&boards[0]) != ones(&boards[1]) {
+    if ones[0] != ones[1] {
         return Err("the counts of 1s differ\n".into());
     }
     Ok((size, boards))

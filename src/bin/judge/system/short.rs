@@ -13,7 +13,7 @@ memmove:cmp rdi,rsi;ja memcpy;mov rax,rdi;mov rcx,rdx;rep movsb;ret
 memcpy:mov rax,rdi;5:sub rdx,8;jb 7f;mov rcx,[rsi+rdx];mov [rdi+rdx],rcx;jmp 5b
 7:add rdx,8;8:sub rdx,1;jb 6f;mov cl,[rsi+rdx];mov [rdi+rdx],cl;jmp 8b
 memset:mov eax,esi;mov rcx,rdx;push rdi;rep stosb;pop rax;ret
-memcmp:bcmp:xor eax,eax;mov rcx,rdx;repe cmpsb;seta dl;setb al;sub al,dl;movsx eax,al
+memcmp:bcmp:xor eax,eax;mov rcx,rdx;repe cmpsb;seta al;sbb eax,0;neg eax
 rust_eh_personality:_Unwind_Resume:6:ret",
     sym start
 );
