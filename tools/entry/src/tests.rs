@@ -117,6 +117,14 @@ fn any_letter_is_refused() {
 }
 
 #[test]
+fn the_hand_in_fits_a_post_with_the_longest_link_and_processor() {
+    use crate::{Tuning, post::ROOM, short};
+    let overhead = std::time::Duration::from_millis(2);
+    let code = short::entry(&Tuning { values: gridlock::config::NARROW, overhead }, ROOM).unwrap();
+    assert!(short::length(&code) <= ROOM, "{} characters, of {ROOM}", short::length(&code));
+}
+
+#[test]
 fn clippy_passes_the_entrys_own_code() {
     let tuning = crate::Tuning { values: gridlock::config::NARROW, overhead: Default::default() };
     let folder = tempfile::tempdir().unwrap();

@@ -15,7 +15,7 @@ mod specialise;
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gridlock_kernel::board::tile::TILE;
 use gridlock_kernel::effort::Level;
 use gridlock_kernel::settings::Settings;
@@ -42,7 +42,7 @@ pub fn width(tuning: &Tuning, size: usize) -> usize {
         .min(1000)
 }
 
-/// Code of at most `room` characters, with each line end counted as two.
+/// The code, whose names are shortened until its `length` is at most `room`, or until none is left.
 pub fn entry(tuning: &Tuning, room: usize) -> Result<String> {
     let mut items = planner(tuning)?;
     constants::put_in_numbers(&mut items);
@@ -53,13 +53,7 @@ pub fn entry(tuning: &Tuning, room: usize) -> Result<String> {
     let names = rename::Names::defined_in(&items);
     let mut words = print::words(&respell::share_derives(items));
     names.shorten(&mut words, room - length(&head) - 2);
-    let code = format!("{head}{}\n", words.concat().trim_end());
-    ensure!(
-        length(&code) <= room,
-        "the hand-in has {} characters, and a post has room for {room}",
-        length(&code)
-    );
-    Ok(code)
+    Ok(format!("{head}{}\n", words.concat().trim_end()))
 }
 
 /// As a site counts it that takes a line end for two characters.
