@@ -39,7 +39,8 @@ impl std::fmt::Display for Role {
 pub struct GivenPath {
     /// The path as it was typed, which a result shows.
     pub typed: String,
-    /// The full path with its links, by which an entry may look for it.
+    /// The full path with its links, by which a confined entry may look for it.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub named: PathBuf,
     /// The full path without links.
     pub path: PathBuf,
