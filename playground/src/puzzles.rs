@@ -28,19 +28,14 @@ impl Puzzle {
     ) -> Result<Value, Error> {
         let board = Board::read(text)?;
         let shown = |board: &Board| json!((board.size() <= PAGE.size).then(|| digits(board)));
-        let (mut reply, checked) = match self {
+        let mut reply = match self {
             Self::Sudoku => {
                 let (shape, cells) = (BoxShape::of(board.size(), boxes)?, board.sudoku(boxes)?);
-                let reply = json!({
+                json!({
                     "count": cells.len(), "answer": sudoku_in_text(&board, &cells),
                     "after": shown(&mended(&board, &cells)),
                     "toggles": cells, "boxes": [shape.height, shape.width],
-                });
-                (
-                    reply,
-                    check_sudoku(&board, boxes, theirs)
-                        .map(|count| right_in_words(Some(count), "toggle")),
-                )
+                })
             }
             Self::Chessboard => {
                 let answer = board.chessboard();
@@ -52,17 +47,31 @@ impl Puzzle {
                     Err(reason) => json!({ "reason": reason.to_string() }),
                 };
                 reply["answer"] = chessboard_in_text(&answer).into();
-                (reply, check_chessboard(&board, theirs).map(|count| right_in_words(count, "swap")))
+                reply
             }
         };
         reply["size"] = board.size().into();
         reply["board"] = shown(&board);
-        match checked {
-            _ if theirs.trim().is_empty() => {}
-            Ok(words) => reply["praise"] = words.into(),
-            Err(error) => reply["fault"] = fault(&error),
+        if !theirs.trim().is_empty() {
+            match self.check(&board, boxes, theirs) {
+                Ok(words) => reply["praise"] = words.into(),
+                Err(error) => reply["fault"] = fault(&error),
+            }
         }
         Ok(reply)
+    }
+
+    /// The verdict in words, if the answer is right.
+    fn check(
+        self,
+        board: &Board,
+        boxes: Option<(usize, usize)>,
+        answer: &str,
+    ) -> Result<String, Error> {
+        Ok(match self {
+            Self::Sudoku => right_in_words(Some(check_sudoku(board, boxes, answer)?), "toggle"),
+            Self::Chessboard => right_in_words(check_chessboard(board, answer)?, "swap"),
+        })
     }
 
     pub fn draw(self, size: usize, seed_text: &str) -> Result<Value, Error> {

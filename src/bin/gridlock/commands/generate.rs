@@ -1,14 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use gridlock::exact::draw;
 use gridlock::{Board, Case, Seed};
 use gridlock_kernel::checked::checked_size;
-use gridlock_kernel::exact::sudoku::BoxShape;
 
 use super::{Ending, Exit};
 use crate::cases::{Target, fresh_seed};
-use crate::flags::{RecipeFlags, box_shape};
+use crate::flags::{RecipeFlags, box_shape, check_boxes};
 use crate::system::output::Output;
 use crate::system::streams::print;
 
@@ -69,7 +68,7 @@ impl Generate {
         }
         let of_a_box = self.boxes.map(|(height, width)| height.saturating_mul(width));
         let size = checked_size(size.or(of_a_box).unwrap_or(draw::SUDOKU_SIZE))?;
-        BoxShape::of(size, self.boxes).map_err(|error| anyhow!("{error} (--box)"))?;
+        check_boxes(size, self.boxes)?;
         Ok(draw::sudoku(size, seed))
     }
 }

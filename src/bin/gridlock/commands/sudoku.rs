@@ -8,7 +8,7 @@ use serde_json::json;
 use super::answer::verdict;
 use super::{Ending, Exit};
 use crate::flags::answer::AnswerFlags;
-use crate::flags::box_shape;
+use crate::flags::{box_shape, check_boxes};
 use crate::system::files;
 use crate::system::streams::print;
 
@@ -33,7 +33,7 @@ pub struct Sudoku {
 impl Sudoku {
     pub fn run(self) -> Ending {
         let (theirs, board) = (self.answer.to_check(&self.file)?, files::read_board(&self.file)?);
-        let cells = board.sudoku(self.shape).map_err(|error| anyhow::anyhow!("{error} (--box)"))?;
+        check_boxes(board.size(), self.shape)?;
         if let Some(theirs) = theirs {
             return verdict(
                 &self.answer,
@@ -41,6 +41,7 @@ impl Sudoku {
                 "toggle",
             );
         }
+        let cells = board.sudoku(self.shape)?;
         print(if self.answer.json {
             let mended = mended(&board, &cells).to_string();
             let rows = Vec::from_iter(mended.lines());

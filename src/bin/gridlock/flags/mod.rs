@@ -17,6 +17,7 @@ use gridlock::search::{DEFAULT_MEMORY, LONGEST_TIME};
 use gridlock::{Case, Family};
 use gridlock_kernel::board::MAX_SIZE;
 use gridlock_kernel::effort::ASSUMED_OVERHEAD;
+use gridlock_kernel::exact::sudoku::BoxShape;
 
 use crate::cases::{Cases, Recipe, Target};
 use crate::report::export::Format;
@@ -55,6 +56,11 @@ pub fn box_shape(text: &str) -> Result<(usize, usize), String> {
     let (height, width) =
         text.split_once(['x', 'X', '×']).ok_or("give rows and columns, such as 2x3")?;
     Ok((positive(height)?, positive(width)?))
+}
+
+/// Refuses a `--box`, or the lack of one, that does not suit a sudoku of this size.
+pub fn check_boxes(size: usize, boxes: Option<(usize, usize)>) -> Result<()> {
+    BoxShape::of(size, boxes).map(drop).map_err(|error| anyhow::anyhow!("{error} (--box)"))
 }
 
 /// The file of a case, and perhaps that of its target.
